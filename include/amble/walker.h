@@ -1,0 +1,36 @@
+/* The ready-made hooks: walking, sliding, jumping, crouching and facing, from a small command. */
+#ifndef AMBLE_WALKER_H
+#define AMBLE_WALKER_H
+
+#include "amble/base.h"
+#include "amble/character.h"
+
+/* All zeros stands still. */
+typedef struct amble_command {
+    /* These hold until the next command. */
+    amble_vec3 move; /* m/s wanted, in world axes, relative to the ground */
+    amble_vec3 look; /* the direction to face under AMBLE_FACE_LOOK; zero keeps the facing */
+    double forward;  /* m/s wanted along its facing, added to move */
+    double height;   /* m; less crouches, and it grows again when there is room; 0 is the def's */
+
+    /* These act once, in the next tick, even if another command arrives before it. */
+    amble_vec3 root_motion;     /* m to move in that tick, in world axes, in place of the input */
+    amble_bool use_root_motion; /* whether root_motion counts */
+    amble_bool jump;            /* the button went down */
+    amble_bool release_jump;    /* the button went up, which cuts a rising jump short */
+    uint32_t reserved;
+} amble_command;
+
+AMBLE_API amble_result amble_walker_set_command(amble_world *world, amble_character_id character,
+                                                const amble_command *command, size_t size);
+
+/* The command in force, with whatever has yet to act once. */
+AMBLE_API amble_result amble_walker_get_command(const amble_world *world,
+                                                amble_character_id character,
+                                                amble_command *command, size_t size);
+
+/* The default hooks. Call them from your own to wrap them; they ignore the context. */
+AMBLE_API void amble_walker_update_rotation(void *context, const amble_tick *tick);
+AMBLE_API void amble_walker_update_velocity(void *context, const amble_tick *tick);
+
+#endif
