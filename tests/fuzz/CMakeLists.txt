@@ -1,0 +1,34 @@
+# Fuzzers need clang, and the libraries must be instrumented too:
+#   CC=clang CFLAGS="-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all" \
+#     cmake -B build/fuzz -DAMBLE_FUZZ=ON
+#   cmake --build build/fuzz --target fuzzers && ctest --test-dir build/fuzz -L fuzz
+option(AMBLE_FUZZ "Build the libFuzzer targets" OFF)
+if(NOT AMBLE_FUZZ)
+  return()
+endif()
+
+add_custom_target(fuzzers)
+
+# amble_add_fuzzer(NAME LIBRARIES target... [SOURCES file...] [SEEDS folder] [RUNS count]
+#                  [OPTIONS flag...])
+# Builds fuzz_NAME from fuzz_NAME.c, and registers a short seeded run of it under the label "fuzz".
+# New inputs go to the build folder, so SEEDS is only read.
+function(amble_add_fuzzer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "SEEDS;RUNS" "SOURCES;LIBRARIES;OPTIONS")
+  if(NOT arg_RUNS)
+    set(arg_RUNS 20000)
+  endif()
+  set(corpus ${CMAKE_CURRENT_BINARY_DIR}/corpus/${name})
+  file(MAKE_DIRECTORY ${corpus})
+
+  add_executable(fuzz_${name} fuzz_${name}.c ${arg_SOURCES})
+  amble_configure_target(fuzz_${name})
+  target_compile_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(fuzz_${name} PRIVATE ${arg_LIBRARIES})
+  add_dependencies(fuzzers fuzz_${name})
+
+  add_test(NAME fuzz_${name} COMMAND fuzz_${name} -seed=1 -runs=${arg_RUNS} -max_total_time=30
+                                     -timeout=25 ${arg_OPTIONS} ${corpus} ${arg_SEEDS})
+  set_tests_properties(fuzz_${name} PROPERTIES LABELS fuzz)
+endfunction()
