@@ -1,0 +1,5 @@
+add_executable(test_pool test_pool.c)
+amble_configure_target(test_pool)
+target_link_libraries(test_pool PRIVATE amble::pool PkgConfig::CMOCKA)
+add_test(NAME pool COMMAND test_pool)
+set_tests_properties(pool PROPERTIES TIMEOUT 120)
