@@ -1,8 +1,6 @@
-# Fuzzers need clang, and the libraries must be instrumented too:
-#   CC=clang CFLAGS="-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all" \
-#     cmake -B build/fuzz -DAMBLE_FUZZ=ON
+# To build the fuzzers and give each a short seeded run:
+#   CC=clang CXX=clang++ cmake -B build/fuzz -DAMBLE_FUZZ=ON -DAMBLE_SANITIZE=address,undefined
 #   cmake --build build/fuzz --target fuzzers && ctest --test-dir build/fuzz -L fuzz
-option(AMBLE_FUZZ "Build the libFuzzer targets" OFF)
 if(NOT AMBLE_FUZZ)
   return()
 endif()
@@ -23,7 +21,6 @@ function(amble_add_fuzzer name)
 
   add_executable(fuzz_${name} fuzz_${name}.c ${arg_SOURCES})
   amble_configure_target(fuzz_${name})
-  target_compile_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
   target_link_libraries(fuzz_${name} PRIVATE ${arg_LIBRARIES})
   add_dependencies(fuzzers fuzz_${name})

@@ -1,0 +1,137 @@
+/* Walkable slopes, steep ones, and the crests and grooves between them. */
+#include "support/runner.h"
+
+static void groove(scene *s) {
+    add_slope(s, 60);
+    add_slope(s, -60);
+    actor *hero = spawn(s, vec(0.4 * s->case_index, 2, 0)); /* over the crease, or over a face */
+    run_for(s, 2);
+    amble_vec3 rest = hero->now.position;
+    EXPECT_NEAR(rest.y, 0.305, 0.01);
+    DURING(s, 0.5) {
+        EXPECT(hero->now.ground != AMBLE_GROUND_AIR);
+        EXPECT_VECTOR(hero->now.position, rest, MILLIMETRE);
+    }
+    walk(hero, vec(0, 0, WALK));
+    DURING(s, 1) {
+        EXPECT(hero->now.ground != AMBLE_GROUND_AIR);
+    }
+    EXPECT_VECTOR(hero->now.position, along(rest, AXIS_Z, WALK), 0.01 * WALK);
+    hero->highest = rest.y;
+    jump(hero);
+    run_for(s, 0.8);
+    EXPECT_NEAR(hero->highest - rest.y, JUMP_HEIGHT, 0.01);
+}
+
+static void no_creep(scene *s) {
+    static const double slopes[] = {5, 30, 49};
+    double degrees = slopes[s->case_index];
+    describe(s, "%g degrees", degrees);
+    add_slope(s, degrees);
+    actor *hero = spawn(s, rest_on_slope(degrees));
+    amble_vec3 start = hero->now.position;
+    DURING(s, 60) {
+        EXPECT_EQUAL(hero->now.ground, AMBLE_GROUND_STABLE);
+    }
+    EXPECT_VECTOR(hero->now.position, start, MILLIMETRE);
+}
+
+static void slope_heading(scene *s) {
+    static const double headings[] = {45, 135, -70, 90};
+    describe(s, "%g degrees from uphill", headings[s->case_index]);
+    add_slope(s, 30);
+    actor *hero = spawn(s, rest_on_slope(30));
+    amble_vec3 heading = rotate(turn(AXIS_Y, headings[s->case_index]), AXIS_X);
+    walk(hero, times(heading, WALK));
+    DURING(s, 2) {
+        EXPECT_AT_MOST(degrees_between(level(hero->moved), heading), 0.1);
+        EXPECT_NEAR(length(hero->moved) / s->dt, WALK, 0.01 * WALK);
+        EXPECT_EQUAL(hero->now.ground, AMBLE_GROUND_STABLE);
+    }
+    EXPECT_VECTOR(ground_of(hero).normal, slope_normal(30), 0.001);
+}
+
+enum { FACE, SPHERE, CAPSULE, APPROACHING, RECEDING, PASSING, OBSTACLE_COUNT };
+
+static void add_steep_obstacle(scene *s, int kind) {
+    /* Sunk so that they are 55 degrees steep at the height of a step, and steeper below it. */
+    const double radius = 3;
+    amble_vec3 center = vec(radius, 0.35 - radius * cos(radians(55)), 0);
+    if (kind == SPHERE) {
+        add_body(s, shape_def(sphere_shape(s, radius), center));
+    } else if (kind == CAPSULE) {
+        amble_body_def log = shape_def(capsule_shape(s, radius, 60), center);
+        log.rotation = turn(AXIS_X, 90);
+        add_body(s, log);
+    } else if (kind == FACE) {
+        add_slope(s, 55);
+    } else {
+        amble_vec3 velocity = kind == PASSING ? AXIS_Z : vec(kind == RECEDING ? 1 : -1, 0, 0);
+        add_kinematic(s, face_def(s, ZERO, slope_normal(55), 80), velocity);
+    }
+}
+
+static void slope_limit(scene *s) {
+    static const char *const names[] = {"face",        "sphere",   "capsule",
+                                        "approaching", "receding", "passing"};
+    int kind = s->case_index % OBSTACLE_COUNT;
+    double heading = s->case_index < OBSTACLE_COUNT ? 0 : 35;
+    describe(s, "%s, %g degrees off", names[kind], heading);
+    add_floor(s);
+    add_steep_obstacle(s, kind);
+    actor *hero = spawn_at(s, -1, 0);
+    walk(hero, rotate(turn(AXIS_Y, heading), vec(WALK, 0, 0)));
+    DURING(s, 2) {
+        EXPECT_AT_MOST(hero->now.position.y - SKIN, 0.01);
+        EXPECT_EQUAL(hero->now.ground, AMBLE_GROUND_STABLE);
+    }
+    EXPECT_AT_LEAST(hero->events[AMBLE_EVENT_CONTACT_BEGAN], 1);
+}
+
+static void crests(scene *s) {
+    const double rise = 2;
+    const double run = rise / tan(radians(30));
+    double top = s->case_index == 0 ? 3 : 0;
+    describe(s, "a top %g m long", top);
+    add_floor(s);
+    add_body(s, face_def(s, vec(-run / 2, rise / 2, 0), slope_normal(30), 2 * rise));
+    add_body(s, face_def(s, vec(top + run / 2, rise / 2, 0), slope_normal(-30), 2 * rise));
+    if (top > 0) {
+        add_block(s, vec(0, 0, -2), vec(top, rise, 2));
+    }
+    actor *hero = spawn_at(s, -run - 1, 0);
+    walk(hero, vec(8, 0, 0));
+    DURING(s, 2) {
+        EXPECT_EQUAL(hero->now.ground, AMBLE_GROUND_STABLE);
+    }
+    EXPECT_NEAR(hero->highest, rise, 0.1);
+    EXPECT_BETWEEN(hero->now.position.x, top + run + 1, 16 - run - 1);
+    EXPECT_NEAR(hero->now.position.y, SKIN, MILLIMETRE);
+}
+
+static void steep_slope(scene *s) {
+    add_slope(s, 60);
+    s->def.slide_friction = 0;
+    actor *hero = spawn(s, rest_on_slope(60));
+    DURING(s, 1) {
+        EXPECT_EQUAL(hero->now.ground, AMBLE_GROUND_SLIDING);
+    }
+    EXPECT_NEAR(distance(hero->now.position, rest_on_slope(60)), 4.25, 0.1);
+}
+
+static void steep_slope_uphill(scene *s) {
+    add_slope(s, 60);
+    s->def.slide_friction = 0;
+    actor *hero = spawn(s, rest_on_slope(60));
+    walk(hero, rotate(turn(AXIS_Y, 45 * s->case_index), vec(8, 0, 0)));
+    DURING(s, 1) {
+        EXPECT_AT_MOST(hero->moved.y, 0.01 * MILLIMETRE);
+        EXPECT_EQUAL(hero->now.ground, AMBLE_GROUND_SLIDING);
+    }
+    EXPECT_AT_MOST(hero->now.position.y, -0.5);
+}
+
+SUITE(slopes, TEST(groove, 2, EVERY_VARIANT), TEST(no_creep, 3, EVERY_VARIANT),
+      TEST(slope_heading, 4, EVERY_VARIANT), TEST(slope_limit, 2 * OBSTACLE_COUNT, EVERY_VARIANT),
+      TEST(crests, 2, EVERY_VARIANT), TEST(steep_slope, 1, EVERY_VARIANT),
+      TEST(steep_slope_uphill, 2, EVERY_VARIANT));
