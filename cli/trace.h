@@ -25,6 +25,9 @@ void trace_write_body(trace *csv, uint32_t tick, const char *name, const amble_b
 /* Rows for every character and moving body, as they are now. Fails once any write has failed. */
 bool trace_write_stage(trace *csv, const stage *live, problem *error);
 
+/* "stable", "sliding" or "air". */
+const char *ground_name(amble_ground_state ground);
+
 /* Whether the trace has standard output to itself, so that nothing else may be printed there. */
 bool trace_takes_stdout(const char *path);
 

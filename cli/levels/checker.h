@@ -20,7 +20,8 @@ typedef struct checker_hit {
 bool checker_create(const level *mesh, checker **result, problem *error);
 void checker_destroy(checker *check);
 
-/* The triangle nearest to the segment from a to b, if any is nearer than `reach`. */
+/* The triangle nearest to the segment from a to b, if any is nearer than `reach`. Here and below,
+ * `hit` may be null. */
 bool checker_find_nearest(const checker *check, amble_vec3 a, amble_vec3 b, double reach,
                           checker_hit *hit);
 

@@ -20,6 +20,7 @@ typedef struct level {
     uint32_t vertex_count, triangle_count;
     amble_bounds bounds;       /* m; of the triangles */
     uint64_t points_and_lines; /* in the file, and left out because they have no surface */
+    uint64_t lost_triangles;   /* of polygons that could not be cut into triangles */
     size_t vertex_capacity, triangle_capacity;
 } level;
 
@@ -28,7 +29,7 @@ typedef struct level_units {
     bool z_up;    /* the file's (x, y, z) becomes (x, z, -y) */
 } level_units;
 
-/* Null units mean metres and Y up. A failure leaves `result` empty. */
+/* Null units mean metres and Y up. Equal vertices are joined. A failure leaves `result` empty. */
 bool level_load(const char *path, const level_units *units, level *result, problem *error);
 void level_free(level *mesh);
 

@@ -16,8 +16,9 @@ extern "C" {
 #define SCENE_MAX_TICKS 10000000
 #define SCENE_MAX_BODIES 100000
 #define SCENE_MAX_CHARACTERS 100000
-#define SCENE_MAX_STEPS 1e10 /* ticks times characters and moving bodies */
-#define SCENE_MAX_NAME 255   /* bytes */
+#define SCENE_MAX_INPUTS 1000000 /* for one character */
+#define SCENE_MAX_STEPS 1e10     /* ticks times characters and moving bodies */
+#define SCENE_MAX_NAME 255       /* bytes */
 
 typedef enum scene_shape_kind {
     SCENE_BOX,
@@ -34,8 +35,10 @@ typedef struct scene_shape {
     double radius, height; /* m; along Y, and a capsule's height includes its caps */
     amble_vec3 *points;    /* m; a hull's */
     uint32_t point_count;
-    const level *mesh; /* from `triangles` or `mesh`; bodies may share one */
+    const level *mesh;   /* from `triangles` or `mesh`; bodies may share one */
+    uint32_t first_user; /* the first body with this very shape, which is usually its own */
     bool one_sided;
+    bool from_file;
 } scene_shape;
 
 typedef struct scene_body {
@@ -51,6 +54,7 @@ typedef struct scene_body {
     uint64_t layers;
     uint32_t material; /* one for each grip in the scene; 0 for full grip */
     bool sensor;
+    bool named; /* by the file, and not by default */
 } scene_body;
 
 typedef struct scene_gravity {
@@ -100,6 +104,8 @@ void scene_free(scene *script);
 
 /* What the character is told in a tick, counted from 0. */
 scene_input scene_input_at(const scene_character *character, uint32_t tick);
+
+amble_pose scene_body_start_pose(const scene_body *body);
 
 /* A body that is not dynamic: its pose as the tick starts, and its mean velocity during it. */
 amble_body_motion scene_body_motion_at(const scene *script, const scene_body *body, uint32_t tick);

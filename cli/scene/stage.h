@@ -20,8 +20,10 @@ typedef struct stage {
     amble_world *world;
     amble_body_id *bodies;          /* in the scene's order; null handles for those left out */
     amble_character_id *characters; /* in the scene's order; user_data is the index plus one */
-    uint32_t tick;                  /* ticks run so far */
-    event_list events;              /* of the latest tick */
+    uint32_t *movers;               /* indices of the kinematic and dynamic bodies */
+    uint32_t mover_count;
+    uint32_t tick;     /* ticks run so far */
+    event_list events; /* of the latest tick */
 
     const engine_type *engine_calls; /* null without an engine */
     void *engine;
@@ -32,6 +34,9 @@ typedef struct stage {
 /* The scene must outlive the stage. A failure leaves nothing to destroy. */
 bool stage_create(const scene *script, const stage_options *options, stage *live, problem *error);
 void stage_destroy(stage *live);
+
+bool stage_create_shape(amble_world *world, const scene_shape *shape, amble_shape_id *handle,
+                        problem *error);
 
 /* One whole tick: the scene's inputs, stage_move_bodies, a world step, stage_finish_tick. */
 bool stage_step(stage *live, problem *error);
@@ -46,6 +51,9 @@ bool stage_finish_tick(stage *live, problem *error);
 
 amble_character_state stage_character_state(const stage *live, uint32_t character);
 amble_body_motion stage_body_motion(const stage *live, uint32_t body);
+
+/* Null for a null handle. */
+const char *stage_name_body(const stage *live, amble_body_id body);
 
 /* The name of an event's other party, or null. The context is the stage. */
 const char *stage_name_other(const void *context, const amble_event *event);

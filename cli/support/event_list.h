@@ -20,6 +20,7 @@ typedef struct event_span {
 /* Replaces the list with the events since the world's latest step began. */
 bool event_list_read(event_list *list, const amble_world *world, problem *error);
 event_span event_list_find(const event_list *list, amble_character_id character);
+bool event_span_has(event_span events, amble_event_type type);
 void event_list_free(event_list *list);
 
 #endif

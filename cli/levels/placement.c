@@ -1,0 +1,35 @@
+#include "levels/placement.h"
+
+#include "support/vector.h"
+
+static amble_vec3 turn(const placement *place, amble_vec3 direction) {
+    const amble_vec3 along_x = vector_scale(place->axes[0], direction.x);
+    return vector_add_scaled(vector_add_scaled(along_x, place->axes[1], direction.y),
+                             place->axes[2], direction.z);
+}
+
+static amble_vec3 apply(const placement *place, amble_vec3 point) {
+    return vector_add(turn(place, point), place->origin);
+}
+
+placement placement_from_parts(amble_vec3 translation, amble_quat rotation, amble_vec3 scale) {
+    return (placement){{rotation_apply(rotation, vector_make(scale.x, 0, 0)),
+                        rotation_apply(rotation, vector_make(0, scale.y, 0)),
+                        rotation_apply(rotation, vector_make(0, 0, scale.z))},
+                       translation};
+}
+
+placement placement_combine(const placement *outer, const placement *inner) {
+    return (placement){
+        {turn(outer, inner->axes[0]), turn(outer, inner->axes[1]), turn(outer, inner->axes[2])},
+        apply(outer, inner->origin)};
+}
+
+bool placement_add_triangle(const placement *place, const amble_vec3 corners[3], level *mesh,
+                            problem *error) {
+    const bool mirrored =
+        vector_dot(vector_cross(place->axes[0], place->axes[1]), place->axes[2]) < 0;
+    const amble_vec3 placed[3] = {apply(place, corners[0]), apply(place, corners[mirrored ? 2 : 1]),
+                                  apply(place, corners[mirrored ? 1 : 2])};
+    return level_add_triangle(mesh, placed, error);
+}

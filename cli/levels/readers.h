@@ -1,0 +1,21 @@
+/* The readers behind level_load. Each adds to `mesh` and leaves the file's name out of messages. */
+#ifndef TOOL_READERS_H
+#define TOOL_READERS_H
+
+#include "levels/placement.h"
+#include "support/input_file.h"
+
+bool level_check_triangle_count(double count, problem *error);
+
+bool gltf_read(const char *path, const input_file *file, const placement *root, level *mesh,
+               problem *error);
+
+/* From `contents`, or from the path if that is null; only then can it follow links to files. */
+bool assimp_read(const char *path, const input_file *contents, const placement *root, level *mesh,
+                 problem *error);
+bool assimp_knows_extension(const char *extension);
+
+/* Checks OBJ text, and cuts it down to plain vertices and faces for Assimp. */
+bool obj_tidy(input_file *file, level *mesh, problem *error);
+
+#endif

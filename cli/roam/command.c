@@ -1,0 +1,138 @@
+/* `amble roam`. */
+#include <math.h>
+#include <unistd.h>
+
+#include "commands.h"
+#include "level_options.h"
+#include "roam/map.h"
+#include "roam/report.h"
+
+#define MAX_CHARACTERS 1000000
+
+typedef struct roam {
+    const char *path;
+    level_options reading;
+    uint64_t characters, threads;
+    double seconds;
+    bool no_check;
+    crowd_def def;
+    outputs out;
+
+    uint32_t tick_count;
+    level mesh;
+    crowd herd;
+} roam;
+
+/* A terminal gets one line that is redrawn, and a log a new line now and then. */
+typedef struct progress {
+    bool on_terminal;
+    double due; /* on read_clock */
+} progress;
+
+static void show_progress(progress *meter, const roam *job) {
+    const double now = read_clock();
+    if (now < meter->due) {
+        return;
+    }
+    meter->due = now + (meter->on_terminal ? 0.1 : 2);
+    fprintf(stderr, "%sRoaming: %3.0f%%, tick %u of %u%s", meter->on_terminal ? "\r" : "",
+            100.0 * job->herd.tick / job->tick_count, job->herd.tick, job->tick_count,
+            meter->on_terminal ? "" : "\n");
+}
+
+static bool wander(roam *job, problem *error) {
+    progress meter = {.on_terminal = isatty(STDERR_FILENO) && job->out.results == stdout};
+    bool done = crowd_observe(&job->herd, &job->out.csv, error);
+    while (done && job->herd.tick < job->tick_count) {
+        show_progress(&meter, job);
+        done = crowd_step(&job->herd, error) && crowd_observe(&job->herd, &job->out.csv, error);
+    }
+    if (meter.on_terminal) {
+        fputs("\r\033[K", stderr);
+    }
+    findings_sort(job->herd.found);
+    return done;
+}
+
+static bool settle_options(roam *job, problem *error) {
+    workload_def *work = &job->def.work;
+    job->tick_count = (uint32_t)ceil(job->seconds * WORKLOAD_TICK_RATE - 1e-6);
+    work->character_count = (uint32_t)job->characters;
+    work->check = !job->no_check;
+    job->def.thread_count = (uint32_t)job->threads;
+    job->def.keep_tracks = job->out.picture_path != NULL;
+    if (work->height < 2 * work->radius) {
+        return PROBLEM(error, "a --height of %g m is less than two radii, with a --radius of %g m",
+                       work->height, work->radius);
+    }
+    if ((double)job->tick_count * work->character_count > SCENE_MAX_STEPS) {
+        return PROBLEM(error, "%u ticks of %u characters are more than the limit of %.0f steps",
+                       job->tick_count, work->character_count, SCENE_MAX_STEPS);
+    }
+    return options_read_simd(&job->def.simd, error);
+}
+
+static int perform(roam *job) {
+    problem error;
+    const bool done = settle_options(job, &error) &&
+                      load_level_with_advice(job->path, &job->reading, &job->mesh, &error) &&
+                      (crowd_create(&job->herd, &job->mesh, &job->def, &error) ||
+                       PROBLEM_IN(&error, "%s", job->path)) &&
+                      outputs_open(&job->out, job->path, crowd_name_other, &job->herd, &error) &&
+                      wander(job, &error) && trace_finish(&job->out.csv, &error) &&
+                      (!job->out.picture_path ||
+                       map_write(job->path, &job->mesh, &job->herd, &job->out.picture, &error)) &&
+                      roam_report(job->path, &job->mesh, &job->herd, &job->out, &error);
+    const workload_tally tally = done ? workload_get_tally(job->herd.work) : (workload_tally){0};
+    outputs_discard(&job->out);
+    crowd_destroy(&job->herd);
+    level_free(&job->mesh);
+    if (!done) {
+        return report_problem(&error);
+    }
+    return tally.penetrations || tally.crossings ? STATUS_FAULT_FOUND : STATUS_DONE;
+}
+
+int roam_command(int argc, char **argv) {
+    roam job = {.reading.scale = 1,
+                .characters = 256,
+                .threads = 1,
+                .seconds = 60,
+                .def.work = {.seed = 1, .radius = 0.3, .height = 1.8}};
+    workload_def *work = &job.def.work;
+    const option options[] = {
+        {"--characters", "N", "how many (256)", .whole = &job.characters, .min = 1,
+         .max = MAX_CHARACTERS},
+        {"--seconds", "S", "for how long, at 60 Hz (60)", .number = &job.seconds, .min = 0.001,
+         .max = floor((double)SCENE_MAX_TICKS / WORKLOAD_TICK_RATE)},
+        {"--seed", "N", "picks the starts and turns (1)", .whole = &work->seed,
+         .max = (double)UINT64_MAX},
+        {"--threads", "N", "to step on; the result is the same (1)", .whole = &job.threads,
+         .min = 1, .max = AMBLE_MAX_POOL_THREADS},
+        {"--collide", NULL, "characters meet each other", .flag = &job.def.collide},
+        {"--radius", "R", "of a character, in metres (0.3)", .number = &work->radius, .min = 0.01,
+         .max = 100},
+        {"--height", "H", "of a character, in metres (1.8)", .number = &work->height, .min = 0.02,
+         .max = 1000},
+        scale_option(&job.reading),
+        up_option(&job.reading),
+        {"--no-check", NULL, "skip the search for overlaps and crossings", .flag = &job.no_check},
+        trace_option(&job.out),
+        picture_option(&job.out),
+        json_option(&job.out.json),
+    };
+    const command_line line = {
+        "roam",
+        "LEVEL",
+        "Lets a crowd run, turn and jump at random all over a level. It times the steps, checks\n"
+        "each one independently, and lists where characters fell out or got stuck. The exit\n"
+        "status is 1 if one ended a step over 1 mm inside the level or passed through it.\n",
+        "  amble roam castle.glb --picture map.png\n"
+        "  amble roam terrain.obj --scale 0.01 --up z --radius 0.5\n"
+        "  amble roam castle.glb --characters 4096 --collide --threads 4 --no-check --json\n",
+        options,
+        COUNT_OF(options)};
+    int status = STATUS_DONE;
+    job.path = options_parse(&line, argc, argv, &status);
+    return job.path ? perform(&job) : status;
+}
