@@ -1,0 +1,116 @@
+// Bullet's btKinematicCharacterController on a ghost object. It is spared the rest of a world
+// step: only the broad phase and the controllers run.
+#include "controllers/controller.h"
+
+#include <BulletCollision/CollisionDispatch/btGhostObject.h>
+#include <BulletDynamics/Character/btKinematicCharacterController.h>
+#include <btBulletCollisionCommon.h>
+
+#include <cmath>
+#include <deque>
+
+namespace {
+
+btIndexedMesh describe(const level &mesh) {
+    btIndexedMesh part;
+    part.m_numTriangles = int(mesh.triangle_count);
+    part.m_triangleIndexBase = reinterpret_cast<const unsigned char *>(mesh.indices);
+    part.m_triangleIndexStride = 3 * sizeof *mesh.indices;
+    part.m_numVertices = int(mesh.vertex_count);
+    part.m_vertexBase = reinterpret_cast<const unsigned char *>(mesh.vertices);
+    part.m_vertexStride = 3 * sizeof *mesh.vertices;
+    part.m_vertexType = PHY_FLOAT;
+    return part;
+}
+
+class BulletController final : public Controller {
+public:
+    explicit BulletController(const level &mesh) {
+        broad_phase.getOverlappingPairCache()->setInternalGhostPairCallback(&ghost_pairs);
+        // The default of 4 cm lets every sweep sink that far in.
+        world.getDispatchInfo().m_allowedCcdPenetration = btScalar(0.0001);
+        triangles.addIndexedMesh(describe(mesh));
+        level_shape = std::make_unique<btBvhTriangleMeshShape>(&triangles, false);
+        level_object.setCollisionShape(level_shape.get());
+        world.addCollisionObject(&level_object, btBroadphaseProxy::StaticFilter,
+                                 btBroadphaseProxy::CharacterFilter);
+    }
+
+    void add(amble_vec3 foot) override {
+        Walker &walker = walkers.emplace_back(capsule, btScalar(def.step_height));
+        walker.motor.setGravity(btVector3(0, btScalar(-gravity), 0));
+        walker.motor.setMaxSlope(btRadians(btScalar(def.slope_limit)));
+        walker.motor.setJumpSpeed(btScalar(std::sqrt(2 * gravity * def.jump_height)));
+        // This also undoes the turn that the controller gives its ghost, as it assumes Z up.
+        walker.motor.warp(center_above(foot));
+        world.addCollisionObject(&walker.ghost, btBroadphaseProxy::CharacterFilter,
+                                 btBroadphaseProxy::StaticFilter);
+    }
+
+    void teleport(uint32_t character, amble_vec3 foot) override {
+        walkers[character].motor.reset(&world);
+        walkers[character].motor.warp(center_above(foot));
+        // The reset emptied the ghost's pairs, and only a new proxy finds them again.
+        world.refreshBroadphaseProxy(&walkers[character].ghost);
+    }
+
+    void step(const std::vector<workload_input> &inputs) override {
+        world.updateAabbs();
+        world.computeOverlappingPairs();
+        auto input = inputs.begin();
+        for (Walker &walker : walkers) {
+            btVector3 move(btScalar(input->move.x), 0, btScalar(input->move.z));
+            walker.motor.setWalkDirection(move * btScalar(tick_seconds));
+            walker.jumped = input->jump && walker.motor.canJump();
+            if (walker.jumped)
+                walker.motor.jump();
+            walker.motor.updateAction(&world, btScalar(tick_seconds));
+            ++input;
+        }
+    }
+
+    void read(std::vector<workload_outcome> &outcomes) const override {
+        auto outcome = outcomes.begin();
+        for (const Walker &walker : walkers) {
+            const btVector3 &center = walker.ghost.getWorldTransform().getOrigin();
+            amble_vec3 foot = {center.x(), center.y() - def.height / 2, center.z()};
+            *outcome++ = {foot, walker.motor.onGround(), walker.jumped};
+        }
+    }
+
+private:
+    struct Walker {
+        Walker(btCapsuleShape &shape, btScalar step_height)
+            : motor(&ghost, &shape, step_height, btVector3(0, 1, 0)) {
+            ghost.setCollisionShape(&shape);
+            ghost.setCollisionFlags(btCollisionObject::CF_CHARACTER_OBJECT);
+        }
+
+        btPairCachingGhostObject ghost;
+        btKinematicCharacterController motor;
+        bool jumped = false;
+    };
+
+    btVector3 center_above(amble_vec3 foot) const {
+        return {btScalar(foot.x), btScalar(foot.y + def.height / 2), btScalar(foot.z)};
+    }
+
+    const amble_character_def def = default_character();
+    btCapsuleShape capsule{btScalar(def.radius), btScalar(def.height - 2 * def.radius)};
+    btTriangleIndexVertexArray triangles;
+    std::unique_ptr<btBvhTriangleMeshShape> level_shape;
+    btCollisionObject level_object;
+    btDefaultCollisionConfiguration configuration;
+    btCollisionDispatcher dispatcher{&configuration};
+    btGhostPairCallback ghost_pairs;
+    btDbvtBroadphase broad_phase;
+    std::deque<Walker> walkers;
+    // Last, so that it lets go of the objects before they die.
+    btCollisionWorld world{&dispatcher, &broad_phase, &configuration};
+};
+
+} // namespace
+
+std::unique_ptr<Controller> make_bullet_controller(const level &mesh) {
+    return std::make_unique<BulletController>(mesh);
+}

@@ -1,0 +1,48 @@
+// What the benchmark asks of a character controller. All get Amble's default capsule and limits.
+#ifndef BENCH_CONTROLLER_H
+#define BENCH_CONTROLLER_H
+
+#include "amble/amble.h"
+#include "levels/workload.h"
+
+#include <memory>
+#include <string>
+#include <vector>
+
+constexpr double tick_seconds = 1.0 / WORKLOAD_TICK_RATE;
+constexpr double gravity = 9.81; // m/s^2
+
+inline amble_character_def default_character() {
+    amble_character_def def;
+    amble_character_def_init(&def, sizeof def);
+    return def;
+}
+
+class Controller {
+public:
+    Controller() = default;
+    Controller(const Controller &) = delete;
+    Controller &operator=(const Controller &) = delete;
+    virtual ~Controller() = default;
+
+    // Characters are numbered from 0 in the order that they are added.
+    virtual void add(amble_vec3 foot) = 0;
+    virtual void teleport(uint32_t character, amble_vec3 foot) = 0;
+
+    // The part that is timed: hands over one input for each character, and runs a tick.
+    virtual void step(const std::vector<workload_input> &inputs) = 0;
+    virtual void read(std::vector<workload_outcome> &outcomes) const = 0;
+};
+
+struct AmbleOptions {
+    amble_simd simd = AMBLE_SIMD_BEST;
+    bool collide = false; // characters meet one another
+    uint32_t threads = 1;
+    struct MemoryMeter *meter = nullptr; // counts what the world allocates
+};
+
+std::unique_ptr<Controller> make_amble_controller(const level &mesh, const AmbleOptions &options);
+std::unique_ptr<Controller> make_jolt_controller(const level &mesh);
+std::unique_ptr<Controller> make_bullet_controller(const level &mesh);
+
+#endif
