@@ -58,7 +58,7 @@ configure:
 	@cmake -S . -B $(BUILD) $(GENERATOR) --log-level=NOTICE $(CMAKE_FLAGS)
 
 tool: configure
-	$(COMPILE) --target amble
+	$(COMPILE) --target amble_tool
 
 engines:
 	@scripts/setup build bullet
