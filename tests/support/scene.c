@@ -82,6 +82,22 @@ void scene_reopen(scene *s) {
     scene_open(s);
 }
 
+bool scene_reopen_with_simd(scene *s, amble_simd simd) {
+    amble_world_def def = s->world_def;
+    def.simd = simd;
+    amble_world *trial = NULL;
+    amble_result result = amble_world_create(&def, &trial);
+    if (result == AMBLE_ERROR_UNSUPPORTED) {
+        return false;
+    }
+    EXPECT_OK(result);
+    EXPECT_OK(amble_world_destroy(trial));
+    s->world_def = def;
+    scene_reopen(s);
+    EXPECT_EQUAL(amble_world_get_simd(s->world), simd);
+    return true;
+}
+
 scene *scene_twin(scene *s) {
     scene *twin = scene_create(s->variant, s->case_index);
     twin->twin = s->twin;
@@ -122,6 +138,17 @@ amble_vec3 scene_point(const scene *s, amble_vec3 point) {
 
 amble_vec3 scene_vector(const scene *s, amble_vec3 vector) {
     return rotate(undo(s->frame.rotation), vector);
+}
+
+amble_hit scene_hit(const scene *s, amble_hit hit) {
+    hit.point = scene_point(s, hit.point);
+    hit.normal = scene_vector(s, hit.normal);
+    hit.surface_normal = scene_vector(s, hit.surface_normal);
+    return hit;
+}
+
+amble_capsule world_capsule(const scene *s, amble_capsule capsule) {
+    return (amble_capsule){world_point(s, capsule.a), world_point(s, capsule.b), capsule.radius};
 }
 
 void set_gravity(scene *s, amble_vec3 acceleration) {

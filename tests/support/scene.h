@@ -86,6 +86,9 @@ void scene_free(scene *s);
 /* Replaces the world by an empty one made from `world_def`. */
 void scene_reopen(scene *s);
 
+/* Reopens it on that instruction set, or returns false if this processor lacks it. */
+bool scene_reopen_with_simd(scene *s, amble_simd simd);
+
 /* Another empty scene of the same variant and seed, which ends with this one. */
 scene *scene_twin(scene *s);
 
@@ -100,6 +103,8 @@ amble_vec3 world_vector(const scene *s, amble_vec3 vector);
 amble_quat world_rotation(const scene *s, amble_quat rotation);
 amble_vec3 scene_point(const scene *s, amble_vec3 point);
 amble_vec3 scene_vector(const scene *s, amble_vec3 vector);
+amble_hit scene_hit(const scene *s, amble_hit hit);
+amble_capsule world_capsule(const scene *s, amble_capsule capsule);
 
 void set_gravity(scene *s, amble_vec3 acceleration);
 uint64_t world_hash(const scene *s);
@@ -144,6 +149,13 @@ amble_vec3 rest_on_slope(double degrees);
 amble_pose body_pose(const scene *s, amble_body_id body);
 void move_body(scene *s, amble_body_id body, amble_vec3 position, amble_quat rotation);
 void set_body_velocity(scene *s, amble_body_id body, amble_vec3 linear, amble_vec3 angular);
+
+/* The hit is in the scene's frame. */
+bool cast_ray(const scene *s, amble_vec3 origin, amble_vec3 travel, const amble_query_def *def,
+              amble_hit *hit);
+
+/* By a ray from above; -INFINITY where there is nothing. */
+double ground_height(const scene *s, double x, double z);
 
 /* ---- Characters and time (actors.c) ---- */
 

@@ -170,3 +170,18 @@ amble_shape_id grid_shape(scene *s, double cell, int columns, int rows) {
     amble_mesh_def def = mesh_def(s, faces, count);
     return unchecked_mesh(s, &def);
 }
+
+bool cast_ray(const scene *s, amble_vec3 origin, amble_vec3 travel, const amble_query_def *def,
+              amble_hit *hit) {
+    amble_bool found = false;
+    *hit = (amble_hit){0};
+    EXPECT_OK(amble_world_cast_ray(s->world, world_point(s, origin), world_vector(s, travel), def,
+                                   hit, sizeof *hit, &found));
+    *hit = scene_hit(s, *hit);
+    return found;
+}
+
+double ground_height(const scene *s, double x, double z) {
+    amble_hit hit;
+    return cast_ray(s, vec(x, 50, z), vec(0, -100, 0), NULL, &hit) ? hit.point.y : -INFINITY;
+}
