@@ -82,7 +82,7 @@ static void steer_character(actor *a, uint64_t number) {
     dice quick = {number * 1000000 + (uint64_t)s->tick};
     amble_command wanted = {0};
     if (random_below(&slow, 5) > 0) {
-        wanted.move = level(random_within(&slow, 5));
+        wanted.move = horizontal(random_within(&slow, 5));
     }
     wanted.height = random_below(&slow, 4) == 0 ? 1.1 : 0;
     wanted.jump = random_below(&quick, ticks_in(s, 1.5)) == 0;

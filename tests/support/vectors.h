@@ -59,7 +59,7 @@ static inline amble_vec3 unit(amble_vec3 a) {
     return size > 0 ? times(a, 1 / size) : a;
 }
 
-static inline amble_vec3 level(amble_vec3 a) {
+static inline amble_vec3 horizontal(amble_vec3 a) {
     return vec(a.x, 0, a.z);
 }
 

@@ -12,7 +12,7 @@ static void spawn_pair(scene *s, actor *pair[2], double left_mass, double right_
 }
 
 static double separation(const actor *a, const actor *b) {
-    return length(level(minus(a->now.position, b->now.position)));
+    return length(horizontal(minus(a->now.position, b->now.position)));
 }
 
 static void two_characters_head_on(scene *s) {
@@ -60,7 +60,7 @@ static double deepest_overlap(const scene *s) {
 static int steer_through_the_door(scene *s) {
     int waiting = 0;
     for (int i = 0; i < s->actor_count; i++) {
-        amble_vec3 place = level(s->actors[i].now.position);
+        amble_vec3 place = horizontal(s->actors[i].now.position);
         bool through = place.x > 0.5;
         amble_vec3 way = through ? place : minus(vec(0.7, 0, 0), place);
         walk(&s->actors[i], times(unit(way), place.x > 40 ? 0 : WALK));

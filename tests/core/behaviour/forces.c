@@ -44,12 +44,12 @@ static void air_control(scene *s) {
     walk(hero, input);
     DURING(s, 1.5) {
         EXPECT_EQUAL(hero->now.ground, AMBLE_GROUND_AIR);
-        amble_vec3 change = level(minus(hero->now.velocity, hero->before.velocity));
+        amble_vec3 change = horizontal(minus(hero->now.velocity, hero->before.velocity));
         EXPECT_AT_MOST(length(change) / s->dt, s->def.air_acceleration * 1.001);
         EXPECT_AT_MOST(hero->now.velocity.x, 12.012);
     }
     if (length(input) == 0) {
-        EXPECT_VECTOR(level(hero->now.velocity), vec(12, 0, 0), 0.012);
+        EXPECT_VECTOR(horizontal(hero->now.velocity), vec(12, 0, 0), 0.012);
     } else if (input.x <= 0) {
         EXPECT_AT_LEAST(dot(minus(hero->now.velocity, vec(12, 0, 0)), unit(input)), 2);
     }

@@ -119,7 +119,7 @@ static void tiny_moves(scene *s) {
             walk(hero, times(tiny, 1 / s->dt));
             step(s);
         }
-        EXPECT_VECTOR(level(hero->moved), tiny, 1e-6);
+        EXPECT_VECTOR(horizontal(hero->moved), tiny, 1e-6);
         if (by_hand) {
             move_by(hero, ZERO, 0);
         } else {
@@ -129,7 +129,7 @@ static void tiny_moves(scene *s) {
         EXPECT_VECTOR(hero->moved, ZERO, 1e-7);
         EXPECT_EQUAL(hero->now.ground, AMBLE_GROUND_STABLE);
     }
-    EXPECT_VECTOR(level(hero->now.position), times(tiny, 500), 5e-5);
+    EXPECT_VECTOR(horizontal(hero->now.position), times(tiny, 500), 5e-5);
 }
 
 static void zero_time_in_flight(scene *s) {

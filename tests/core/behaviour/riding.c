@@ -88,7 +88,7 @@ static void momentum_in_a_jump(scene *s) {
     amble_vec3 place = place_on(hero, deck);
     jump(hero);
     DURING(s, 1.3) {
-        EXPECT_VECTOR(level(hero->now.velocity), vec(5, 0, 0), 0.01);
+        EXPECT_VECTOR(horizontal(hero->now.velocity), vec(5, 0, 0), 0.01);
     }
     EXPECT_EQUAL(hero->events[AMBLE_EVENT_LANDED], 1);
     EXPECT_VECTOR(place_on(hero, deck), place, 0.02);

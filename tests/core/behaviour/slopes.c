@@ -44,7 +44,7 @@ static void slope_heading(scene *s) {
     amble_vec3 heading = rotate(turn(AXIS_Y, headings[s->case_index]), AXIS_X);
     walk(hero, times(heading, WALK));
     DURING(s, 2) {
-        EXPECT_AT_MOST(degrees_between(level(hero->moved), heading), 0.1);
+        EXPECT_AT_MOST(degrees_between(horizontal(hero->moved), heading), 0.1);
         EXPECT_NEAR(length(hero->moved) / s->dt, WALK, 0.01 * WALK);
         EXPECT_EQUAL(hero->now.ground, AMBLE_GROUND_STABLE);
     }

@@ -57,7 +57,7 @@ static void step_limit(scene *s) {
     walk(hero, vec(speed, 0, 0));
     DURING(s, 0.5 + 1.2 / speed) {
         EXPECT_EQUAL(hero->now.ground, AMBLE_GROUND_STABLE);
-        EXPECT_AT_MOST(length(level(hero->moved)) / s->dt, speed * 1.01);
+        EXPECT_AT_MOST(length(horizontal(hero->moved)) / s->dt, speed * 1.01);
         EXPECT_AT_MOST(length(hero->now.velocity), speed * 1.001);
         EXPECT_AT_MOST(hero->now.velocity.y, 0.001);
     }

@@ -47,7 +47,7 @@ static void corner(scene *s) {
     actor *hero = spawn_at(s, -4, 0);
     walk(hero, rotate(turn(AXIS_Y, heading), vec(WALK, 0, 0)));
     run_for(s, 3);
-    EXPECT_NEAR(length(level(hero->now.position)), 1.17, 0.02);
+    EXPECT_NEAR(length(horizontal(hero->now.position)), 1.17, 0.02);
     DURING(s, 1) {
         EXPECT_AT_MOST(length(hero->moved), 0.1 * MILLIMETRE);
     }

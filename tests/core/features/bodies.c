@@ -173,8 +173,8 @@ static void spinning_bar_sweeps_a_character_along(scene *s) {
     actor *hero = spawn_at(s, 2, -1);
     DURING(s, 1) {
         amble_vec3 place = into_frame(body_pose(s, bar), hero->now.position);
-        EXPECT(place.z < 0 || length(level(place)) > 9);
-        if (length(level(place)) > 9) {
+        EXPECT(place.z < 0 || length(horizontal(place)) > 9);
+        if (length(horizontal(place)) > 9) {
             break;
         }
     }

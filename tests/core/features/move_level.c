@@ -90,7 +90,7 @@ static void dry_run_foretells_the_move_and_changes_nothing(scene *s) {
     add_floor(s);
     for (int i = 0; i < 25; i++) {
         amble_vec3 size = random_in_box(&s->dice, vec(0.2, 0.1, 0.2), vec(2, 1, 2));
-        amble_body_def def = shape_def(box_shape(s, size), level(random_within(&s->dice, 4)));
+        amble_body_def def = shape_def(box_shape(s, size), horizontal(random_within(&s->dice, 4)));
         def.rotation = i % 2 == 0 ? random_turn(&s->dice) : UNTURNED;
         add_body(s, def);
     }

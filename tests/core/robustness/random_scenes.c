@@ -60,7 +60,7 @@ static void add_characters(scene *s) {
 static void steer_at_random(actor *a) {
     scene *s = a->scene;
     if (random_below(&s->dice, ticks_in(s, 0.4)) == 0) {
-        amble_command wanted = {.move = level(random_within(&s->dice, 7))};
+        amble_command wanted = {.move = horizontal(random_within(&s->dice, 7))};
         wanted.jump = random_below(&s->dice, 3) == 0;
         wanted.height = random_below(&s->dice, 4) == 0 ? 2 * a->now.radius + 0.01 : 0;
         command(a, wanted);
