@@ -63,10 +63,4 @@ void level_print_advice(FILE *out, const char *name, const level *mesh) {
                 "amble: %s: note: left out %" PRIu64 " of its parts, which are points or lines.\n",
                 name, mesh->points_and_lines);
     }
-    if (mesh->lost_triangles) {
-        fprintf(out,
-                "amble: %s: warning: %" PRIu64 " triangles are missing, from polygons that cross "
-                "themselves or have no area. Triangulate the level as you export it.\n",
-                name, mesh->lost_triangles);
-    }
 }

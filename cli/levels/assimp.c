@@ -6,11 +6,14 @@
 #include <ctype.h>
 #include <stdio.h>
 
+#include "levels/polygon.h"
 #include "levels/readers.h"
+#include "support/array.h"
 #include "support/vector.h"
 
 typedef struct flattener {
     const struct aiScene *source;
+    polygon_corner *corners; /* scratch */
     level *mesh;
     problem *error;
 } flattener;
@@ -34,21 +37,18 @@ bool assimp_knows_extension(const char *extension) {
 }
 
 static bool add_mesh(const flattener *state, const struct aiMesh *source, const placement *place) {
-    for (unsigned face = 0; face < source->mNumFaces; face++) {
-        if (source->mFaces[face].mNumIndices != 3) {
-            state->mesh->points_and_lines++;
-            continue;
+    bool done = true;
+    for (unsigned index = 0; done && index < source->mNumFaces; index++) {
+        const struct aiFace *face = &source->mFaces[index];
+        done = polygon_check_size(face->mNumIndices, state->error);
+        for (unsigned i = 0; done && i < face->mNumIndices; i++) {
+            const struct aiVector3D *vertex = &source->mVertices[face->mIndices[i]];
+            state->corners[i].position = vector_make(vertex->x, vertex->y, vertex->z);
         }
-        amble_vec3 corners[3];
-        for (size_t i = 0; i < 3; i++) {
-            const struct aiVector3D *vertex = &source->mVertices[source->mFaces[face].mIndices[i]];
-            corners[i] = vector_make(vertex->x, vertex->y, vertex->z);
-        }
-        if (!placement_add_triangle(place, corners, state->mesh, state->error)) {
-            return false;
-        }
+        done = done &&
+               polygon_add(state->corners, face->mNumIndices, place, state->mesh, state->error);
     }
-    return true;
+    return done;
 }
 
 static bool add_node(const flattener *state, const struct aiNode *node, const placement *parent,
@@ -69,17 +69,6 @@ static bool add_node(const flattener *state, const struct aiNode *node, const pl
         done = add_node(state, node->mChildren[i], &place, depth + 1);
     }
     return done;
-}
-
-static uint64_t count_triangles(const struct aiScene *source) {
-    uint64_t count = 0;
-    for (unsigned mesh = 0; mesh < source->mNumMeshes; mesh++) {
-        for (unsigned face = 0; face < source->mMeshes[mesh]->mNumFaces; face++) {
-            const unsigned corners = source->mMeshes[mesh]->mFaces[face].mNumIndices;
-            count += corners > 2 ? corners - 2 : 0;
-        }
-    }
-    return count;
 }
 
 static const struct aiScene *import(const char *path, const input_file *contents) {
@@ -103,19 +92,11 @@ bool assimp_read(const char *path, const input_file *contents, const placement *
         return PROBLEM(error, "Assimp cannot read it (%s); try exporting it as .glb or .obj",
                        aiGetErrorString());
     }
-    const uint64_t expected = count_triangles(source);
-    if (!level_check_triangle_count((double)expected, error)) {
-        aiReleaseImport(source);
-        return false;
-    }
-    /* A failure here releases the scene. */
-    source = aiApplyPostProcessing(source, aiProcess_Triangulate);
-    if (!source) {
-        return PROBLEM(error, "Assimp cannot cut its polygons into triangles; export triangles");
-    }
-    mesh->lost_triangles = expected - count_triangles(source);
-    const flattener state = {source, mesh, error};
-    const bool done = !source->mRootNode || add_node(&state, source->mRootNode, root, 0);
+    polygon_corner *corners = array_create(POLYGON_MAX_CORNERS, sizeof *corners);
+    const flattener state = {source, corners, mesh, error};
+    const bool done = (corners || OUT_OF_MEMORY(error)) &&
+                      (!source->mRootNode || add_node(&state, source->mRootNode, root, 0));
+    free(corners);
     aiReleaseImport(source);
     return done;
 }

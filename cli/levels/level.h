@@ -20,7 +20,6 @@ typedef struct level {
     uint32_t vertex_count, triangle_count;
     amble_bounds bounds;       /* m; of the triangles */
     uint64_t points_and_lines; /* in the file, and left out because they have no surface */
-    uint64_t lost_triangles;   /* of polygons that could not be cut into triangles */
     size_t vertex_capacity, triangle_capacity;
 } level;
 

@@ -32,7 +32,7 @@ static bool read_contents(const char *path, input_file *file, const placement *r
         return gltf_read(path, file, root, mesh, error);
     }
     if (strcasecmp(extension, "obj") == 0) {
-        return obj_tidy(file, mesh, error) && assimp_read(path, file, root, mesh, error);
+        return obj_read(file, root, mesh, error);
     }
     if (!assimp_knows_extension(extension)) {
         return PROBLEM(error, "the name does not end in a level format, such as .obj, .glb, "

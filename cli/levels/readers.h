@@ -15,7 +15,7 @@ bool assimp_read(const char *path, const input_file *contents, const placement *
                  problem *error);
 bool assimp_knows_extension(const char *extension);
 
-/* Checks OBJ text, and cuts it down to plain vertices and faces for Assimp. */
-bool obj_tidy(input_file *file, level *mesh, problem *error);
+/* Overwrites the text. */
+bool obj_read(input_file *file, const placement *root, level *mesh, problem *error);
 
 #endif

@@ -8,8 +8,9 @@
 #define STUCK_REACH 1.0  /* m, level */
 #define FLICKER_TICKS 3U /* the longest time in the air that is a flicker */
 #define STUCK_TICKS (5U * WORKLOAD_TICK_RATE)
-#define QUARTER_TICKS (WORKLOAD_TICK_RATE / 2U) /* spent on a direction before it counts as tried  \
-                                                 */
+#define QUARTER_TICKS                                                                              \
+    (WORKLOAD_TICK_RATE / 2U) /* spent on a direction before it counts as tried                    \
+                               */
 
 /* What is remembered of a character since it was last placed. */
 typedef struct history {
