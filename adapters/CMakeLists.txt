@@ -1,0 +1,60 @@
+# amble::host, and amble::ode, amble::bullet and amble::jolt for the engines that are found.
+
+if(NOT TARGET amble::amble)
+  return()
+endif()
+
+include(CheckLanguage)
+check_language(CXX)
+if(CMAKE_CXX_COMPILER AND NOT CMAKE_CXX_COMPILER_LOADED)
+  enable_language(CXX)
+endif()
+include(engines.cmake)
+
+function(amble_add_adapter_library name)
+  add_library(amble_${name} STATIC ${ARGN})
+  add_library(amble::${name} ALIAS amble_${name})
+  amble_configure_target(amble_${name})
+  amble_use_public_headers(amble_${name})
+  target_include_directories(amble_${name}
+    PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+    PRIVATE .)
+  set_target_properties(amble_${name} PROPERTIES
+    EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON
+    C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+endfunction()
+
+# Jolt is usually built without type information, which a class derived from one of its would need.
+function(amble_use_jolt target visibility)
+  target_link_libraries(${target} ${visibility} Jolt::Jolt)
+  target_compile_options(${target} PRIVATE
+    $<$<COMPILE_LANGUAGE:CXX>:$<IF:$<BOOL:${MSVC}>,/GR-,-fno-rtti>>)
+endfunction()
+
+amble_add_adapter_library(host
+  host/builder.c host/characters.c host/containers.c host/half_space.c host/host.c host/mirror.c
+  host/search.c)
+target_link_libraries(amble_host PUBLIC amble::amble)
+
+set(built "")
+if(TARGET PkgConfig::AMBLE_ODE)
+  amble_add_adapter_library(ode ode/adapter.c ode/index.c ode/shapes.c ode/sources.c)
+  target_link_libraries(amble_ode PUBLIC amble_host PkgConfig::AMBLE_ODE)
+  list(APPEND built ode)
+endif()
+
+if(TARGET PkgConfig::AMBLE_BULLET)
+  amble_add_adapter_library(bullet bullet/adapter.cpp bullet/shapes.cpp)
+  target_link_libraries(amble_bullet PUBLIC amble_host PkgConfig::AMBLE_BULLET)
+  list(APPEND built bullet)
+endif()
+
+if(TARGET Jolt::Jolt)
+  amble_add_adapter_library(jolt jolt/adapter.cpp jolt/shapes.cpp)
+  target_link_libraries(amble_jolt PUBLIC amble_host)
+  amble_use_jolt(amble_jolt PUBLIC)
+  list(APPEND built jolt)
+endif()
+
+list(JOIN built ", " built)
+message(STATUS "Amble's adapters: ${built}")

@@ -1,0 +1,41 @@
+/* A growing array, and a hash table whose entries carry their own links. */
+#ifndef AMBLE_HOST_CONTAINERS_H
+#define AMBLE_HOST_CONTAINERS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* All zeros is empty. */
+typedef struct list {
+    void *items;
+    uint32_t count, capacity;
+} list;
+
+/* Copies an item to the end. False if memory ran out. */
+bool amble_list_append(list *items, const void *item, size_t item_size);
+void amble_list_free(list *items);
+
+/* The first member of whatever is put in a table. Several entries may have one key. */
+typedef struct table_entry {
+    struct table_entry *next;
+    uint64_t key;
+    uint32_t part;
+} table_entry;
+
+/* All zeros is empty. It does not own its entries. */
+typedef struct table {
+    table_entry **buckets;
+    uint32_t count, bucket_count;
+} table;
+
+/* Returns the start of an entry with that key and part, or null. */
+void *amble_table_find(const table *entries, uint64_t key, uint32_t part);
+void *amble_table_find_next(const table_entry *previous);
+
+/* False if memory ran out, which can only happen to the first entry ever inserted. */
+bool amble_table_insert(table *entries, table_entry *entry);
+void amble_table_remove(table *entries, table_entry *entry);
+void amble_table_free(table *entries);
+
+#endif

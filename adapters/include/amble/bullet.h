@@ -1,0 +1,32 @@
+/* The adapter for Bullet. Link amble::bullet, and see host.h for the rest.
+ *
+ * An object is a pointer to a btCollisionObject. One without contact response is a sensor. */
+#ifndef AMBLE_BULLET_H
+#define AMBLE_BULLET_H
+
+#include "amble/host.h"
+
+#ifdef __cplusplus
+class btCollisionWorld;
+#else
+typedef struct btCollisionWorld btCollisionWorld;
+#endif
+
+typedef struct amble_bullet_def {
+    uint32_t struct_size;
+    /* The filter of a new stand-in; default btBroadphaseProxy::CharacterFilter and AllFilter. */
+    int32_t character_group;
+    int32_t character_mask;
+    uint32_t reserved;
+    /* Required; usually a btDiscreteDynamicsWorld. It must outlive the host. */
+    btCollisionWorld *collision_world;
+} amble_bullet_def;
+
+AMBLE_API void amble_bullet_def_init(amble_bullet_def *def, size_t size);
+
+/* `host_def` may be null. The adapter and the game must be built with the same Bullet, in the same
+ * precision. */
+AMBLE_API amble_result amble_bullet_create(amble_world *world, const amble_bullet_def *def,
+                                           const amble_host_def *host_def, amble_host **host);
+
+#endif

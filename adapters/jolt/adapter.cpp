@@ -1,0 +1,219 @@
+/* Jolt's bodies, filters and stand-ins. No step of Jolt overlaps a call on the host, so nothing
+ * here takes a lock. */
+#include "amble/jolt.h"
+
+#include "host/algebra.h"
+#include "host/binding.hpp"
+#include "host/defs.h"
+#include "jolt/convert.hpp"
+#include "jolt/shapes.hpp"
+
+#include <Jolt/Physics/Body/BodyCreationSettings.h>
+#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
+#include <Jolt/Physics/Collision/Shape/CompoundShape.h>
+#include <Jolt/Physics/Collision/Shape/SphereShape.h>
+#include <Jolt/Physics/PhysicsSystem.h>
+#include <Jolt/RegisterTypes.h>
+
+#include <new>
+
+using namespace JPH;
+
+namespace {
+
+BodyID id_of(amble_host_object object) {
+    return BodyID(uint32(object));
+}
+
+const CompoundShape *large_fixed_compound(const Body &body) {
+    if (!body.IsStatic() || body.IsSensor() || body.GetShape()->GetType() != EShapeType::Compound) {
+        return nullptr;
+    }
+    const auto *compound = static_cast<const CompoundShape *>(body.GetShape());
+    return compound->GetNumSubShapes() > AMBLE_MAX_WHOLE_CHILDREN ? compound : nullptr;
+}
+
+class body_finder final : public CollideShapeBodyCollector {
+public:
+    const PhysicsSystem *system = nullptr;
+    const Body *stand_in = nullptr;
+    amble_finder *finder = nullptr;
+    Array<uint> *children = nullptr;
+    AABox box;
+
+    void AddHit(const BodyID &id) override {
+        const Body &body = *system->GetBodyLockInterfaceNoLock().TryGetBody(id);
+        const uint32 object = id.GetIndexAndSequenceNumber();
+        const bool meets = !stand_in || collides(body);
+        const CompoundShape *compound = large_fixed_compound(body);
+        if (!compound) {
+            amble_finder_add(finder, object, AMBLE_WHOLE_OBJECT, object, meets);
+            return;
+        }
+        if (children->size() < compound->GetNumSubShapes()) {
+            children->resize(compound->GetNumSubShapes());
+        }
+        const int count = compound->GetIntersectingSubShapes(
+            box.Transformed(body.GetInverseCenterOfMassTransform()), children->data(),
+            int(children->size()));
+        for (int i = 0; i < count; i++) {
+            amble_finder_add(finder, object, (*children)[i], object, meets);
+        }
+    }
+
+private:
+    bool collides(const Body &body) const {
+        const ObjectLayer layer = stand_in->GetObjectLayer();
+        return system->GetDefaultBroadPhaseLayerFilter(layer).ShouldCollide(
+                   body.GetBroadPhaseLayer()) &&
+               system->GetDefaultLayerFilter(layer).ShouldCollide(body.GetObjectLayer()) &&
+               stand_in->GetCollisionGroup().CanCollide(body.GetCollisionGroup());
+    }
+};
+
+void read_mass(const Body &body, amble_object_state *state) {
+    const MotionProperties &properties = *body.GetMotionProperties();
+    const auto allows = [&](EAllowedDOFs freedom) {
+        return double((properties.GetAllowedDOFs() & freedom) != EAllowedDOFs::None);
+    };
+    state->dynamic = true;
+    state->center_of_mass = from_jolt(body.GetShape()->GetCenterOfMass());
+    state->mass = properties.GetInverseMass() > 0 ? 1 / double(properties.GetInverseMass()) : 0;
+    state->turn_freedom = {allows(EAllowedDOFs::RotationX), allows(EAllowedDOFs::RotationY),
+                           allows(EAllowedDOFs::RotationZ)};
+    const Mat44 inverse = properties.GetLocalSpaceInverseInertia();
+    for (uint i = 0; i < 9; i++) {
+        state->inverse_inertia[i] = inverse(i / 3, i % 3);
+    }
+}
+
+float half_length(double radius, double height) {
+    return float(height / 2 - radius);
+}
+
+/* Jolt refuses a capsule without a straight part. */
+Shape *create_capsule(double radius, double height) {
+    if (half_length(radius, height) > 0) {
+        return new CapsuleShape(half_length(radius, height), float(radius));
+    }
+    return new SphereShape(float(radius));
+}
+
+bool has_size(const Shape &shape, double radius, double height) {
+    const Vec3 half(float(radius), half_length(radius, height) + float(radius), float(radius));
+    return shape.GetLocalBounds().mMax.IsClose(half);
+}
+
+struct jolt_adapter {
+    amble_jolt_def def;
+    Array<uint> children; /* room for the parts of a compound */
+
+    Body &body_of(amble_host_object object) const {
+        return *def.system->GetBodyLockInterfaceNoLock().TryGetBody(id_of(object));
+    }
+
+    BodyInterface &bodies() const {
+        return def.system->GetBodyInterfaceNoLock();
+    }
+
+    void find(const amble_host_object *stand_in, const amble_bounds *bounds, amble_finder *finder) {
+        body_finder search;
+        search.system = def.system;
+        search.stand_in = stand_in ? &body_of(*stand_in) : nullptr;
+        search.finder = finder;
+        search.children = &children;
+        search.box = AABox(to_jolt(bounds->min), to_jolt(bounds->max));
+        def.system->GetBroadPhaseQuery().CollideAABox(search.box, search);
+    }
+
+    void read(amble_host_object object, uint32_t part, amble_object_state *state) const {
+        const Body &body = body_of(object);
+        state->motion.position = from_jolt(body.GetPosition());
+        state->motion.rotation = from_jolt(body.GetRotation());
+        state->sensor = body.IsSensor();
+        state->shape_stamp = amble_jolt::stamp_shape(0, *body.GetShape(), part);
+        if (body.IsRigidBody() && body.IsActive()) {
+            state->motion.linear_velocity = from_jolt(body.GetLinearVelocity());
+            state->motion.angular_velocity = from_jolt(body.GetAngularVelocity());
+        }
+        if (body.IsRigidBody() && body.IsDynamic()) {
+            read_mass(body, state);
+        }
+    }
+
+    void build(amble_host_object object, uint32_t part, amble_builder *builder) const {
+        amble_jolt::build_shape(builder, *body_of(object).GetShape(), part);
+    }
+
+    void push(amble_host_object object, const amble_impulse *impulse) const {
+        Body &body = body_of(object);
+        const amble_vec3 arm = minus(impulse->point, from_jolt(body.GetCenterOfMassPosition()));
+        bodies().ActivateBody(body.GetID());
+        body.ResetSleepTimer();
+        body.AddImpulse(to_jolt(impulse->impulse));
+        body.AddAngularImpulse(to_jolt(outer(arm, impulse->impulse)));
+        if (norm(impulse->shift) > 0) {
+            const Vec3 shift = body.GetMotionProperties()->LockTranslation(to_jolt(impulse->shift));
+            bodies().SetPosition(body.GetID(), body.GetPosition() + shift, EActivation::Activate);
+        }
+    }
+
+    /* A kinematic sensor pushes nothing, and rays and other sensors find it. */
+    amble_result create_stand_in(const amble_pose *pose, double radius, double height,
+                                 amble_host_object *stand_in) const {
+        BodyCreationSettings settings(create_capsule(radius, height),
+                                      to_jolt_position(pose->position), to_jolt(pose->rotation),
+                                      EMotionType::Kinematic, ObjectLayer(def.character_layer));
+        settings.mIsSensor = true;
+        settings.mAllowSleeping = false;
+        const BodyID id = bodies().CreateAndAddBody(settings, EActivation::Activate);
+        *stand_in = id.GetIndexAndSequenceNumber();
+        return id.IsInvalid() ? AMBLE_ERROR_LIMIT : AMBLE_OK;
+    }
+
+    void place_stand_in(amble_host_object stand_in, const amble_pose *pose, double radius,
+                        double height) const {
+        if (!has_size(*body_of(stand_in).GetShape(), radius, height)) {
+            bodies().SetShape(id_of(stand_in), create_capsule(radius, height), false,
+                              EActivation::DontActivate);
+        }
+        bodies().SetPositionAndRotation(id_of(stand_in), to_jolt_position(pose->position),
+                                        to_jolt(pose->rotation), EActivation::DontActivate);
+    }
+
+    void destroy_stand_in(amble_host_object stand_in) const {
+        if (bodies().IsAdded(id_of(stand_in))) {
+            bodies().RemoveBody(id_of(stand_in));
+        }
+        bodies().DestroyBody(id_of(stand_in));
+    }
+};
+
+amble_result check_def(const amble_jolt_def &def) {
+    if (!def.system) {
+        return AMBLE_ERROR_NULL_ARGUMENT;
+    }
+    if (def.character_layer >= cObjectLayerInvalid) {
+        return AMBLE_ERROR_VALUE_OUT_OF_RANGE;
+    }
+    return VerifyJoltVersionID() ? AMBLE_OK : AMBLE_ERROR_UNSUPPORTED;
+}
+
+} // namespace
+
+void amble_jolt_def_init(amble_jolt_def *def, size_t size) {
+    const amble_jolt_def defaults = {};
+    init_def(def, size, &defaults, sizeof defaults);
+}
+
+amble_result amble_jolt_create(amble_world *world, const amble_jolt_def *def,
+                               const amble_host_def *host_def, amble_host **host) {
+    amble_jolt_def ours = {};
+    amble_result result = accept_def(&ours, sizeof ours, SIZE_THROUGH(amble_jolt_def, system), def);
+    result = result == AMBLE_OK ? check_def(ours) : result;
+    if (result != AMBLE_OK) {
+        return result;
+    }
+    return amble_binding::create_host(world, new (std::nothrow) jolt_adapter{ours, {}}, host_def,
+                                      host);
+}

@@ -1,0 +1,267 @@
+/* ODE's bodies, filters and stand-ins. */
+#include "host/defs.h"
+#include "ode/internal.h"
+
+#include <stdlib.h>
+
+static dGeomID geom_of(amble_host_object object) {
+    return (dGeomID)(uintptr_t)object;
+}
+
+/* ---- Compounds ---- */
+
+static bool is_in_our_spaces(const ode_adapter *adapter, dGeomID geom) {
+    for (dSpaceID space = dGeomGetSpace(geom); space; space = dGeomGetSpace((dGeomID)space)) {
+        for (uint32_t i = 0; i < adapter->def.space_count; i++) {
+            if (adapter->indexes[i].space == space) {
+                return true;
+            }
+        }
+        if (!dGeomIsEnabled((dGeomID)space)) {
+            break;
+        }
+    }
+    return false;
+}
+
+/* From `geom` on, the next geom of a body that makes one compound with `member`. */
+static dGeomID next_alike(const ode_adapter *adapter, dGeomID geom, dGeomID member) {
+    for (; geom && geom != member; geom = dBodyGetNextGeom(geom)) {
+        if (dGeomGetCategoryBits(geom) == dGeomGetCategoryBits(member) &&
+            dGeomGetCollideBits(geom) == dGeomGetCollideBits(member) && dGeomIsEnabled(geom) &&
+            dGeomGetClass(geom) != dRayClass && is_in_our_spaces(adapter, geom)) {
+            break;
+        }
+    }
+    return geom;
+}
+
+static dGeomID next_in_compound(const ode_adapter *adapter, dGeomID geom, dGeomID first) {
+    return dGeomGetBody(geom) ? next_alike(adapter, dBodyGetNextGeom(geom), first) : NULL;
+}
+
+/* ---- Finding and reading ---- */
+
+typedef struct offer {
+    const ode_adapter *adapter;
+    dGeomID stand_in;
+    amble_finder *finder;
+} offer;
+
+static void offer_geom(void *context, dGeomID geom) {
+    const offer *search = context;
+    if (dGeomGetClass(geom) == dRayClass) {
+        return; /* it has no volume */
+    }
+    dGeomID stand_in = search->stand_in;
+    const bool collides = !stand_in ||
+                          (dGeomGetCategoryBits(geom) & dGeomGetCollideBits(stand_in)) ||
+                          (dGeomGetCategoryBits(stand_in) & dGeomGetCollideBits(geom));
+    dBodyID body = dGeomGetBody(geom);
+    dGeomID first = body ? next_alike(search->adapter, dBodyGetFirstGeom(body), geom) : geom;
+    amble_finder_add(search->finder, (uintptr_t)first, AMBLE_WHOLE_OBJECT, 0, collides);
+}
+
+static amble_result prepare(void *context) {
+    ode_adapter *adapter = context;
+    for (uint32_t i = 0; i < adapter->def.space_count; i++) {
+        amble_ode_index_update(&adapter->indexes[i]);
+    }
+    return AMBLE_OK;
+}
+
+static void find(void *context, const amble_host_object *stand_in, const amble_bounds *bounds,
+                 amble_finder *finder) {
+    const ode_adapter *adapter = context;
+    offer search = {adapter, stand_in ? geom_of(*stand_in) : NULL, finder};
+    for (uint32_t i = 0; i < adapter->def.space_count; i++) {
+        amble_ode_index_search(&adapter->indexes[i], bounds, adapter->probe, offer_geom, &search);
+    }
+}
+
+/* Returns the mass, and the rows of the inverse inertia in the body's axes. */
+static double read_mass(dBodyID body, amble_vec3 inverse[3]) {
+    dMass mass;
+    dBodyGetMass(body, &mass);
+    const amble_vec3 rows[3] = {from_ode(mass.I), from_ode(mass.I + 4), from_ode(mass.I + 8)};
+    const double determinant = inner(rows[0], outer(rows[1], rows[2]));
+    for (int i = 0; i < 3; i++) {
+        inverse[i] = scaled(outer(rows[(i + 1) % 3], rows[(i + 2) % 3]), 1 / determinant);
+    }
+    return mass.mass;
+}
+
+/* ODE keeps a body's centre of mass at its origin. */
+static void read_body(dBodyID body, amble_object_state *state) {
+    state->motion.position = from_ode(dBodyGetPosition(body));
+    state->motion.rotation = rotation_from_ode(dBodyGetQuaternion(body));
+    if (dBodyIsEnabled(body)) {
+        state->motion.linear_velocity = from_ode(dBodyGetLinearVel(body));
+        state->motion.angular_velocity = from_ode(dBodyGetAngularVel(body));
+    }
+    state->dynamic = !dBodyIsKinematic(body);
+    if (state->dynamic) {
+        amble_vec3 inverse[3];
+        state->mass = read_mass(body, inverse);
+        memcpy(state->inverse_inertia, inverse, sizeof inverse);
+    }
+}
+
+static void read_object(void *context, amble_host_object object, uint32_t part,
+                        amble_object_state *state) {
+    (void)part;
+    ode_adapter *adapter = context;
+    dGeomID first = geom_of(object);
+    if (dGeomGetBody(first)) {
+        read_body(dGeomGetBody(first), state);
+    } else {
+        const amble_pose pose = amble_ode_geom_pose(adapter, first);
+        state->motion.position = pose.position;
+        state->motion.rotation = pose.rotation;
+    }
+    const uint64_t category = dGeomGetCategoryBits(first);
+    state->sensor = category && !(category & ~adapter->def.sensor_categories);
+    for (dGeomID geom = first; geom; geom = next_in_compound(adapter, geom, first)) {
+        state->shape_stamp = amble_ode_stamp_geom(adapter, state->shape_stamp, geom);
+    }
+}
+
+static void build(void *context, amble_host_object object, uint32_t part, amble_builder *builder) {
+    (void)part;
+    dGeomID first = geom_of(object);
+    for (dGeomID geom = first; geom; geom = next_in_compound(context, geom, first)) {
+        amble_ode_build_geom(context, geom, builder);
+    }
+}
+
+/* ODE takes forces, which would need the length of its next step, so the velocities are changed
+ * directly. The result is the same. */
+static void push(void *context, amble_host_object object, const amble_impulse *impulse) {
+    (void)context;
+    dBodyID body = dGeomGetBody(geom_of(object));
+    if (!dBodyIsEnabled(body)) {
+        dBodySetLinearVel(body, 0, 0, 0);
+        dBodySetAngularVel(body, 0, 0, 0);
+    }
+    dBodyEnable(body);
+    amble_vec3 inverse[3];
+    const double mass = read_mass(body, inverse);
+    const amble_vec3 center = from_ode(dBodyGetPosition(body));
+    const amble_quat rotation = rotation_from_ode(dBodyGetQuaternion(body));
+    const amble_vec3 twist =
+        rotated(inverted(rotation), outer(minus(impulse->point, center), impulse->impulse));
+    const amble_vec3 turn = {inner(inverse[0], twist), inner(inverse[1], twist),
+                             inner(inverse[2], twist)};
+
+    const amble_vec3 linear =
+        plus_scaled(from_ode(dBodyGetLinearVel(body)), impulse->impulse, 1 / mass);
+    const amble_vec3 angular =
+        plus_scaled(from_ode(dBodyGetAngularVel(body)), rotated(rotation, turn), 1);
+    dBodySetLinearVel(body, linear.x, linear.y, linear.z);
+    dBodySetAngularVel(body, angular.x, angular.y, angular.z);
+    if (norm(impulse->shift) > 0) {
+        const amble_vec3 moved = plus_scaled(center, impulse->shift, 1);
+        dBodySetPosition(body, moved.x, moved.y, moved.z);
+    }
+}
+
+/* ---- Stand-ins ---- */
+
+static void place_stand_in(void *context, amble_host_object stand_in, const amble_pose *pose,
+                           double radius, double height) {
+    (void)context;
+    const amble_quat z_to_y = {-sqrt(0.5), 0, 0, sqrt(0.5)};
+    const amble_quat turn = composed(pose->rotation, z_to_y);
+    const dQuaternion rotation = {turn.w, turn.x, turn.y, turn.z};
+    dGeomID capsule = geom_of(stand_in);
+    dGeomCapsuleSetParams(capsule, radius, fmax(height - 2 * radius, 0));
+    dGeomSetPosition(capsule, pose->position.x, pose->position.y, pose->position.z);
+    dGeomSetQuaternion(capsule, rotation);
+}
+
+static amble_result create_stand_in(void *context, const amble_pose *pose, double radius,
+                                    double height, amble_host_object *stand_in) {
+    const ode_adapter *adapter = context;
+    dGeomID capsule = dCreateCapsule(adapter->def.character_space, radius, height);
+    dGeomSetCategoryBits(capsule, (unsigned long)adapter->def.character_category);
+    dGeomSetCollideBits(capsule, (unsigned long)adapter->def.character_collide);
+    *stand_in = (uintptr_t)capsule;
+    place_stand_in(context, *stand_in, pose, radius, height);
+    return AMBLE_OK;
+}
+
+static void destroy_stand_in(void *context, amble_host_object stand_in) {
+    (void)context;
+    dGeomDestroy(geom_of(stand_in));
+}
+
+/* ---- The adapter ---- */
+
+static void release(void *context) {
+    ode_adapter *adapter = context;
+    for (uint32_t i = 0; i < adapter->def.space_count; i++) {
+        amble_ode_index_free(&adapter->indexes[i]);
+    }
+    dGeomDestroy(adapter->probe);
+    dGeomDestroy(adapter->cutter);
+    amble_list_free(&adapter->contacts);
+    free(adapter);
+}
+
+void amble_ode_def_init(amble_ode_def *def, size_t size) {
+    const amble_ode_def defaults = {.character_category = UINT64_MAX,
+                                    .character_collide = UINT64_MAX};
+    init_def(def, size, &defaults, sizeof defaults);
+}
+
+static amble_result check_def(const amble_ode_def *def) {
+    if (!def->spaces || def->space_count == 0) {
+        return AMBLE_ERROR_NULL_ARGUMENT;
+    }
+    for (uint32_t i = 0; i < def->space_count; i++) {
+        if (!def->spaces[i]) {
+            return AMBLE_ERROR_NULL_ARGUMENT;
+        }
+    }
+    const bool is_double = sizeof(dReal) == sizeof(double);
+    const int matches =
+        dCheckConfiguration(is_double ? "ODE_double_precision" : "ODE_single_precision");
+    return matches ? AMBLE_OK : AMBLE_ERROR_UNSUPPORTED;
+}
+
+amble_result amble_ode_create(amble_world *world, const amble_ode_def *def,
+                              const amble_host_def *host_def, amble_host **host) {
+    amble_ode_def ours;
+    amble_ode_def_init(&ours, sizeof ours);
+    amble_result result = accept_def(&ours, sizeof ours, SIZE_THROUGH(amble_ode_def, context), def);
+    result = result == AMBLE_OK ? check_def(&ours) : result;
+    if (result != AMBLE_OK) {
+        return result;
+    }
+    ode_adapter *adapter = calloc(1, sizeof *adapter + ours.space_count * sizeof(space_index));
+    if (!adapter) {
+        return AMBLE_ERROR_OUT_OF_MEMORY;
+    }
+    adapter->def = ours;
+    adapter->probe = dCreateBox(NULL, 1, 1, 1);
+    adapter->cutter = dCreatePlane(NULL, 1, 0, 0, 0);
+    for (uint32_t i = 0; i < ours.space_count; i++) {
+        adapter->indexes[i].space = ours.spaces[i];
+    }
+    const amble_adapter_def calls = {.struct_size = sizeof calls,
+                                     .context = adapter,
+                                     .find = find,
+                                     .read = read_object,
+                                     .build = build,
+                                     .push = push,
+                                     .create_stand_in = create_stand_in,
+                                     .place_stand_in = place_stand_in,
+                                     .destroy_stand_in = destroy_stand_in,
+                                     .prepare = prepare,
+                                     .release = release};
+    result = amble_host_create(world, &calls, host_def, host);
+    if (result != AMBLE_OK) {
+        release(adapter);
+    }
+    return result;
+}
