@@ -7,38 +7,30 @@
 
 #include "scene/scene.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 #define ENGINE_NAMES "ode|bullet|jolt"
 
-/* `body` is an index into the scene's bodies. */
-typedef struct engine_type {
-    const char *name;
-
-    /* Called before the characters are made, so the dynamic bodies must be in `world` on return.
-     * The scene and the world outlive the engine. A failure leaves nothing to destroy. */
-    bool (*create)(const scene *script, amble_world *world, void **engine, problem *error);
-    void (*destroy)(void *engine);
-
-    /* Before amble_world_step: runs one tick, counted from 0, and tells Amble where the dynamic
-     * bodies went. Kinematic ones follow scene_body_motion_at. */
-    bool (*step)(void *engine, uint32_t tick, problem *error);
-
-    /* After amble_world_step, to take the characters' impulses. May be null. */
-    bool (*finish_step)(void *engine, problem *error);
-
-    /* For dynamic bodies: the motion now, and the handle by which Amble's events name it. */
-    amble_body_motion (*get_motion)(void *engine, uint32_t body);
-    amble_body_id (*get_handle)(void *engine, uint32_t body);
-} engine_type;
+typedef struct engine engine;
 
 /* A null name means the default. For an engine that was not built, says how to get it. */
-bool engine_find(const char *name, const engine_type **type, problem *error);
+bool engine_check_name(const char *name, problem *error);
 
-#ifdef __cplusplus
-}
-#endif
+/* Call it before the characters are made, so that they start clear of the dynamic bodies. The
+ * scene and the world must outlive the engine. A failure leaves nothing to destroy. */
+bool engine_create(const char *name, const scene *script, amble_world *world, engine **result,
+                   problem *error);
+void engine_destroy(engine *physics);
+const char *engine_get_name(const engine *physics);
+
+bool engine_add_character(engine *physics, amble_character_id character, problem *error);
+
+/* Before and after amble_world_step. The first runs one tick, counted from 0, in the engine. */
+bool engine_step(engine *physics, uint32_t tick, problem *error);
+bool engine_finish_step(engine *physics, problem *error);
+
+/* `body` is the index of a dynamic one among the scene's bodies. */
+amble_body_motion engine_get_motion(const engine *physics, uint32_t body);
+
+/* The name of the dynamic body that an event's handle stands for, or null. */
+const char *engine_name_body(const engine *physics, amble_body_id handle);
 
 #endif

@@ -53,10 +53,10 @@ static json_t *describe(const run *job, uint64_t hash) {
                                         json_output_vector(state.velocity), "ground",
                                         ground_name(state.ground)));
     }
-    return json_pack(
-        "{sosIssss?so}", "hash", json_output_hash(hash), "ticks", (json_int_t)live->tick, "simd",
-        amble_simd_name(amble_world_get_simd(live->world)), "engine",
-        live->engine_calls ? live->engine_calls->name : NULL, "characters", characters);
+    return json_pack("{sosIssss?so}", "hash", json_output_hash(hash), "ticks",
+                     (json_int_t)live->tick, "simd",
+                     amble_simd_name(amble_world_get_simd(live->world)), "engine",
+                     live->engine ? engine_get_name(live->engine) : NULL, "characters", characters);
 }
 
 static bool report(const run *job, problem *error) {
@@ -73,8 +73,8 @@ static bool report(const run *job, problem *error) {
         return true;
     }
     fprintf(out, "%s: %u ticks at %g Hz", job->path, live->tick, job->script.tick_rate);
-    if (live->engine_calls) {
-        fprintf(out, ", with rigid bodies run by %s", live->engine_calls->name);
+    if (live->engine) {
+        fprintf(out, ", with rigid bodies run by %s", engine_get_name(live->engine));
     }
     fputs("\n\n", out);
     timeline_print(&job->story, live, out);

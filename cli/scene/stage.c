@@ -45,7 +45,7 @@ bool stage_move_bodies(stage *live, problem *error) {
     for (uint32_t i = 0; i < live->mover_count; i++) {
         const uint32_t index = live->movers[i];
         const scene_body *body = &live->script->bodies[index];
-        if (body->reverse_every == 0) {
+        if (body->kind != AMBLE_BODY_KINEMATIC || body->reverse_every == 0) {
             continue;
         }
         const amble_body_motion motion = scene_body_motion_at(live->script, body, live->tick);
@@ -55,13 +55,12 @@ bool stage_move_bodies(stage *live, problem *error) {
             return PROBLEM_IN(error, "bodies[%u]", index);
         }
     }
-    return !live->engine_calls || live->engine_calls->step(live->engine, live->tick, error);
+    return !live->engine || engine_step(live->engine, live->tick, error);
 }
 
 bool stage_finish_tick(stage *live, problem *error) {
     live->tick++;
-    const engine_type *calls = live->engine_calls;
-    return (!calls || !calls->finish_step || calls->finish_step(live->engine, error)) &&
+    return (!live->engine || engine_finish_step(live->engine, error)) &&
            event_list_read(&live->events, live->world, error);
 }
 
@@ -86,8 +85,8 @@ amble_character_state stage_character_state(const stage *live, uint32_t characte
 }
 
 amble_body_motion stage_body_motion(const stage *live, uint32_t body) {
-    if (live->engine_calls && live->script->bodies[body].kind == AMBLE_BODY_DYNAMIC) {
-        return live->engine_calls->get_motion(live->engine, body);
+    if (live->engine && live->script->bodies[body].kind == AMBLE_BODY_DYNAMIC) {
+        return engine_get_motion(live->engine, body);
     }
     amble_body_motion motion = live->script->bodies[body].start;
     amble_body_get_motion(live->world, live->bodies[body], &motion);
@@ -95,8 +94,10 @@ amble_body_motion stage_body_motion(const stage *live, uint32_t body) {
 }
 
 const char *stage_name_body(const stage *live, amble_body_id body) {
-    return body.generation && body.index < live->body_name_count ? live->body_names[body.index]
-                                                                 : NULL;
+    if (body.generation && body.index < live->body_name_count) {
+        return live->body_names[body.index];
+    }
+    return live->engine ? engine_name_body(live->engine, body) : NULL;
 }
 
 const char *stage_name_other(const void *context, const amble_event *event) {

@@ -18,15 +18,14 @@ typedef struct stage_options {
 typedef struct stage {
     const scene *script;
     amble_world *world;
-    amble_body_id *bodies;          /* in the scene's order; null handles for those left out */
+    amble_body_id *bodies;          /* in the scene's order; null handles for dynamic ones */
     amble_character_id *characters; /* in the scene's order; user_data is the index plus one */
     uint32_t *movers;               /* indices of the kinematic and dynamic bodies */
     uint32_t mover_count;
     uint32_t tick;     /* ticks run so far */
     event_list events; /* of the latest tick */
 
-    const engine_type *engine_calls; /* null without an engine */
-    void *engine;
+    engine *engine;          /* null without dynamic bodies */
     const char **body_names; /* by handle index */
     uint32_t body_name_count;
 } stage;

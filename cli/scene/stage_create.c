@@ -84,29 +84,14 @@ static bool create_bodies(stage *live, problem *error) {
 static bool create_engine(stage *live, const stage_options *options, problem *error) {
     const scene *script = live->script;
     const bool needed = script->dynamic_body_count > 0 && !options->without_dynamic_bodies;
-    const engine_type *calls = NULL;
-    if ((needed || options->engine) && !engine_find(options->engine, &calls, error)) {
-        return false;
-    }
-    if (!needed) {
-        return true;
-    }
-    if (!calls->create(script, live->world, &live->engine, error)) {
-        return false;
-    }
-    live->engine_calls = calls;
-    for (uint32_t i = 0; i < script->body_count; i++) {
-        if (script->bodies[i].kind == AMBLE_BODY_DYNAMIC) {
-            live->bodies[i] = calls->get_handle(live->engine, i);
-        }
-    }
-    return true;
+    return needed ? engine_create(options->engine, script, live->world, &live->engine, error)
+                  : !options->engine || engine_check_name(options->engine, error);
 }
 
 static bool index_bodies(stage *live, problem *error) {
     const scene *script = live->script;
     for (uint32_t i = 0; i < script->body_count; i++) {
-        if (live->bodies[i].index >= live->body_name_count) {
+        if (live->bodies[i].generation && live->bodies[i].index >= live->body_name_count) {
             live->body_name_count = live->bodies[i].index + 1;
         }
     }
@@ -116,11 +101,11 @@ static bool index_bodies(stage *live, problem *error) {
         return OUT_OF_MEMORY(error);
     }
     for (uint32_t i = 0; i < script->body_count; i++) {
-        if (live->bodies[i].generation == 0) {
-            continue;
+        const amble_body_kind kind = script->bodies[i].kind;
+        if (kind != AMBLE_BODY_DYNAMIC) {
+            live->body_names[live->bodies[i].index] = script->bodies[i].name;
         }
-        live->body_names[live->bodies[i].index] = script->bodies[i].name;
-        if (script->bodies[i].kind != AMBLE_BODY_STATIC) {
+        if (kind == AMBLE_BODY_KINEMATIC || (kind == AMBLE_BODY_DYNAMIC && live->engine)) {
             live->movers[live->mover_count++] = i;
         }
     }
@@ -133,7 +118,8 @@ static bool create_characters(stage *live, bool manual, problem *error) {
         def.manual = def.manual || manual;
         def.user_data = i + 1;
         if (!problem_check(error, amble_character_create(live->world, &def, &live->characters[i]),
-                           live->world)) {
+                           live->world) ||
+            (live->engine && !engine_add_character(live->engine, live->characters[i], error))) {
             return PROBLEM_IN(error, "characters[%u]", i);
         }
     }
@@ -155,9 +141,7 @@ bool stage_create(const scene *script, const stage_options *options, stage *live
 }
 
 void stage_destroy(stage *live) {
-    if (live->engine_calls) {
-        live->engine_calls->destroy(live->engine);
-    }
+    engine_destroy(live->engine);
     amble_world_destroy(live->world);
     event_list_free(&live->events);
     free(live->bodies);

@@ -1,0 +1,227 @@
+#include "amble/bullet.h"
+
+#include "bullet/convert.hpp"
+#include "engines/solver.h"
+
+#include <btBulletDynamicsCommon.h>
+
+#include <memory>
+#include <vector>
+
+namespace {
+
+constexpr int SOLVER_ITERATIONS = 40;
+
+/* m. Bullet's own 4 cm would fatten every hull and round every box. */
+constexpr btScalar MARGIN = 0.002F;
+
+/* Bullet would derive a kinematic body's velocity from poses that the game sets. */
+class dynamics_world final : public btDiscreteDynamicsWorld {
+public:
+    using btDiscreteDynamicsWorld::btDiscreteDynamicsWorld;
+
+    void advance(btScalar dt) {
+        stepSimulation(dt, 0);
+        for (int i = 0; i < m_nonStaticRigidBodies.size(); i++) {
+            btRigidBody *body = m_nonStaticRigidBodies[i];
+            if (body->isKinematicObject()) {
+                btTransform next;
+                body->predictIntegratedTransform(dt, next);
+                body->setWorldTransform(next);
+                body->setInterpolationWorldTransform(next);
+            }
+        }
+    }
+
+protected:
+    void saveKinematicState(btScalar) override {}
+};
+
+struct bullet_world {
+    btDefaultCollisionConfiguration configuration;
+    btCollisionDispatcher dispatcher{&configuration};
+    btDbvtBroadphase broadphase;
+    btSequentialImpulseConstraintSolver solver;
+    dynamics_world world{&dispatcher, &broadphase, &solver, &configuration};
+};
+
+/* What a body owns; its user pointer. The last shape is the body's. */
+struct geometry {
+    std::unique_ptr<btTriangleIndexVertexArray> triangles;
+    std::vector<std::unique_ptr<btCollisionShape>> shapes;
+
+    template <typename Shape> Shape *keep(Shape *shape) {
+        shapes.emplace_back(shape);
+        return shape;
+    }
+};
+
+dynamics_world &world_of(void *solver) {
+    return static_cast<bullet_world *>(solver)->world;
+}
+
+btRigidBody &body_of(amble_host_object object) {
+    return *btRigidBody::upcast(reinterpret_cast<btCollisionObject *>(uintptr_t(object)));
+}
+
+void *create(uint32_t, amble_vec3 gravity) {
+    gCalculateCombinedFrictionCallback = [](const btCollisionObject *one,
+                                            const btCollisionObject *other) {
+        return btMin(one->getFriction(), other->getFriction());
+    };
+    gDeactivationTime = 0.5F;
+    auto *physics = new bullet_world;
+    physics->world.setGravity(to_bullet(gravity));
+    physics->world.setForceUpdateAllAabbs(false);
+    btContactSolverInfo &settings = physics->world.getSolverInfo();
+    settings.m_numIterations = SOLVER_ITERATIONS;
+    settings.m_solverMode |= SOLVER_USE_2_FRICTION_DIRECTIONS;
+    settings.m_splitImpulsePenetrationThreshold = 0; /* overlaps never turn into speed */
+    return physics;
+}
+
+void destroy(void *solver) {
+    delete static_cast<bullet_world *>(solver);
+}
+
+amble_result create_host(void *solver, amble_world *world, const amble_host_def *host_def,
+                         amble_host **host) {
+    amble_bullet_def def;
+    amble_bullet_def_init(&def, sizeof def);
+    def.collision_world = &world_of(solver);
+    return amble_bullet_create(world, &def, host_def, host);
+}
+
+btVector3 vertex_of(const level &surface, uint32_t index) {
+    const float *vertex = surface.vertices + 3 * size_t(index);
+    return {vertex[0], vertex[1], vertex[2]};
+}
+
+/* Takes the vertices that `indices` names, or the first `count` if it is null. */
+btCollisionShape *create_hull(geometry &owner, const level &surface, const uint32_t *indices,
+                              uint32_t count) {
+    auto *hull = owner.keep(new btConvexHullShape);
+    for (uint32_t i = 0; i < count; i++) {
+        hull->addPoint(vertex_of(surface, indices ? indices[i] : i), false);
+    }
+    hull->setMargin(MARGIN);
+    hull->recalcLocalAabb();
+    return hull;
+}
+
+/* Bullet's meshes cannot be dynamic, so one with a mass is a compound of its triangles. */
+btCollisionShape *create_mesh(geometry &owner, const level &surface, bool dynamic) {
+    if (dynamic) {
+        auto *compound = new btCompoundShape;
+        for (uint32_t i = 0; i < surface.triangle_count; i++) {
+            compound->addChildShape(btTransform::getIdentity(),
+                                    create_hull(owner, surface, surface.indices + 3 * i, 3));
+        }
+        return owner.keep(compound);
+    }
+    btIndexedMesh mesh;
+    mesh.m_numTriangles = int(surface.triangle_count);
+    mesh.m_triangleIndexBase = reinterpret_cast<const unsigned char *>(surface.indices);
+    mesh.m_triangleIndexStride = 3 * sizeof *surface.indices;
+    mesh.m_numVertices = int(surface.vertex_count);
+    mesh.m_vertexBase = reinterpret_cast<const unsigned char *>(surface.vertices);
+    mesh.m_vertexStride = 3 * sizeof *surface.vertices;
+    mesh.m_vertexType = PHY_FLOAT;
+    owner.triangles = std::make_unique<btTriangleIndexVertexArray>();
+    owner.triangles->addIndexedMesh(mesh);
+    return owner.keep(new btBvhTriangleMeshShape(owner.triangles.get(), false));
+}
+
+btCollisionShape *create_shape(geometry &owner, const solid &shape, bool dynamic) {
+    const auto radius = btScalar(shape.radius), height = btScalar(shape.height);
+    switch (shape.kind) {
+    case SCENE_BOX:
+        owner.keep(new btBoxShape(to_bullet(shape.size) / 2))->setMargin(MARGIN);
+        return owner.shapes.back().get();
+    case SCENE_SPHERE:
+        return owner.keep(new btSphereShape(radius));
+    case SCENE_CAPSULE:
+        return owner.keep(new btCapsuleShape(radius, height - 2 * radius));
+    case SCENE_CYLINDER:
+        owner.keep(new btCylinderShape({radius, height / 2, radius}))->setMargin(MARGIN);
+        return owner.shapes.back().get();
+    case SCENE_HULL:
+        return create_hull(owner, *shape.surface, nullptr, shape.surface->vertex_count);
+    default:
+        return create_mesh(owner, *shape.surface, dynamic);
+    }
+}
+
+void set_velocity(void *, amble_host_object object, amble_vec3 linear, amble_vec3 angular) {
+    btRigidBody &body = body_of(object);
+    body.setLinearVelocity(to_bullet(linear));
+    body.setAngularVelocity(to_bullet(angular));
+    body.activate();
+}
+
+void set_pose(void *solver, amble_host_object object, const amble_pose *pose) {
+    btRigidBody &body = body_of(object);
+    body.setWorldTransform(to_bullet(*pose));
+    body.setInterpolationWorldTransform(body.getWorldTransform());
+    body.updateInertiaTensor();
+    body.activate();
+    world_of(solver).updateSingleAabb(&body);
+}
+
+bool add(void *solver, const solver_body *def, amble_host_object *object, problem *) {
+    const bool dynamic = def->kind == AMBLE_BODY_DYNAMIC;
+    const btScalar mass = dynamic ? btScalar(def->mass) : 0;
+    auto *owner = new geometry;
+    btRigidBody::btRigidBodyConstructionInfo settings(mass, nullptr,
+                                                      create_shape(*owner, *def->shape, dynamic),
+                                                      to_bullet(def->shape->inertia) * mass);
+    settings.m_startWorldTransform =
+        to_bullet(amble_pose{def->motion.position, def->motion.rotation});
+    settings.m_friction = btScalar(def->friction);
+    settings.m_linearSleepingThreshold = settings.m_angularSleepingThreshold = SOLVER_SLEEP_SPEED;
+    auto *body = new btRigidBody(settings);
+    body->setUserPointer(owner);
+    body->setUserIndex(int(def->number));
+    if (def->kind == AMBLE_BODY_KINEMATIC) {
+        body->setCollisionFlags(btCollisionObject::CF_KINEMATIC_OBJECT);
+        body->setActivationState(DISABLE_DEACTIVATION);
+    }
+    world_of(solver).addRigidBody(body);
+    *object = uintptr_t(static_cast<btCollisionObject *>(body));
+    if (def->kind != AMBLE_BODY_STATIC) {
+        set_velocity(solver, *object, def->motion.linear_velocity, def->motion.angular_velocity);
+    }
+    return true;
+}
+
+void remove_body(void *solver, amble_host_object object) {
+    btRigidBody *body = &body_of(object);
+    world_of(solver).removeRigidBody(body);
+    delete static_cast<geometry *>(body->getUserPointer());
+    delete body;
+}
+
+uint32_t get_number(void *, amble_host_object object) {
+    return uint32_t(reinterpret_cast<btCollisionObject *>(uintptr_t(object))->getUserIndex());
+}
+
+amble_body_motion get_motion(void *, amble_host_object object) {
+    const btRigidBody &body = body_of(object);
+    const amble_pose pose = from_bullet(body.getWorldTransform());
+    return {pose.position, pose.rotation, from_bullet(body.getLinearVelocity()),
+            from_bullet(body.getAngularVelocity())};
+}
+
+void step(void *solver, double dt) {
+    world_of(solver).advance(btScalar(dt));
+}
+
+void *get_world(void *solver) {
+    return static_cast<btDiscreteDynamicsWorld *>(&world_of(solver));
+}
+
+} // namespace
+
+const solver_type bullet_solver = {"bullet",     create,      destroy,    create_host,
+                                   add,          remove_body, get_number, get_motion,
+                                   set_velocity, set_pose,    step,       get_world};
