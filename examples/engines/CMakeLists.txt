@@ -1,0 +1,13 @@
+# Each pushes a crate, and fails if the crate stays where it was.
+foreach(source ode.c bullet.cpp jolt.cpp)
+  get_filename_component(engine ${source} NAME_WE)
+  if(TARGET amble::${engine})
+    add_executable(example_${engine} ${source})
+    amble_configure_target(example_${engine})
+    target_link_libraries(example_${engine} PRIVATE amble::${engine})
+    add_test(NAME example.${engine} COMMAND example_${engine})
+  endif()
+endforeach()
+if(TARGET example_jolt)
+  amble_use_jolt(example_jolt PRIVATE)
+endif()
