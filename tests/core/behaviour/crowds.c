@@ -4,11 +4,11 @@
 /* Spawns both, in the order that the case gives. */
 static void spawn_pair(scene *s, actor *pair[2], double left_mass, double right_mass) {
     add_floor(s);
-    for (int i = 0; i < 2; i++) {
-        int side = (i + s->case_index) % 2;
-        s->def.mass = side == 0 ? left_mass : right_mass;
-        pair[side] = spawn_at(s, side == 0 ? -1.5 : 1.5, 0);
-    }
+    int first = s->case_index == 0 ? 0 : 1;
+    s->def.mass = first == 0 ? left_mass : right_mass;
+    pair[first] = spawn_at(s, first == 0 ? -1.5 : 1.5, 0);
+    s->def.mass = first == 0 ? right_mass : left_mass;
+    pair[1 - first] = spawn_at(s, first == 0 ? 1.5 : -1.5, 0);
 }
 
 static double separation(const actor *a, const actor *b) {

@@ -145,7 +145,8 @@ static void damaged_state_is_refused(scene *s) {
     for (size_t i = 0; i < 2 * state.size; i++) {
         bool truncated = i < state.size;
         size_t size = truncated ? i : state.size;
-        describe(s, "%s at byte %zu", truncated ? "cut" : "flipped", i % state.size);
+        describe(s, "%s at byte %zu", truncated ? "cut" : "flipped",
+                 truncated ? i : i - state.size);
         uint8_t *copy = memcpy(scene_allocate(s, size), state.bytes, size);
         if (!truncated) {
             copy[i - state.size] ^= (uint8_t)(1U << (i % 8));
