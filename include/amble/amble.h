@@ -11,8 +11,9 @@
  * Units are metres, seconds and kilograms. Settings give angles in degrees; angular velocities are
  * radians a second. Axes are right-handed, and no direction is special.
  *
- * Structs grow at the end. One that you pass in starts from its _init function; for one that Amble
- * fills, you pass its size. A call that fails returns a named error and changes nothing.
+ * Structs grow at the end. A def starts from its _init function; with other structs you pass their
+ * size. Those passed without a size, such as vectors and motions, never change. A call that fails
+ * returns a named error and changes nothing.
  *
  * Threads: worlds share nothing. Calls that take a const world may run at once on many threads
  * while no other call on that world runs. See amble_world_def.parallel_for for the step. */

@@ -48,6 +48,13 @@ typedef struct amble_quat {
     double x, y, z, w;
 } amble_quat;
 
+/* An initialiser: amble_quat rotation = AMBLE_NO_ROTATION; */
+#define AMBLE_NO_ROTATION                                                                          \
+    { 0.0, 0.0, 0.0, 1.0 }
+
+/* The same bits on every platform, which sin and cos are not. No rotation for bad input. */
+AMBLE_API amble_quat amble_quat_from_axis_angle(amble_vec3 axis, double degrees);
+
 typedef struct amble_pose {
     amble_vec3 position; /* m */
     amble_quat rotation;
@@ -73,6 +80,9 @@ typedef struct amble_body_id {
 typedef struct amble_character_id {
     uint32_t index, generation;
 } amble_character_id;
+
+#define AMBLE_IS_NULL(id) ((id).generation == 0)
+#define AMBLE_SAME(a, b) ((a).index == (b).index && (a).generation == (b).generation)
 
 /* The numbers are permanent. */
 #define AMBLE_RESULTS(X)                                                                           \

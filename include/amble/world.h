@@ -118,6 +118,9 @@ typedef struct amble_event {
     amble_vec3 normal;    /* unit, towards the character; zero without a contact */
     double closing_speed; /* m/s along the normal; for a knock-back, the change of speed */
     double height;        /* m; of the step, for AMBLE_EVENT_STEPPED */
+
+    uint64_t character_user_data;
+    uint64_t other_user_data; /* 0 if the other party was gone by then */
 } amble_event;
 
 /* Copies up to `capacity` of the events raised since the latest world step began, each
@@ -126,6 +129,10 @@ typedef struct amble_event {
 AMBLE_API amble_result amble_world_get_events(const amble_world *world, amble_event *events,
                                               size_t event_size, uint32_t capacity,
                                               uint32_t *count);
+
+/* One of those events; AMBLE_ERROR_INDEX_OUT_OF_RANGE past the last. */
+AMBLE_API amble_result amble_world_get_event(const amble_world *world, uint32_t index,
+                                             amble_event *event, size_t event_size);
 
 /* For a game that moves characters without stepping the world. If it never calls this, the list
  * is emptied whenever it reaches 65,536 events. */

@@ -1,0 +1,58 @@
+/* The few things that compilers spell differently. */
+#ifndef AMBLE_BASE_COMPILER_H
+#define AMBLE_BASE_COMPILER_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#if defined(_MSC_VER) && !defined(__clang__)
+#include <intrin.h>
+#define ALWAYS_INLINE static __forceinline
+#define NEVER_INLINE static __declspec(noinline)
+
+static inline void prefetch(const void *address) {
+    (void)address;
+}
+
+static inline uint32_t lowest_bit(uint32_t bits) {
+    unsigned long index;
+    _BitScanForward(&index, bits);
+    return index;
+}
+
+static inline void spin_lock(volatile long *lock) {
+    while (_InterlockedExchange(lock, 1) != 0) {
+    }
+}
+
+static inline void spin_unlock(volatile long *lock) {
+    _InterlockedExchange(lock, 0);
+}
+#else
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define NEVER_INLINE static __attribute__((noinline))
+
+ALWAYS_INLINE void prefetch(const void *address) {
+    __builtin_prefetch(address);
+}
+
+ALWAYS_INLINE uint32_t lowest_bit(uint32_t bits) {
+    return (uint32_t)__builtin_ctz(bits);
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes through it. */
+static inline void spin_lock(volatile long *lock) {
+    while (__atomic_exchange_n(lock, 1, __ATOMIC_ACQUIRE) != 0) {
+    }
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes through it. */
+static inline void spin_unlock(volatile long *lock) {
+    __atomic_store_n(lock, 0, __ATOMIC_RELEASE);
+}
+#endif
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define NO_INDEX UINT32_MAX
+
+#endif

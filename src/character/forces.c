@@ -1,0 +1,137 @@
+/* Turns gravity, forces and the velocity that the hooks chose into the tick's one displacement. */
+#include "character/tick.h"
+
+/* An upward change of velocity above this many m/s lifts a standing character. */
+#define LEAST_LIFT 0.01
+
+static void lose_control(character *self, character_state *state) {
+    state->control = self->def.knockback_recovery > 0.0 ? 0.0 : 1.0;
+    state->flags &= ~(uint32_t)STATE_JUMP_RISING;
+    if (is_grounded(state)) {
+        vec3 up = state->stance.up;
+        const vec3 *normal = &state->stance.ground.normal;
+        /* Enough to clear the ground's own slope by the lift. */
+        double rising = vec3_dot(state->velocity, *normal) / max_of(vec3_dot(*normal, up), 0.5);
+        state->velocity =
+            vec3_add_scaled(state->velocity, up, max_of(self->def.knockback_lift - rising, 0.0));
+        state->flags |= STATE_LEAVING_GROUND;
+        state->air_time = max_of(state->air_time, self->def.coyote_time + 1.0);
+    }
+}
+
+void amble_knock_back(tick *now, const contact *by, double speed) {
+    if (now->is_move) {
+        return;
+    }
+    lose_control(now->self, now->state);
+    if (now->state->flags & STATE_LEAVING_GROUND) {
+        now->state->flags &= ~(uint32_t)STATE_LEAVING_GROUND;
+        now->state->stance.ground = NO_FOOTING;
+    }
+    amble_event *event =
+        amble_raise_event(now, AMBLE_EVENT_KNOCKED_BACK, party_identify(now->world, by->party), by);
+    if (event) {
+        event->closing_speed = speed;
+    }
+}
+
+/* Returns the acceleration that was pending. */
+NEVER_INLINE vec3 take_pending_forces(tick *now) {
+    character_state *state = now->state;
+    vec3 impulse = state->pending_impulse;
+    vec3 shove = state->pending_shove;
+    vec3 acceleration = state->pending_acceleration;
+    state->pending_impulse = state->pending_shove = state->pending_acceleration = VEC3_ZERO;
+    state->flags &= ~(uint32_t)STATE_FORCES_PENDING;
+    if (is_grounded(state) && !(state->flags & STATE_LEAVING_GROUND)) {
+        vec3 normal = state->stance.ground.normal;
+        vec3 up = state->stance.up;
+        bool thrown = min_of(vec3_dot(impulse, normal), vec3_dot(impulse, up)) > LEAST_LIFT;
+        vec3 net = vec3_add(acceleration, state->gravity);
+        bool hoisted = vec3_dot(acceleration, up) > 0.0 &&
+                       min_of(vec3_dot(net, normal), vec3_dot(net, up)) > 0.0;
+        state->flags |= thrown || hoisted ? STATE_LEAVING_GROUND : 0;
+        if (!thrown) {
+            /* The ground takes what is aimed into it. */
+            impulse = vec3_add_scaled(impulse, up, max_of(-vec3_dot(impulse, up), 0.0));
+        }
+    }
+    state->velocity = vec3_add(state->velocity, vec3_add(impulse, shove));
+    double speed = vec3_length(impulse);
+    if (speed > now->self->def.knockback_speed) {
+        now->memo->knock_speed = speed;
+        lose_control(now->self, state);
+    }
+    return acceleration;
+}
+
+/* The acceleration that friction gives on a steep slope, which stops a slide but never reverses it.
+ */
+NEVER_INLINE vec3 slide_friction(const tick *now, vec3 acceleration) {
+    const character_state *state = now->state;
+    vec3 normal = state->stance.ground.normal;
+    double most = now->self->def.slide_friction * ground_grip(now->world, state) *
+                  max_of(-vec3_dot(acceleration, normal), 0.0);
+    vec3 sliding = vec3_flatten(vec3_add_scaled(state->velocity, acceleration, now->dt), normal);
+    return vec3_limit(vec3_scale(sliding, -1.0 / now->dt), most);
+}
+
+void amble_apply_forces(tick *now) {
+    character_state *state = now->state;
+    const amble_character_def *def = &now->self->def;
+    double dt = now->dt;
+    if (state->control < 1.0) {
+        state->control = def->knockback_recovery > 0.0
+                             ? min_of(state->control + dt / def->knockback_recovery, 1.0)
+                             : 1.0;
+    }
+    vec3 acceleration = VEC3_ZERO;
+    const footing *ground = &state->stance.ground;
+    if (is_standing(state)) {
+        state->velocity = land_along(state->velocity, ground->normal, state->stance.up);
+    }
+    bool pushed = (state->flags & STATE_FORCES_PENDING) != 0;
+    if (pushed) {
+        acceleration = take_pending_forces(now);
+    }
+    if (vec3_dot(state->gravity, ground->normal) > 0.0 && !(state->flags & STATE_OWN_UP)) {
+        state->flags |= STATE_LEAVING_GROUND;
+    }
+    vec3 frame = now->memo->carried ? VEC3_ZERO : state->frame_velocity;
+    if (is_standing(state)) {
+        if (pushed) {
+            state->velocity = land_along(vec3_add_scaled(state->velocity, acceleration, dt),
+                                         ground->normal, state->stance.up);
+        }
+        state->velocity = vec3_limit(state->velocity, def->max_speed);
+        now->memo->displacement = vec3_scale(state->velocity, dt);
+        return;
+    }
+    acceleration = vec3_add(acceleration, state->gravity);
+    if (ground->state == AMBLE_GROUND_SLIDING && !(state->flags & STATE_LEAVING_GROUND)) {
+        acceleration = vec3_add(acceleration, slide_friction(now, acceleration));
+    }
+    /* The mean of the two velocities traces the same parabola at any tick rate. */
+    vec3 first = vec3_limit(state->velocity, def->max_speed);
+    state->velocity = vec3_limit(vec3_add_scaled(first, acceleration, dt), def->max_speed);
+    now->memo->displacement =
+        vec3_scale(vec3_add_scaled(frame, vec3_add(first, state->velocity), 0.5), dt);
+}
+
+amble_result amble_character_add_force(amble_world *world, amble_character_id id, amble_vec3 amount,
+                                       amble_force_mode mode) {
+    character *self;
+    RETURN_IF_FAILED(world_steer_character(world, id, &self));
+    CHECK_ARGUMENT(world, check_range(mode, AMBLE_FORCE, AMBLE_VELOCITY_CHANGE), "mode");
+    CHECK_ARGUMENT(world, check_vector(amount, 1e30), "amount");
+    character_state *state = &self->state;
+    vec3 *pending = mode == AMBLE_FORCE || mode == AMBLE_ACCELERATION ? &state->pending_acceleration
+                                                                      : &state->pending_impulse;
+    vec3 sum =
+        vec3_add_scaled(*pending, amount,
+                        mode == AMBLE_FORCE || mode == AMBLE_IMPULSE ? 1.0 / self->def.mass : 1.0);
+    CHECK_ARGUMENT(world, check_vector(sum, MAX_PENDING_FORCE), "amount");
+    *pending = sum;
+    state->flags |= STATE_FORCES_PENDING;
+    return AMBLE_OK;
+}

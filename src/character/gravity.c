@@ -1,0 +1,120 @@
+/* Where gravity comes from, and turning to stand against it. */
+#include "character/tick.h"
+
+#define MAX_GRAVITY 1e6
+
+enum { MOST_TURN_PARTS = 64 };
+
+vec3 amble_gravity_at(const amble_world *world, const character *self, amble_character_id id,
+                      vec3 point) {
+    const gravity_source *source =
+        self->state.own_gravity.kind != GRAVITY_UNSET ? &self->state.own_gravity : &world->gravity;
+    if (source->kind == GRAVITY_POINT) {
+        return vec3_scale(vec3_normalize_or(vec3_sub(source->vector, point), VEC3_ZERO),
+                          source->strength);
+    }
+    if (source->kind != GRAVITY_FIELD) {
+        return source->vector;
+    }
+    vec3 gravity =
+        world->gravity_field ? world->gravity_field(world->gravity_context, id, point) : VEC3_ZERO;
+    return check_vector(gravity, 1e100) == AMBLE_OK ? vec3_limit(gravity, MAX_GRAVITY) : VEC3_ZERO;
+}
+
+/* Turns about the lower sphere on the ground, which keeps the contact, and else about the centre.
+ * False, with nothing changed, if there is no room. */
+static bool turn_by(tick *now, quat turn) {
+    character_state *state = now->state;
+    stance *at = &state->stance;
+    stance before = *at;
+    double pivot = is_grounded(state) ? at->radius : 0.5 * at->height;
+    at->up = vec3_normalize_or(quat_rotate(turn, at->up), at->up);
+    at->foot = vec3_add_scaled(at->foot, vec3_sub(before.up, at->up), pivot);
+    capsule_shape capsule = stance_capsule(at);
+    contact deepest;
+    if (amble_touch_deepest(&now->motor.how, &capsule, 0.6 * now->self->settings.skin, &deepest) &&
+        !amble_motor_recover(&now->motor)) {
+        *at = before;
+        return false;
+    }
+    state->facing = vec3_level_direction(quat_rotate(turn, state->facing), at->up);
+    return true;
+}
+
+void amble_turn_up(tick *now, vec3 target, double most_radians) {
+    character_state *state = now->state;
+    stance *at = &state->stance;
+    if (most_radians <= 0.0 || vec3_length_squared(target) < 1e-18) {
+        return;
+    }
+    quat whole = amble_quat_between(at->up, vec3_normalize_or(target, at->up), state->facing);
+    vec3 rotation = vec3_limit(amble_quat_to_rotation_vector(whole), most_radians);
+    /* No part swings the head by more than half a radius, so it cannot pass through anything. */
+    double swing = vec3_length(rotation) * (at->height - 2.0 * at->radius) / (0.5 * at->radius);
+    uint32_t parts = 1 + (uint32_t)swing;
+    quat turn = amble_quat_from_rotation_vector(vec3_scale(rotation, 1.0 / parts));
+    now->motor.how.flags |= SEARCH_SKIP_CAPSULES;
+    for (uint32_t i = 0; i < parts && i < MOST_TURN_PARTS && turn_by(now, turn); i++) {
+        state->flags |= STATE_UNSETTLED;
+    }
+    now->motor.how.flags = SEARCH_SOLIDS;
+    double support = vec3_dot(at->ground.normal, at->up);
+    if (is_grounded(state) && support < now->self->settings.walkable_cosine) {
+        at->ground.state = AMBLE_GROUND_SLIDING;
+        state->flags |= support <= 0.0 ? STATE_LEAVING_GROUND : 0;
+    }
+}
+
+static amble_result set_source(amble_world *world, gravity_source *source, gravity_kind kind,
+                               vec3 vector, double strength) {
+    CHECK_ARGUMENT(world,
+                   check_vector(vector, kind == GRAVITY_POINT ? AMBLE_MAX_COORDINATE : MAX_GRAVITY),
+                   kind == GRAVITY_POINT ? "center" : "acceleration");
+    CHECK_ARGUMENT(world, check_number(strength, MAX_GRAVITY), "strength");
+    *source = (gravity_source){vector, strength, kind};
+    return AMBLE_OK;
+}
+
+static amble_result set_world_source(amble_world *world, gravity_kind kind, vec3 vector,
+                                     double strength) {
+    RETURN_IF_FAILED(world_check_idle(world));
+    return set_source(world, &world->gravity, kind, vector, strength);
+}
+
+amble_result amble_world_set_gravity(amble_world *world, amble_vec3 acceleration) {
+    return set_world_source(world, GRAVITY_UNIFORM, acceleration, 0.0);
+}
+
+amble_result amble_world_set_point_gravity(amble_world *world, amble_vec3 center, double strength) {
+    return set_world_source(world, GRAVITY_POINT, center, strength);
+}
+
+amble_result amble_world_set_gravity_field(amble_world *world, amble_gravity_fn field,
+                                           void *context) {
+    RETURN_IF_FAILED(world_check_idle(world));
+    CHECK_POINTER(world, field);
+    world->gravity_field = field;
+    world->gravity_context = context;
+    return set_world_source(world, GRAVITY_FIELD, VEC3_ZERO, 0.0);
+}
+
+static amble_result set_own_source(amble_world *world, amble_character_id id, gravity_kind kind,
+                                   vec3 vector, double strength) {
+    character *self;
+    RETURN_IF_FAILED(world_steer_character(world, id, &self));
+    return set_source(world, &self->state.own_gravity, kind, vector, strength);
+}
+
+amble_result amble_character_set_gravity(amble_world *world, amble_character_id id,
+                                         amble_vec3 acceleration) {
+    return set_own_source(world, id, GRAVITY_UNIFORM, acceleration, 0.0);
+}
+
+amble_result amble_character_set_point_gravity(amble_world *world, amble_character_id id,
+                                               amble_vec3 center, double strength) {
+    return set_own_source(world, id, GRAVITY_POINT, center, strength);
+}
+
+amble_result amble_character_use_world_gravity(amble_world *world, amble_character_id id) {
+    return set_own_source(world, id, GRAVITY_UNSET, VEC3_ZERO, 0.0);
+}

@@ -1,0 +1,36 @@
+/* The broad phase for solid characters: a hashed grid of their centres. */
+#ifndef AMBLE_CHARACTER_GRID_H
+#define AMBLE_CHARACTER_GRID_H
+
+#include "base/memory.h"
+#include "geometry/segment.h"
+
+typedef struct grid_entry {
+    capsule_shape capsule;
+    double travel; /* m that it means to move in this step; negative if it will not give way */
+    uint64_t cell;
+    uint32_t next; /* in its bucket; an index plus one, as is all that a bucket holds */
+    bool present;
+} grid_entry;
+
+typedef struct character_grid {
+    grid_entry *entries; /* by character */
+    uint32_t entry_capacity;
+    uint32_t *buckets;
+    uint32_t bucket_count; /* a power of two */
+    double cells_per_metre;
+    vec3 extent; /* no capsule reaches further from its centre */
+} character_grid;
+
+/* Makes room for the indices below `count`. */
+bool amble_grid_reserve(character_grid *grid, allocator *memory, uint32_t count);
+void amble_grid_put(character_grid *grid, uint32_t index, const capsule_shape *capsule);
+void amble_grid_remove(character_grid *grid, uint32_t index);
+
+typedef void (*grid_visit_fn)(void *context, uint32_t index, const grid_entry *entry);
+
+/* Visits, once each and in no fixed order, at least those whose capsules' boxes overlap. */
+void amble_grid_visit(const character_grid *grid, const bounds *box, grid_visit_fn visit,
+                      void *context);
+
+#endif

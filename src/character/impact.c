@@ -1,0 +1,263 @@
+/* What the hits of a move do to the character's velocity, and to the things that it met.
+ *
+ * Impact is momentum, and muscle is a limited force. A first contact shares momentum by mass. The
+ * part of that which the character's own legs put in becomes a debt against push_force, so bumping
+ * a crate again and again moves it no further than leaning on it. */
+#include "character/tick.h"
+
+void amble_give_impulse(tick *now, uint32_t body_index, vec3 impulse, vec3 point, vec3 shift) {
+    const body *thing = &now->world->bodies[body_index];
+    if (!now->out || !thing->take_impulse || (vec3_is_zero(impulse) && vec3_is_zero(shift))) {
+        return;
+    }
+    amble_impulse *given = LIST_APPEND(world_memory(now->world), now->out->impulses);
+    if (given) {
+        *given = (amble_impulse){impulse,
+                                 point,
+                                 shift,
+                                 world_body_id(now->world, body_index),
+                                 world_character_id(now->world, now->index),
+                                 thing->user_data};
+    }
+    now->out->overflowed |= !given;
+}
+
+static bool has_hit(const motor *mover, uint32_t count, uint32_t party) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (mover->hits[i].at.party == party && mover->hits[i].role == HIT_WALL) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The move usually meets a pusher again. One that it did not meet has hit the character anyway. */
+static void add_pushers(tick *now) {
+    motor *mover = &now->motor;
+    for (uint32_t i = 0; i < now->memo->pusher_count && mover->hit_count < MAX_HITS; i++) {
+        const pusher *by = &now->memo->pushers[i];
+        vec3 relative =
+            vec3_sub(amble_party_velocity(now->world, by->party, by->point), now->arrival_velocity);
+        if (by->party != now->state->stance.ground.party &&
+            !has_hit(mover, mover->hit_count, by->party) && vec3_dot(relative, by->normal) > 0.0) {
+            contact met = {.point = by->point,
+                           .normal = by->normal,
+                           .face_normal = by->normal,
+                           .party = by->party,
+                           .piece = by->piece,
+                           .material = by->material};
+            mover->hits[mover->hit_count++] = (motor_hit){met, now->state->stance.foot, HIT_WALL};
+        }
+    }
+}
+
+static bool is_pinned_by(const tick_memo *memo, uint32_t party) {
+    for (uint32_t i = 0; i < memo->pusher_count; i++) {
+        if (memo->pushers[i].party == party) {
+            return memo->pushers[i].pinned;
+        }
+    }
+    return false;
+}
+
+/* A flat side touches the capsule along a line. Pushing level with the centre of mass keeps a crate
+ * from being tipped by whichever end of that line the sweep happened to report. */
+static vec3 point_of_push(const tick *now, const motor_hit *hit, const body *thing) {
+    const stance *at = &now->state->stance;
+    if (fabs(vec3_dot(hit->at.normal, at->up)) > 0.1) {
+        return hit->at.point;
+    }
+    double height = vec3_dot(vec3_sub(hit->at.point, hit->foot), at->up);
+    double wanted = clamp(vec3_dot(vec3_sub(body_world_center(thing), hit->foot), at->up),
+                          at->radius, at->height - at->radius);
+    return vec3_add_scaled(hit->at.point, at->up, wanted - height);
+}
+
+/* One contact, seen along its normal. */
+typedef struct meeting {
+    vec3 point;
+    vec3 give;           /* the character's change of velocity for a unit impulse */
+    double own_softness; /* 1/kg */
+    double other_softness;
+    double other_speed; /* m/s in world axes, towards the character */
+    double closing_speed;
+    double blow_speed; /* the part of the closing speed that is the other's doing */
+} meeting;
+
+static meeting measure_meeting(const tick *now, const motor_hit *hit) {
+    const amble_world *world = now->world;
+    const character_state *state = now->state;
+    vec3 normal = hit->at.normal;
+    uint32_t party = hit->at.party;
+    meeting met = {.point = hit->at.point};
+    if (party_is_character(party)) {
+        met.other_softness = 1.0 / world->population->characters[party_index(party)].def.mass;
+    } else if (world->bodies[party].kind == AMBLE_BODY_DYNAMIC) {
+        met.point = point_of_push(now, hit, &world->bodies[party]);
+        met.other_softness = amble_body_inverse_mass_at(&world->bodies[party], met.point, normal);
+    }
+    const footing *ground = &state->stance.ground;
+    bool backed = ground->state == AMBLE_GROUND_STABLE && vec3_dot(normal, ground->normal) < 0.0;
+    met.give = is_pinned_by(now->memo, party)
+                   ? VEC3_ZERO
+                   : vec3_scale(backed ? vec3_flatten(normal, ground->normal) : normal,
+                                1.0 / now->self->def.mass);
+    met.own_softness = vec3_dot(met.give, normal);
+    met.other_speed = vec3_dot(amble_party_velocity(world, party, met.point), normal);
+    met.closing_speed = max_of(met.other_speed - vec3_dot(world_velocity(state), normal), 0.0);
+    /* A wall that a deck carries the character into strikes no blow, and nor does the deck's own.
+     */
+    met.blow_speed =
+        clamp(min_of(met.other_speed, met.other_speed - vec3_dot(state->frame_velocity, normal)),
+              0.0, met.closing_speed);
+    return met;
+}
+
+/* The impulse of a meeting that is no knock-back. */
+static double shove_impulse(tick *now, const meeting *met, uint32_t party) {
+    character_state *state = now->state;
+    double softness = met->own_softness + met->other_softness;
+    if (state->stance.ground.state != AMBLE_GROUND_STABLE || state->control < 0.5 ||
+        party_is_character(party)) {
+        return met->closing_speed / softness;
+    }
+    const amble_character_def *def = &now->self->def;
+    if (!amble_was_touching(state, party) && state->push_debt == 0.0 && def->push_force > 0.0 &&
+        !def->fixed_push_force) {
+        state->push_debt = (met->closing_speed - met->blow_speed) / softness;
+        return met->closing_speed / softness;
+    }
+    double blow = met->blow_speed / softness;
+    double needed = (met->closing_speed - met->blow_speed) / met->other_softness;
+    double muscle =
+        def->fixed_push_force && needed > 0.0 ? now->push_budget : min_of(needed, now->push_budget);
+    now->push_budget -= muscle;
+    return blow + muscle;
+}
+
+static void push_other(tick *now, const motor_hit *hit, const meeting *met, double impulse) {
+    vec3 push = vec3_scale(hit->at.normal, -impulse);
+    if (party_is_body(hit->at.party)) {
+        amble_give_impulse(now, hit->at.party, push, met->point, VEC3_ZERO);
+    } else if (now->out) {
+        character_state *other =
+            &now->world->population->characters[party_index(hit->at.party)].state;
+        other->pending_shove = vec3_limit(
+            vec3_add_scaled(other->pending_shove, push, met->other_softness), AMBLE_MAX_SPEED);
+        other->flags |= STATE_FORCES_PENDING;
+    }
+}
+
+/* Returns the speed along the normal, in world axes, that the character is left with at least. */
+static double exchange(tick *now, const motor_hit *hit, const meeting *met) {
+    character_state *state = now->state;
+    const amble_character_def *def = &now->self->def;
+    double softness = met->own_softness + met->other_softness;
+    if (met->closing_speed == 0.0 || softness < 1e-12) {
+        return met->other_speed;
+    }
+    double jolt = met->blow_speed * vec3_length(met->give) / softness;
+    if (jolt > def->knockback_speed && party_is_body(hit->at.party) && !now->is_move &&
+        met->own_softness > 0.1 / def->mass) {
+        double impulse = (1.0 + def->restitution) * met->closing_speed / softness;
+        push_other(now, hit, met, impulse);
+        state->velocity = vec3_add_scaled(state->velocity, met->give, impulse);
+        amble_knock_back(now, &hit->at, impulse * vec3_length(met->give));
+        return met->other_speed - impulse * met->other_softness;
+    }
+    if (met->other_softness == 0.0) {
+        return met->other_speed;
+    }
+    /* A blow that would have sent it flying, had it been free to go. */
+    if (met->own_softness <= 0.1 / def->mass &&
+        met->blow_speed / (1.0 + def->mass * met->other_softness) > def->knockback_speed) {
+        state->flags |= STATE_CRUSHED | STATE_SQUEEZED;
+    }
+    double impulse = shove_impulse(now, met, hit->at.party);
+    push_other(now, hit, met, impulse);
+    return met->other_speed - impulse * met->other_softness;
+}
+
+static uint32_t touched_flag(const tick *now, vec3 normal) {
+    double lift = vec3_dot(normal, now->state->stance.up);
+    if (fabs(lift) < min_of(now->self->settings.walkable_cosine, 0.7)) {
+        return AMBLE_TOUCHED_SIDE;
+    }
+    return lift > 0.0 ? AMBLE_TOUCHED_BELOW : AMBLE_TOUCHED_ABOVE;
+}
+
+static void limit_velocity(tick *now, plane *planes, uint32_t count, bool may_climb) {
+    character_state *state = now->state;
+    const stance *at = &state->stance;
+    vec3 velocity;
+    bool solved;
+    if (at->ground.state == AMBLE_GROUND_STABLE) {
+        solved =
+            amble_planes_solve_along(planes, count, at->ground.normal, state->velocity, &velocity);
+    } else {
+        if (!may_climb && !now->self->settings.slide_uphill) {
+            planes[count++] =
+                (plane){vec3_negate(at->up), -max_of(vec3_dot(state->velocity, at->up), 0.0)};
+        }
+        solved = amble_planes_solve(planes, count, state->velocity, &velocity);
+    }
+    /* A narrow wedge between movers would otherwise shoot it out like a pip. */
+    double fastest = vec3_length(state->velocity);
+    for (uint32_t i = 0; i < count; i++) {
+        fastest += 2.0 * max_of(planes[i].offset, 0.0);
+    }
+    state->velocity = solved ? vec3_limit(velocity, fastest) : VEC3_ZERO;
+}
+
+void amble_exchange_impulses(tick *now) {
+    character_state *state = now->state;
+    motor *mover = &now->motor;
+    const stance *at = &state->stance;
+    add_pushers(now);
+    plane planes[MAX_HITS + 2];
+    uint32_t count = 0;
+    bool may_climb = at->ground.state != AMBLE_GROUND_SLIDING;
+    if (!may_climb) {
+        planes[count++] = (plane){at->ground.normal, 0.0};
+    }
+    for (uint32_t i = 0; i < mover->hit_count; i++) {
+        const motor_hit *hit = &mover->hits[i];
+        vec3 normal = hit->at.normal;
+        state->touched |= hit->role == HIT_GROUND ? AMBLE_TOUCHED_BELOW : touched_flag(now, normal);
+        if (hit->role == HIT_NEIGHBOR) {
+            continue;
+        }
+        vec3 other = amble_party_velocity(now->world, hit->at.party, hit->at.point);
+        now->closing_speeds[i] =
+            max_of(vec3_dot(vec3_sub(other, now->arrival_velocity), normal), 0.0);
+        if (hit->role == HIT_GROUND) {
+            continue;
+        }
+        double speed = vec3_dot(other, normal);
+        bool fixed = party_is_body(hit->at.party) &&
+                     !body_is_mover(&now->world->bodies[hit->at.party]) &&
+                     now->world->bodies[hit->at.party].kind != AMBLE_BODY_DYNAMIC;
+        /* What it stands on feels its weight alone: legs cannot push their own footing along. */
+        if (!fixed && hit->at.party != at->ground.party) {
+            if (has_hit(mover, i, hit->at.party) && party_is_body(hit->at.party) &&
+                now->world->bodies[hit->at.party].kind == AMBLE_BODY_DYNAMIC) {
+                continue;
+            }
+            meeting met = measure_meeting(now, hit);
+            speed = exchange(now, hit, &met);
+        }
+        if (vec3_dot(vec3_sub(at->foot, hit->foot), normal) <
+            TOUCHING_SKINS * mover->settings->skin) {
+            planes[count++] = (plane){normal, speed - vec3_dot(state->frame_velocity, normal)};
+            may_climb &= !fixed || vec3_dot(normal, at->up) <= 0.02;
+        }
+    }
+    for (uint32_t i = 0; i < now->memo->shift_count; i++) {
+        const body_shift *back = &now->memo->shifts[i];
+        amble_give_impulse(now, back->party, VEC3_ZERO,
+                           body_world_center(&now->world->bodies[back->party]), back->shift);
+    }
+    if (count > 0) {
+        limit_velocity(now, planes, count, may_climb);
+    }
+}

@@ -1,0 +1,142 @@
+/* All of a world's characters, and what their ticks put out. */
+#ifndef AMBLE_CHARACTER_POPULATION_H
+#define AMBLE_CHARACTER_POPULATION_H
+
+#include "character/character.h"
+#include "character/crowd.h"
+#include "character/grid.h"
+
+/* Characters are stepped in fixed batches, so that their output has the same order on any number
+ * of threads. */
+enum { BATCH_SIZE = 32 };
+
+typedef struct outbox {
+    LIST_OF(amble_event) events;
+    LIST_OF(amble_impulse) impulses;
+    LIST_OF(crowd_pair) pairs;
+    uint32_t first_event; /* how many came before these */
+    bool overflowed;
+    bool has_riders;     /* some character stands on another, and is still to tick */
+    uint32_t padding[2]; /* to a cache line, since threads fill neighbouring ones */
+} outbox;
+
+typedef struct population {
+    character *characters;
+    slots slots;
+    uint32_t capacity;
+    uint32_t solid_count;
+    bool step_is_empty; /* the step under way has no length */
+    bool in_crowd_move; /* characters are moving by their plans, perhaps on several threads */
+
+    character_grid grid;
+    crowd_plan *plans;
+    uint32_t plan_capacity;
+    LIST_OF(crowd_pair *) pressed; /* the pairs that the crowd's solver is working on */
+
+    LIST_OF(outbox) batches;
+    uint32_t batched_event_count, counted_batches;
+    outbox loose; /* of characters ticked one at a time */
+} population;
+
+/* Null for a stale handle. */
+ALWAYS_INLINE character *world_find_character(const amble_world *world, amble_character_id id) {
+    const population *all = world->population;
+    return slots_hold(&all->slots, id.index, id.generation) ? &all->characters[id.index] : NULL;
+}
+
+ALWAYS_INLINE amble_character_id world_character_id(const amble_world *world, uint32_t index) {
+    return (amble_character_id){index, world->population->slots.all.items[index].generation};
+}
+
+/* For calls that read a character. */
+ALWAYS_INLINE amble_result world_read_character(const amble_world *world, amble_character_id id,
+                                                const character **found) {
+    if (!world) {
+        return AMBLE_ERROR_NULL_ARGUMENT;
+    }
+    if (!slots_hold(&world->population->slots, id.index, id.generation)) {
+        return AMBLE_ERROR_STALE_HANDLE;
+    }
+    *found = &world->population->characters[id.index];
+    return world->activity == WORLD_THREADED && !(*found)->ticking ? AMBLE_ERROR_BUSY : AMBLE_OK;
+}
+
+/* For calls that steer one, which hooks may make. */
+ALWAYS_INLINE amble_result world_steer_character(amble_world *world, amble_character_id id,
+                                                 character **found) {
+    const character *readable = NULL;
+    CHECK_ARGUMENT(world, world_read_character(world, id, &readable), "character");
+    *found = &world->population->characters[id.index];
+    return world_blame(world, world->activity == WORLD_CALLING_MOVER ? AMBLE_ERROR_BUSY : AMBLE_OK,
+                       "world");
+}
+
+/* For calls that hooks may not make. */
+static inline amble_result world_change_character(amble_world *world, amble_character_id id,
+                                                  character **found) {
+    RETURN_IF_FAILED(world_check_idle(world));
+    return world_steer_character(world, id, found);
+}
+
+ALWAYS_INLINE bool party_is_character(uint32_t party) {
+    return party != NO_PARTY && (party & PARTY_CAPSULE) != 0;
+}
+ALWAYS_INLINE bool party_is_body(uint32_t party) {
+    return party < PARTY_CAPSULE;
+}
+ALWAYS_INLINE uint32_t party_index(uint32_t party) {
+    return party & ~PARTY_CAPSULE;
+}
+ALWAYS_INLINE const slots *party_slots(const amble_world *world, uint32_t party) {
+    return party_is_body(party) ? &world->body_slots : &world->population->slots;
+}
+
+/* For a party that is alive. */
+ALWAYS_INLINE party_id party_identify(const amble_world *world, uint32_t party) {
+    return (party_id){party, party_slots(world, party)->all.items[party_index(party)].generation};
+}
+
+ALWAYS_INLINE bool party_is_alive(const amble_world *world, party_id id) {
+    return slots_hold(party_slots(world, id.party), party_index(id.party), id.generation);
+}
+
+static inline void party_handles(party_id id, amble_body_id *body_handle,
+                                 amble_character_id *character_handle) {
+    *body_handle =
+        party_is_body(id.party) ? (amble_body_id){id.party, id.generation} : (amble_body_id){0, 0};
+    *character_handle = party_is_character(id.party)
+                            ? (amble_character_id){party_index(id.party), id.generation}
+                            : (amble_character_id){0, 0};
+}
+
+static inline uint64_t party_user_data(const amble_world *world, party_id id) {
+    if (!party_is_alive(world, id)) {
+        return 0;
+    }
+    return party_is_body(id.party)
+               ? world->bodies[id.party].user_data
+               : world->population->characters[party_index(id.party)].def.user_data;
+}
+
+/* The public form of a contact; its distance and closing speed are left at zero. */
+static inline amble_hit public_hit(const amble_world *world, const contact *found) {
+    party_id id = party_identify(world, found->party);
+    amble_hit hit = {.point = found->point,
+                     .normal = found->normal,
+                     .surface_normal = found->face_normal,
+                     .user_data = party_user_data(world, id),
+                     .material = found->material,
+                     .piece = found->piece};
+    party_handles(id, &hit.body, &hit.character);
+    return hit;
+}
+
+#define FIRST_HIT_SIZE SIZE_THROUGH(amble_hit, piece)
+
+/* Tells the grid where a character now is. During a step, that is done for all at its end. */
+void amble_population_track(amble_world *world, uint32_t index);
+
+/* Hands an outbox's impulses to their bodies, and empties that list. */
+void amble_outbox_deliver(amble_world *world, outbox *out);
+
+#endif

@@ -1,0 +1,194 @@
+/* The public queries. They are here and not with the world because they can find characters. */
+#include "amble/query.h"
+#include "character/tick.h"
+
+enum { OVERLAP_BATCH = 64 };
+
+typedef struct character_search {
+    const search *how;
+    probe *query;
+    const character *asker; /* null for a query */
+} character_search;
+
+static void visit_character(void *context, uint32_t index, const grid_entry *entry) {
+    const character_search *finding = context;
+    const search *how = finding->how;
+    uint32_t party = PARTY_CAPSULE | index;
+    const character *other = &how->world->population->characters[index];
+    if (party == how->own_party || party == how->skip_party ||
+        (how->only_party != NO_PARTY && party != how->only_party) ||
+        !(other->def.layers & how->mask)) {
+        return;
+    }
+    /* Whoever stands on the asker is carried along, and not in its way. */
+    if (!finding->asker || ((other->def.mask & finding->asker->def.layers) &&
+                            (how->world->activity == WORLD_THREADED ||
+                             other->state.stance.ground.party != how->own_party))) {
+        amble_search_capsule(finding->query, &entry->capsule, party);
+    }
+}
+
+void amble_find_other_characters(const search *how, probe *query) {
+    const population *all = how->world->population;
+    const character *asker = how->asker.generation ? &all->characters[how->asker.index] : NULL;
+    if (all->solid_count > (asker ? 1u : 0u)) {
+        amble_grid_visit(&all->grid, &query->box, visit_character,
+                         &(character_search){how, query, asker});
+    }
+}
+
+void amble_query_def_init(amble_query_def *def, size_t size) {
+    const amble_query_def defaults = {.mask = UINT64_MAX};
+    write_def(def, size, &defaults, sizeof defaults);
+}
+
+typedef struct query_setup {
+    search how;
+    capsule_shape capsule;
+    vec3 foot;
+} query_setup;
+
+static amble_result set_up_query(query_setup *setup, const amble_world *world,
+                                 const amble_capsule *capsule, const amble_query_def *given) {
+    amble_query_def def;
+    amble_query_def_init(&def, sizeof def);
+    RETURN_IF_FAILED(world && capsule ? AMBLE_OK : AMBLE_ERROR_NULL_ARGUMENT);
+    RETURN_IF_FAILED(given
+                         ? read_def(&def, sizeof def, given, SIZE_THROUGH(amble_query_def, context))
+                         : AMBLE_OK);
+    RETURN_IF_FAILED(check_vector(capsule->a, AMBLE_MAX_COORDINATE));
+    RETURN_IF_FAILED(check_vector(capsule->b, AMBLE_MAX_COORDINATE));
+    vec3 span = vec3_sub(capsule->b, capsule->a);
+    RETURN_IF_FAILED(check_vector(span, MAX_CAPSULE_SIZE));
+    vec3 axis = vec3_normalize_or(span, (vec3){0.0, 1.0, 0.0});
+    setup->capsule = (capsule_shape){vec3_add_scaled(capsule->a, span, 0.5), axis,
+                                     0.5 * vec3_length(span), capsule->radius};
+    setup->foot = vec3_add_scaled(capsule->a, axis, -capsule->radius);
+    setup->how = (search){
+        .world = world,
+        .mask = def.mask,
+        .flags = SEARCH_SOLIDS | (def.include_sensors ? SEARCH_SENSORS : 0),
+        .only_party = NO_PARTY,
+        .skip_party = world_find_body(world, def.ignore_body) ? def.ignore_body.index : NO_PARTY,
+        .find_capsules = def.include_characters ? amble_find_other_characters : NULL,
+        .own_party = world_find_character(world, def.ignore_character)
+                         ? PARTY_CAPSULE | def.ignore_character.index
+                         : NO_PARTY,
+        .filter = def.filter,
+        .filter_context = def.context,
+        .asker_foot = &setup->foot,
+        .asker_up = &setup->capsule.axis};
+    return AMBLE_OK;
+}
+
+static amble_result set_up_capsule_query(query_setup *setup, const amble_world *world,
+                                         const amble_capsule *capsule, const amble_query_def *def) {
+    RETURN_IF_FAILED(capsule ? check_size(capsule->radius, MAX_CAPSULE_SIZE)
+                             : AMBLE_ERROR_NULL_ARGUMENT);
+    return set_up_query(setup, world, capsule, def);
+}
+
+static amble_result check_outputs(const amble_hit *hit, size_t hit_size, const void *required) {
+    RETURN_IF_FAILED(hit ? check_struct(hit, hit_size, FIRST_HIT_SIZE) : AMBLE_OK);
+    return required ? AMBLE_OK : AMBLE_ERROR_NULL_ARGUMENT;
+}
+
+static void write_hit(const amble_world *world, const contact *found, double distance, void *out,
+                      size_t size) {
+    if (out) {
+        amble_hit hit = public_hit(world, found);
+        hit.distance = distance;
+        copy_struct(out, size, &hit, sizeof hit);
+    }
+}
+
+static amble_result cast(const query_setup *setup, vec3 travel, amble_hit *hit, size_t hit_size,
+                         amble_bool *found) {
+    RETURN_IF_FAILED(check_outputs(hit, hit_size, found));
+    RETURN_IF_FAILED(check_vector(travel, AMBLE_MAX_DISTANCE));
+    contact met;
+    *found = setup->capsule.radius == 0.0
+                 ? amble_ray(&setup->how, setup->capsule.center, travel, &met)
+                 : amble_sweep_far(&setup->how, &setup->capsule, travel, &met);
+    if (*found) {
+        write_hit(setup->how.world, &met, met.time * vec3_length(travel), hit, hit_size);
+    }
+    return AMBLE_OK;
+}
+
+amble_result amble_world_cast_ray(const amble_world *world, amble_vec3 origin, amble_vec3 travel,
+                                  const amble_query_def *def, amble_hit *hit, size_t hit_size,
+                                  amble_bool *found) {
+    query_setup setup;
+    RETURN_IF_FAILED(set_up_query(&setup, world, &(amble_capsule){origin, origin, 0.0}, def));
+    return cast(&setup, travel, hit, hit_size, found);
+}
+
+amble_result amble_world_cast_capsule(const amble_world *world, const amble_capsule *capsule,
+                                      amble_vec3 travel, const amble_query_def *def, amble_hit *hit,
+                                      size_t hit_size, amble_bool *found) {
+    query_setup setup;
+    RETURN_IF_FAILED(set_up_capsule_query(&setup, world, capsule, def));
+    return cast(&setup, travel, hit, hit_size, found);
+}
+
+amble_result amble_world_find_penetration(const amble_world *world, const amble_capsule *capsule,
+                                          const amble_query_def *def, amble_hit *hit,
+                                          size_t hit_size, amble_bool *found) {
+    query_setup setup;
+    RETURN_IF_FAILED(set_up_capsule_query(&setup, world, capsule, def));
+    RETURN_IF_FAILED(check_outputs(hit, hit_size, found));
+    contact deepest;
+    *found = amble_touch_deepest(&setup.how, &setup.capsule, 0.0, &deepest);
+    if (*found) {
+        write_hit(world, &deepest, -deepest.gap, hit, hit_size);
+    }
+    return AMBLE_OK;
+}
+
+/* The deepest contact of each of the lowest parties from `first` on, in order. */
+typedef struct overlap_page {
+    uint32_t first, count;
+    contact deepest[OVERLAP_BATCH];
+} overlap_page;
+
+static void note_overlap(void *context, const contact *found) {
+    overlap_page *page = context;
+    uint32_t at = 0;
+    while (at < page->count && page->deepest[at].party < found->party) {
+        at++;
+    }
+    if (found->party < page->first || at == OVERLAP_BATCH) {
+        return;
+    }
+    if (at == page->count || page->deepest[at].party != found->party) {
+        page->count += page->count < OVERLAP_BATCH;
+        memmove(&page->deepest[at + 1], &page->deepest[at], (page->count - at - 1) * sizeof *found);
+    } else if (!contact_is_deeper(found, &page->deepest[at])) {
+        return;
+    }
+    page->deepest[at] = *found;
+}
+
+amble_result amble_world_find_overlaps(const amble_world *world, const amble_capsule *capsule,
+                                       const amble_query_def *def, amble_hit *hits, size_t hit_size,
+                                       uint32_t capacity, uint32_t *count) {
+    query_setup setup;
+    RETURN_IF_FAILED(set_up_capsule_query(&setup, world, capsule, def));
+    RETURN_IF_FAILED(check_outputs(hits, hit_size, count));
+    overlap_page page;
+    page.first = 0;
+    *count = 0;
+    do {
+        page.count = 0;
+        amble_touch(&setup.how, &setup.capsule, 0.0, note_overlap, &page);
+        for (uint32_t i = 0; i < page.count; i++, ++*count) {
+            if (hits && *count < capacity) {
+                write_hit(world, &page.deepest[i], -page.deepest[i].gap,
+                          (unsigned char *)hits + *count * hit_size, hit_size);
+            }
+            page.first = page.deepest[i].party + 1;
+        }
+    } while (page.count == OVERLAP_BATCH);
+    return AMBLE_OK;
+}

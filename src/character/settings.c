@@ -1,0 +1,125 @@
+/* One table gives each setting's default, range and unit. */
+#include "character/tick.h"
+
+#define SETTING(type, field, default_value, low, high, unit)                                       \
+    { low, high, default_value, type, offsetof(amble_character_def, field), #field, unit }
+#define NUMBER(field, default_value, low, high, unit)                                              \
+    SETTING(AMBLE_SETTING_DOUBLE, field, default_value, low, high, unit)
+#define COUNT(field, default_value, high)                                                          \
+    SETTING(AMBLE_SETTING_UINT32, field, default_value, 0, high, "")
+#define SWITCH(field, default_value) SETTING(AMBLE_SETTING_BOOL, field, default_value, 0, 1, "")
+
+static const amble_setting settings[] = {
+    NUMBER(radius, 0.3, 0.001, 0.5 * MAX_CAPSULE_SIZE, "m"),
+    NUMBER(height, 1.8, 0.002, MAX_CAPSULE_SIZE, "m"),
+    NUMBER(skin, 0.005, 0.0002, 10, "m"),
+    NUMBER(step_height, 0.35, 0, MAX_CAPSULE_SIZE, "m"),
+    NUMBER(snap_distance, 0.35, 0, MAX_CAPSULE_SIZE, "m"),
+    NUMBER(slope_limit, 50, 0, 90, "degrees"),
+    NUMBER(ledge_overhang, 0.2, 0, MAX_CAPSULE_SIZE, "m"),
+    NUMBER(ground_contact_height, 1, 0, MAX_CAPSULE_SIZE, "m"),
+    NUMBER(slide_friction, 0.1, 0, 100, ""),
+    NUMBER(step_smoothing, 0.08, 0, 100, "s"),
+    NUMBER(mass, 70, 1e-6, 1e9, "kg"),
+    NUMBER(push_force, 500, 0, 1e12, "N"),
+    NUMBER(knockback_speed, 3, 0, 1e9, "m/s"),
+    NUMBER(knockback_lift, 2, 0, 1000, "m/s"),
+    NUMBER(knockback_recovery, 1, 0, 1000, "s"),
+    NUMBER(restitution, 0.2, 0, 1, ""),
+    NUMBER(max_speed, 150, 0, AMBLE_MAX_SPEED, "m/s"),
+    NUMBER(gravity_scale, 1, -1000, 1000, ""),
+    NUMBER(up_turn_rate, 360, 0, 1e9, "degrees/s"),
+    NUMBER(ground_response, 0.06, 0, 1000, "s"),
+    NUMBER(air_acceleration, 12, 0, 1e9, "m/s^2"),
+    NUMBER(slide_control_time, 0.5, 0, 1e9, "s"),
+    NUMBER(jump_height, 1.25, 0, AMBLE_MAX_DISTANCE, "m"),
+    NUMBER(jump_release_scale, 0.5, 0, 1, ""),
+    NUMBER(coyote_time, 0.1, 0, 1000, "s"),
+    NUMBER(jump_buffer, 0.1, 0, 1000, "s"),
+    NUMBER(face_turn_rate, 720, 0, 1e9, "degrees/s"),
+    COUNT(max_jumps, 1, 1000000),
+    COUNT(face_mode, AMBLE_FACE_MOTION, AMBLE_FACE_NEITHER),
+    SWITCH(slide_uphill, 0),
+    SWITCH(fixed_push_force, 0),
+    SWITCH(gravity_enabled, 1),
+    SWITCH(turn_with_ground, 1),
+    SWITCH(solid, 1),
+};
+
+const amble_setting *amble_character_setting(uint32_t index) {
+    return index < COUNT_OF(settings) ? &settings[index] : NULL;
+}
+
+void amble_character_def_init(amble_character_def *def, size_t size) {
+    amble_character_def defaults = {.facing = {0.0, 0.0, 1.0},
+                                    .layers = 1,
+                                    .mask = UINT64_MAX,
+                                    .update_rotation = amble_walker_update_rotation,
+                                    .update_velocity = amble_walker_update_velocity};
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        unsigned char *field = (unsigned char *)&defaults + settings[i].offset;
+        if (settings[i].type == AMBLE_SETTING_DOUBLE) {
+            memcpy(field, &settings[i].default_value, sizeof(double));
+        } else {
+            memcpy(field, &(uint32_t){(uint32_t)settings[i].default_value}, sizeof(uint32_t));
+        }
+    }
+    write_def(def, size, &defaults, sizeof defaults);
+}
+
+static amble_result check_setting(const amble_character_def *def, const amble_setting *setting) {
+    const unsigned char *field = (const unsigned char *)def + setting->offset;
+    if (setting->type != AMBLE_SETTING_DOUBLE) {
+        uint32_t count;
+        memcpy(&count, field, sizeof count);
+        return setting->type == AMBLE_SETTING_BOOL ? AMBLE_OK
+                                                   : check_range(count, setting->min, setting->max);
+    }
+    double value;
+    memcpy(&value, field, sizeof value);
+    amble_result result = check_range(value, setting->min, setting->max);
+    bool is_size = strcmp(setting->unit, "m") == 0;
+    return result == AMBLE_ERROR_VALUE_OUT_OF_RANGE && is_size && value <= 0.0
+               ? AMBLE_ERROR_NEGATIVE_SIZE
+               : result;
+}
+
+amble_result amble_settings_read(amble_world *world, const amble_character_def *given,
+                                 amble_character_def *def) {
+    amble_character_def_init(def, sizeof *def);
+    CHECK_ARGUMENT(world, read_def(def, sizeof *def, given, FIRST_CHARACTER_DEF_SIZE), "def");
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        CHECK_ARGUMENT(world, check_setting(def, &settings[i]), settings[i].name);
+    }
+    CHECK_ARGUMENT(world,
+                   def->height >= 2.0 * def->radius ? AMBLE_OK : AMBLE_ERROR_HEIGHT_TOO_SMALL,
+                   "height");
+    return world_blame(world, check_vector(def->center_offset, MAX_CAPSULE_SIZE), "center_offset");
+}
+
+void amble_settings_apply(character *self, const amble_character_def *def) {
+    self->def = *def;
+    /* A slope of exactly the limit is walkable despite its normal's rounding; a wall never is. */
+    double walkable_cosine = max_of(amble_cos(def->slope_limit * RADIANS_PER_DEGREE) - 1e-6, 0.03);
+    self->settings = (motor_settings){gap_limits_for(def->skin),
+                                      def->slide_uphill != 0,
+                                      def->skin,
+                                      def->step_height,
+                                      def->snap_distance,
+                                      walkable_cosine,
+                                      def->ledge_overhang,
+                                      def->ground_contact_height + 1e-6};
+    self->has_early_hooks = def->on_ground_hit || def->after_ground_update;
+    self->rates.dt = -1.0;
+    self->memo.checked_revision = 0;
+}
+
+void amble_settings_update_rates(character *self, double dt) {
+    const amble_character_def *def = &self->def;
+    double turn =
+        def->face_turn_rate > 0.0 ? min_of(def->face_turn_rate * RADIANS_PER_DEGREE * dt, PI) : PI;
+    self->rates = (tick_rates){
+        dt, def->ground_response > 0.0 ? 1.0 - amble_decay(dt / def->ground_response) : 1.0,
+        def->step_smoothing > 0.0 ? amble_decay(dt / def->step_smoothing) : 0.0, amble_cos(turn),
+        amble_sin(turn)};
+}

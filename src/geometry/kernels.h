@@ -1,0 +1,81 @@
+/* The inner loops: one capsule against blocks of triangles, in floats, in the triangles' frame.
+ *
+ * Each triangle's answer depends on that triangle and the capsule alone, and the winner is chosen
+ * by a total order. So neither lane width nor the order or grouping of blocks changes a result. */
+#ifndef AMBLE_GEOMETRY_KERNELS_H
+#define AMBLE_GEOMETRY_KERNELS_H
+
+#include "geometry/block.h"
+
+#if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
+#define AMBLE_HAS_X86 1
+#else
+#define AMBLE_HAS_X86 0
+#endif
+#if defined(__aarch64__) || defined(_M_ARM64)
+#define AMBLE_HAS_NEON 1
+#else
+#define AMBLE_HAS_NEON 0
+#endif
+#if defined(__wasm_simd128__)
+#define AMBLE_HAS_WASM 1
+#else
+#define AMBLE_HAS_WASM 0
+#endif
+
+/* A gap is the distance from the capsule's surface to a piece's. All are in metres. */
+typedef struct gap_limits {
+    float skin;       /* a sweep stops at this gap; a touch reports what is nearer */
+    float face_limit; /* a face is hit if the sweep would come nearer than this */
+    float edge_limit; /* the same for an edge; lower, so that flush seams do not block */
+    float worn_limit; /* a sweep that starts nearer than this says so */
+    float tolerance;
+} gap_limits;
+
+typedef struct local_capsule {
+    float_box box; /* holds all that it can meet */
+    /* The centre is the sum of these two, so it is exact far from the shape's origin. */
+    float center[3], center_rest[3];
+    float axis[3], half_length;
+    float motion[3];
+    float reach; /* its radius plus the shape's margin */
+    /* A triangle counts if the centre's height over it, plus front_span times the axis's half
+     * extent along its normal, plus front_bias, is not negative. */
+    float front_span, front_bias;
+    float least_approach; /* m; a sweep that closes less than this runs parallel */
+    float face_lead;      /* of the sweep; a face wins over an edge up to this much earlier */
+    gap_limits limits;
+} local_capsule;
+
+typedef struct local_contact {
+    float rank; /* lowest wins: the time, less a face's lead */
+    float time; /* share of the motion */
+    float gap;  /* at that time, to the plane that parts the two */
+    float normal[3];
+    float point[3];    /* on the triangle, from where the centre started */
+    uint32_t triangle; /* block * BLOCK_SIZE + lane; NO_INDEX for none */
+    uint32_t id;
+    bool pierced; /* the axis goes through it */
+    bool worn;    /* some triangle was nearer than worn_limit; sure only without a hit */
+} local_contact;
+
+typedef void (*touch_fn)(void *context, const local_contact *contact);
+
+typedef struct kernels {
+    amble_simd simd;
+    /* A bit for each child whose box overlaps. */
+    uint32_t (*find_children)(const tree_node *node, const float_box *box);
+    /* The first hit that ranks no later than best->rank, which the caller sets. */
+    void (*sweep)(const local_capsule *capsule, const block_set *set, local_contact *best);
+    /* Reports every triangle within the skin. */
+    void (*touch)(const local_capsule *capsule, const block_set *set, touch_fn found,
+                  void *context);
+} kernels;
+
+extern const kernels amble_kernels_scalar, amble_kernels_sse2, amble_kernels_avx2,
+    amble_kernels_neon, amble_kernels_wasm;
+
+/* Null if this build or processor lacks it. */
+const kernels *amble_kernels_choose(amble_simd simd);
+
+#endif

@@ -1,0 +1,54 @@
+/* Every kind of shape. All of them come down to blocks of triangles when a query reaches them. */
+#ifndef AMBLE_GEOMETRY_SHAPE_H
+#define AMBLE_GEOMETRY_SHAPE_H
+
+#include "amble/shape.h"
+#include "geometry/height_field.h"
+#include "geometry/mesh.h"
+
+typedef enum shape_kind {
+    SHAPE_BAKED,
+    SHAPE_HEIGHT_FIELD,
+    SHAPE_COMPOUND,
+    SHAPE_SOURCE
+} shape_kind;
+
+typedef enum shape_sides { SIDES_BOTH, SIDES_FRONT, SIDES_SOLID } shape_sides;
+
+typedef struct shape_child {
+    bounds box; /* in the compound's frame */
+    amble_pose pose;
+    struct shape *shape;
+} shape_child;
+
+enum { SOURCE_LOG_SIZE = 32 };
+
+typedef struct shape_source {
+    amble_source_fn emit;
+    void *context;
+    uint64_t change_count;
+    bounds changes[SOURCE_LOG_SIZE]; /* the latest, as a ring */
+} shape_source;
+
+typedef struct shape {
+    shape_kind kind;
+    shape_sides sides;
+    uint64_t serial; /* never reused, so a cache can name a shape that may be gone */
+    double margin;   /* m that its triangles are grown by */
+    vec3 origin;     /* of its triangles' floats, in its own frame */
+    union {
+        baked_mesh mesh;
+        height_field field;
+        LIST_OF(shape_child) children;
+        shape_source *source;
+    } as;
+    uint16_t *materials; /* by triangle or cell; may be null */
+    bounds box;
+    amble_shape_id id;
+    uint32_t references;
+    uint32_t nesting;
+    uint32_t part_count; /* in a compound, at any depth */
+    bool holds_source;
+} shape;
+
+#endif

@@ -1,0 +1,254 @@
+/* Sweep and slide. Every plane met on the way is kept, and what is left of the wish is solved
+ * against all of them together. */
+#include "motor/ground.h"
+
+enum { MAX_SLIDES = 12 };
+
+/* A solved move shorter than this share of the wish is rounding: the capsule is at rest. */
+#define RESTING_SHARE 1e-5
+
+typedef struct slide {
+    vec3 origin; /* the planes' offsets are measured from here */
+    uint32_t count;
+    plane planes[MAX_PLANES];
+    double restore[MAX_PLANES]; /* m of worn skin to win back, if there is room */
+} slide;
+
+ALWAYS_INLINE void start_slide(slide *path, const motor *self) {
+    path->origin = self->at->foot;
+    path->count = self->fence_count;
+    for (uint32_t i = 0; i < self->fence_count; i++) {
+        path->planes[i] = self->fences[i];
+        path->restore[i] = 0.0;
+    }
+}
+
+/* False if the plane was known already, so that adding it can change nothing. */
+static bool add_plane(slide *path, const motor *self, const contact *hit) {
+    double skin = self->settings->skin;
+    plane added = {hit->normal, vec3_dot(hit->normal, vec3_sub(self->at->foot, path->origin))};
+    for (uint32_t i = 0; i < path->count; i++) {
+        if (vec3_length_squared(vec3_sub(path->planes[i].normal, added.normal)) < 1e-12 &&
+            path->planes[i].offset >= added.offset - 1e-7) {
+            return false;
+        }
+    }
+    if (path->count == MAX_PLANES - 1) {
+        return false;
+    }
+    bool wall = fabs(vec3_dot(hit->normal, self->at->up)) < 0.9;
+    path->restore[path->count] =
+        hit->on_face && wall && hit->gap < 0.9 * skin ? min_of(skin - hit->gap, skin) : 0.0;
+    path->planes[path->count++] = added;
+    return true;
+}
+
+typedef enum slide_mode { SLIDE_FREELY, SLIDE_WITHOUT_CLIMBING, SLIDE_ALONG_GROUND } slide_mode;
+
+NEVER_INLINE vec3 solve_slide(const slide *path, const motor *self, vec3 wish, slide_mode mode) {
+    const stance *at = self->at;
+    vec3 moved = vec3_sub(at->foot, path->origin);
+    plane planes[MAX_PLANES];
+    vec3 move = VEC3_ZERO;
+    for (int restoring = 1; restoring >= 0; restoring--) {
+        uint32_t count = path->count;
+        for (uint32_t i = 0; i < count; i++) {
+            double offset = path->planes[i].offset - vec3_dot(path->planes[i].normal, moved);
+            planes[i] = (plane){path->planes[i].normal, restoring && path->restore[i] > 0.0
+                                                            ? offset + path->restore[i]
+                                                            : min_of(offset, 0.0)};
+        }
+        if (mode == SLIDE_WITHOUT_CLIMBING) {
+            planes[count++] = (plane){vec3_negate(at->up), -max_of(vec3_dot(wish, at->up), 0.0)};
+        }
+        bool solved = mode == SLIDE_ALONG_GROUND
+                          ? amble_planes_solve_along(planes, count, at->ground.normal, wish, &move)
+                          : amble_planes_solve(planes, count, wish, &move);
+        /* Winning back skin in a narrow wedge could otherwise throw it a long way. */
+        if (solved && vec3_length(move) <= vec3_length(wish) + self->settings->skin) {
+            return vec3_length_squared(move) <
+                           RESTING_SHARE * RESTING_SHARE * vec3_length_squared(wish)
+                       ? VEC3_ZERO
+                       : move;
+        }
+    }
+    return VEC3_ZERO;
+}
+
+/* Moves up to the first hit, and takes the share of the way that was made off the wish. */
+ALWAYS_INLINE bool advance(motor *self, vec3 move, vec3 *wish, sweep *cast) {
+    stance *at = self->at;
+    cast->query.capsule = stance_capsule(at);
+    cast->query.motion = move;
+    cast->query.limits = self->settings->gaps;
+    bool found = amble_sweep(&self->how, cast);
+    self->worn |= cast->worn;
+    if (!found) {
+        at->foot = vec3_add(at->foot, move);
+        return false;
+    }
+    at->foot = vec3_add_scaled(at->foot, move, cast->hit.time);
+    *wish = vec3_scale(*wish, 1.0 - cast->hit.time);
+    return true;
+}
+
+/* Deals with something met while walking. False if the walk can go no further. */
+NEVER_INLINE bool get_past(motor *self, slide *path, const contact *hit, vec3 rest, vec3 *wish) {
+    stance *at = self->at;
+    if (hit->on_face && is_walkable(self, hit->normal) && can_support(self, hit->normal)) {
+        record_hit(self, hit, HIT_GROUND);
+        at->ground = footing_on(hit, hit->normal, AMBLE_GROUND_STABLE);
+        *wish = lay_along(*wish, hit->normal, at->up);
+        return true;
+    }
+    double share = 0.0;
+    contact blocker;
+    bool may_step = !(self->flags & MOTOR_NO_STEP) || is_walkable(self, hit->normal);
+    step_outcome outcome =
+        may_step ? amble_step_over(self, hit, rest, &share, &blocker) : STEP_REFUSED;
+    if (outcome == STEP_TAKEN) {
+        record_hit(self, hit, HIT_GROUND);
+        *wish = lay_along(vec3_scale(*wish, 1.0 - share), at->ground.normal, at->up);
+        return share < 1.0;
+    }
+    if (outcome == STEP_DEFLECTED && fabs(vec3_dot(blocker.normal, at->up)) < 0.1 &&
+        add_plane(path, self, &blocker)) {
+        record_hit(self, &blocker, HIT_WALL);
+        return true;
+    }
+    record_hit(self, hit, HIT_WALL);
+    if (self->settings->slide_uphill && hit->on_face && can_support(self, hit->normal) &&
+        !self->landed) {
+        at->ground = footing_on(hit, hit->normal, AMBLE_GROUND_SLIDING);
+        self->must_find_ground = false;
+        return false;
+    }
+    return add_plane(path, self, hit);
+}
+
+ALWAYS_INLINE void walk_path(motor *self, slide *path, vec3 wish) {
+    stance *at = self->at;
+    const motor_settings *settings = self->settings;
+    self->must_find_ground = true;
+    for (int i = 0; i < MAX_SLIDES; i++) {
+        vec3 move = path->count > 0 ? solve_slide(path, self, wish, SLIDE_ALONG_GROUND) : wish;
+        if (vec3_is_zero(move)) {
+            break;
+        }
+        sweep cast;
+        cast.measures_steps = true;
+        cast.step_top = vec3_dot(vec3_sub(at->ground.point, at->foot), at->up) +
+                        max_of(vec3_dot(move, at->up), 0.0) + settings->step_height +
+                        0.5 * at->radius - 0.5 * at->height;
+        vec3 before = at->foot;
+        bool blocked = advance(self, move, &wish, &cast);
+        self->must_find_ground |= !vec3_equal(before, at->foot);
+        if (!blocked ||
+            !get_past(self, path, &cast.hit, vec3_scale(move, 1.0 - cast.hit.time), &wish)) {
+            break;
+        }
+    }
+    if (self->must_find_ground) {
+        amble_motor_find_ground(self,
+                                (self->flags & MOTOR_NO_SNAP) ? 0.0 : settings->snap_distance);
+    }
+}
+
+static void fly_path(motor *self, slide *path, vec3 wish) {
+    stance *at = self->at;
+    bool supported = at->ground.state == AMBLE_GROUND_SLIDING;
+    slide_mode mode = SLIDE_FREELY;
+    at->ground = NO_FOOTING;
+    for (int i = 0; i < MAX_SLIDES; i++) {
+        vec3 move = path->count > 0 ? solve_slide(path, self, wish, mode) : wish;
+        sweep cast;
+        cast.measures_steps = false;
+        if (vec3_is_zero(move) || !advance(self, move, &wish, &cast)) {
+            break;
+        }
+        footing ground;
+        /* Rising past the edge of a ledge is not landing on it. */
+        bool may_land = cast.hit.on_face || vec3_dot(move, at->up) <= 0.0;
+        if (may_land && amble_ground_is_stable(self, at->foot, &cast.hit, &ground)) {
+            record_hit(self, &cast.hit, HIT_GROUND);
+            self->landed = true;
+            at->ground = ground;
+            walk_path(self, path, land_along(wish, ground.normal, at->up));
+            return;
+        }
+        record_hit(self, &cast.hit, HIT_WALL);
+        if (can_support(self, cast.hit.normal)) {
+            supported |= may_land;
+            mode = self->settings->slide_uphill ? mode : SLIDE_WITHOUT_CLIMBING;
+        }
+        if (!add_plane(path, self, &cast.hit)) {
+            break;
+        }
+    }
+    if (supported) {
+        amble_motor_find_ground(self, self->slide_reach);
+        self->landed = at->ground.state == AMBLE_GROUND_STABLE;
+    }
+}
+
+static uint32_t count_parts(vec3 displacement) {
+    return 1 + (uint32_t)(vec3_largest(displacement) / LONGEST_SWEEP);
+}
+
+NEVER_INLINE void move_in_parts(motor *self, vec3 displacement, bool walking) {
+    uint32_t parts = count_parts(displacement);
+    vec3 part = vec3_scale(displacement, 1.0 / parts);
+    for (uint32_t i = 0; i < parts; i++) {
+        slide path;
+        start_slide(&path, self);
+        if (walking) {
+            walk_path(self, &path, land_along(part, self->at->ground.normal, self->at->up));
+        } else {
+            fly_path(self, &path, part);
+        }
+        walking = self->at->ground.state == AMBLE_GROUND_STABLE;
+        if (vec3_equal(path.origin, self->at->foot)) {
+            break;
+        }
+    }
+}
+
+void amble_motor_walk(motor *self, vec3 displacement) {
+    if (vec3_largest(displacement) >= LONGEST_SWEEP) {
+        move_in_parts(self, displacement, true);
+        return;
+    }
+    slide path;
+    start_slide(&path, self);
+    walk_path(self, &path, displacement);
+}
+
+void amble_motor_fly(motor *self, vec3 displacement) {
+    move_in_parts(self, displacement, false);
+}
+
+void amble_motor_shove(motor *self, vec3 displacement) {
+    uint32_t parts = count_parts(displacement);
+    for (uint32_t part = 0; part < parts; part++) {
+        slide path;
+        path.origin = self->at->foot;
+        path.count = 0;
+        vec3 wish = vec3_scale(displacement, 1.0 / parts);
+        for (int i = 0; i < MAX_SLIDES; i++) {
+            vec3 move = i > 0 ? solve_slide(&path, self, wish,
+                                            self->at->ground.state == AMBLE_GROUND_STABLE
+                                                ? SLIDE_WITHOUT_CLIMBING
+                                                : SLIDE_FREELY)
+                              : wish;
+            sweep cast;
+            cast.measures_steps = false;
+            if (vec3_is_zero(move) || !advance(self, move, &wish, &cast) ||
+                !add_plane(&path, self, &cast.hit)) {
+                break;
+            }
+        }
+        if (vec3_equal(path.origin, self->at->foot)) {
+            break;
+        }
+    }
+}

@@ -1,0 +1,25 @@
+/* Small things to read from and set on a world. */
+#include "world/world.h"
+
+void *amble_world_get_user_data(const amble_world *world) {
+    return world ? world->user_data : NULL;
+}
+
+amble_simd amble_world_get_simd(const amble_world *world) {
+    return world ? world->lanes->simd : AMBLE_SIMD_SCALAR;
+}
+
+const char *amble_world_last_error(const amble_world *world) {
+    return world ? world->last_error : "";
+}
+
+amble_result amble_world_set_material_grip(amble_world *world, uint32_t material, double grip) {
+    RETURN_IF_FAILED(world_check_idle(world));
+    CHECK_ARGUMENT(world, check_number(material, AMBLE_MAX_MATERIAL), "material");
+    CHECK_ARGUMENT(world, check_range(grip, 0.0, 1.0), "grip");
+    if (!LIST_RESERVE(world_memory(world), world->slips, material + 1)) {
+        return world_blame(world, AMBLE_ERROR_OUT_OF_MEMORY, "material");
+    }
+    world->slips.items[material] = 1.0 - grip;
+    return AMBLE_OK;
+}

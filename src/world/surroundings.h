@@ -1,0 +1,77 @@
+/* What one character remembers of the world near it. It only ever narrows a search to a superset
+ * of what could be met, and a search does without it when it is full or cannot grow. */
+#ifndef AMBLE_WORLD_SURROUNDINGS_H
+#define AMBLE_WORLD_SURROUNDINGS_H
+
+#include "world/world.h"
+
+enum { MAX_NEAR_BODIES = 48, MESH_CUT_COUNT = 2, MAX_CUT_CLUSTERS = 36 };
+
+/* A remembered box reaches this far round the query that filled it, in metres. */
+#define REMEMBERED_MARGIN 0.45
+
+/* The clusters of one placed mesh that overlap a box in the mesh's frame. */
+typedef struct mesh_cut {
+    uint64_t shape_serial;
+    uint32_t party, piece;
+    uint32_t last_used; /* the surroundings' fill_count */
+    uint32_t count;     /* NO_INDEX if there are too many */
+    float_box box;
+    uint32_t clusters[MAX_CUT_CLUSTERS];
+} mesh_cut;
+
+typedef struct emitted_frame {
+    vec3 origin; /* of a block's floats */
+    uint32_t materials[BLOCK_SIZE];
+} emitted_frame;
+
+typedef struct emitted_shape {
+    bounds box;
+    amble_pose pose;
+    amble_shape_id shape;
+    uint32_t id, material;
+} emitted_shape;
+
+/* What one placed source emitted for a box in its frame. */
+typedef struct emission {
+    uint64_t shape_serial;
+    uint32_t party, piece;
+    uint32_t last_used;
+    uint64_t change_count;
+    bounds box;
+    LIST_OF(triangle_block) blocks;
+    LIST_OF(emitted_frame) frames;
+    LIST_OF(emitted_shape) shapes;
+} emission;
+
+enum { NEAR_MOVER = 1, NEAR_SENSOR = 2, NEAR_FILTER = 4, NEAR_TOO_MANY = 8 };
+
+typedef struct surroundings {
+    bounds box;
+    uint64_t revision, mover_revision;
+    uint32_t fill_count;
+    uint16_t fixed_count, count;
+    uint8_t fixed_kinds, kinds;       /* NEAR_ flags */
+    uint32_t bodies[MAX_NEAR_BODIES]; /* fixed ones first */
+    mesh_cut cuts[MESH_CUT_COUNT];
+    LIST_OF(emission) emissions;
+} surroundings;
+
+void amble_surroundings_fill(surroundings *near, const amble_world *world, const bounds *box,
+                             vec3 ahead);
+void amble_surroundings_fill_movers(surroundings *near, const amble_world *world);
+
+/* Makes `bodies` cover the box. `ahead` is where later queries are likely to go. */
+ALWAYS_INLINE void surroundings_cover(surroundings *near, const amble_world *world,
+                                      const bounds *box, const vec3 *ahead) {
+    if (near->revision != world->revision || !bounds_contain(&near->box, box)) {
+        amble_surroundings_fill(near, world, box, *ahead);
+    } else if (near->mover_revision != world->mover_revision) {
+        amble_surroundings_fill_movers(near, world);
+    }
+}
+
+/* Frees and forgets everything. */
+void amble_surroundings_drop(surroundings *near, allocator *memory);
+
+#endif
