@@ -1,9 +1,5 @@
 # amble::host, and amble::ode, amble::bullet and amble::jolt for the engines that are found.
 
-if(NOT TARGET amble::amble)
-  return()
-endif()
-
 include(CheckLanguage)
 check_language(CXX)
 if(CMAKE_CXX_COMPILER AND NOT CMAKE_CXX_COMPILER_LOADED)

@@ -23,6 +23,28 @@ if(TARGET amble_pool)
   amble_install_pkg_config(amble-pool "A thread pool for Amble" amble "-lamble_pool -pthread")
 endif()
 
+if(TARGET amble_host)
+  install(TARGETS amble_host EXPORT amble-targets)
+  install(DIRECTORY adapters/include/amble TYPE INCLUDE)
+  install(FILES adapters/engines.cmake DESTINATION ${package_folder})
+  amble_install_pkg_config(amble-host "Joins Amble to a physics engine" amble -lamble_host)
+endif()
+
+# Each adapter is a component, so that only a game that asks for it needs its engine.
+foreach(engine ode bullet jolt)
+  if(TARGET amble_${engine})
+    install(TARGETS amble_${engine} EXPORT amble-${engine}-targets)
+    install(EXPORT amble-${engine}-targets NAMESPACE amble:: DESTINATION ${package_folder})
+  endif()
+endforeach()
+if(TARGET amble_ode)
+  amble_install_pkg_config(amble-ode "Amble's adapter for ODE" "amble-host ode" -lamble_ode)
+endif()
+if(TARGET amble_bullet)
+  amble_install_pkg_config(amble-bullet "Amble's adapter for Bullet"
+    "amble-host ${AMBLE_BULLET_PACKAGE}" -lamble_bullet)
+endif()
+
 if(TARGET amble_tool)
   install(TARGETS amble_tool)
   install(DIRECTORY scenes DESTINATION ${CMAKE_INSTALL_DATADIR}/amble)
