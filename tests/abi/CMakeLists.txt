@@ -1,6 +1,8 @@
 # Each public header compiles on its own as C99 and as C++11, and no struct has hidden padding.
-file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include
-  ${PROJECT_SOURCE_DIR}/include/amble/*.h)
+set(folders ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/adapters/include)
+list(TRANSFORM folders APPEND /amble/*.h OUTPUT_VARIABLE patterns)
+file(GLOB headers CONFIGURE_DEPENDS ${patterns})
+list(TRANSFORM headers REPLACE ".*/" "amble/")
 
 add_library(header_check OBJECT)
 foreach(header IN LISTS headers)
@@ -10,7 +12,7 @@ foreach(header IN LISTS headers)
   endforeach()
 endforeach()
 
-amble_use_public_headers(header_check)
+target_include_directories(header_check PRIVATE ${folders})
 amble_set_warnings(header_check)
 set_target_properties(header_check PROPERTIES
   C_STANDARD 99 C_EXTENSIONS OFF CXX_STANDARD 11 CXX_EXTENSIONS OFF EXPORT_COMPILE_COMMANDS OFF)
