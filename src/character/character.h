@@ -53,6 +53,7 @@ typedef struct character_state {
     double jump_age;   /* s that a jump has been waiting */
     double push_debt;  /* N s of impact that its legs have yet to make up for */
     double sink_speed; /* m/s; its own fall, as a dynamic ground feels it */
+    double jam_time;   /* s that a crowd has been holding it up */
     amble_command command;
 
     /* For drawing. */

@@ -15,11 +15,36 @@ enum { SOLVER_ROUNDS = 12 };
 /* Within this sine of head-on, rounding does not get to choose a side to pass on. */
 #define HEAD_ON_SINE 1e-4
 
+/* Capsules that press for one opening lock into an arch, as grain does in a hopper, and shaking
+ * frees both. One that makes under this share of its way for this many seconds starts to jostle,
+ * veering by up to this many radians and changing its mind this often. */
+#define JAMMED_SHARE 0.15
+#define JOSTLE_DELAY 0.25
+#define JOSTLE_ANGLE 2.2
+#define JOSTLE_PERIOD 0.15
+
 #define FIXED_POINT_UNIT 1099511627776.0
 
 /* How a push along `normal` moves a character. */
 static vec3 mobility(const crowd_plan *plan, vec3 normal) {
     return vec3_scale(vec3_flatten(normal, plan->ground_normal), plan->inverse_mass);
+}
+
+vec3 amble_crowd_jostle(const stance *at, double jam_time, vec3 wish) {
+    if (jam_time < JOSTLE_DELAY) {
+        return wish;
+    }
+    /* Seeded by place and not by index, so that the order of creation does not show. */
+    const double seeds[] = {at->foot.x / at->radius, at->foot.y / at->radius,
+                            at->foot.z / at->radius, jam_time / JOSTLE_PERIOD};
+    uint64_t random = 0;
+    for (size_t i = 0; i < COUNT_OF(seeds); i++) {
+        random = (random + (uint64_t)(int64_t)clamp(seeds[i], -1e15, 1e15)) * 0x9e3779b97f4a7c15u;
+        random ^= random >> 29;
+    }
+    double angle = JOSTLE_ANGLE * ((double)(random >> 48) / 32768.0 - 1.0);
+    return vec3_add_scaled(vec3_scale(wish, amble_cos(angle)), vec3_cross(at->ground.normal, wish),
+                           amble_sin(angle));
 }
 
 typedef struct pair_search {
@@ -277,6 +302,19 @@ static uint32_t gather_pushes(const crowd_plan *plan, uint32_t index,
     return count;
 }
 
+static void time_jam(tick *now) {
+    character_state *state = now->state;
+    vec3 wish = now->memo->displacement;
+    double progress = vec3_dot(vec3_sub(state->stance.foot,
+                                        now->world->population->plans[now->index].capsule.center),
+                               wish) +
+                      0.5 * state->stance.height * vec3_dot(state->stance.up, wish);
+    uint32_t hemmed_in = now->motor.hit_count + state->contact_count / 2;
+    bool jammed = hemmed_in >= 2 && progress < JAMMED_SHARE * vec3_length_squared(wish);
+    state->jam_time = jammed ? state->jam_time + now->dt
+                             : max_of(min_of(state->jam_time, 1.0) - 2.0 * now->dt, 0.0);
+}
+
 void amble_crowd_meet(tick *now) {
     const crowd_plan *plans = now->world->population->plans;
     const crowd_plan *plan = &plans[now->index];
@@ -314,4 +352,5 @@ void amble_crowd_meet(tick *now) {
             amble_knock_back(now, &met, vec3_length(change));
         }
     }
+    time_jam(now);
 }

@@ -39,6 +39,9 @@ typedef struct crowd_plan {
 struct outbox;
 struct tick;
 
+/* What a character that is stuck in a crowd tries in place of its wish. */
+vec3 amble_crowd_jostle(const stance *at, double jam_time, vec3 wish);
+
 void amble_crowd_find_pairs(amble_world *world, uint32_t index, struct outbox *out);
 
 /* False if memory ran out, and some pairs only block each other. */

@@ -90,13 +90,10 @@ void amble_check_place(tick *now) {
         return;
     }
     bool alive = party_is_alive(now->world, state->frame_body);
-    if (alive && (state->flags & STATE_UNSETTLED)) {
-        /* The move will end with a look at the ground anyway. */
-        return;
-    }
+    bool shifted = overlapping || (state->flags & STATE_UNSETTLED);
     if (overlapping || !survey.supported || !alive) {
         look_for_ground(now->world, mover, state,
-                        overlapping && alive ? mover->settings->snap_distance : 0.0);
+                        shifted && alive ? mover->settings->snap_distance : 0.0);
     }
 }
 

@@ -53,8 +53,8 @@ bool amble_character_state_is_sound(const character_state *state) {
            at->height >= 2.0 * at->radius && at->height <= MAX_CAPSULE_SIZE &&
            ground_is_sound(state) && state->reported_ground <= AMBLE_GROUND_STABLE &&
            state->previous_ground <= AMBLE_GROUND_STABLE && state->flags <= STATE_KNOWN_FLAGS &&
-           state->control <= 1.0 && fabs(state->sink_speed) <= FASTEST_STATE &&
-           gravity_is_sound(&state->own_gravity) &&
+           state->control <= 1.0 && state->jam_time >= 0.0 && state->jam_time <= 1e9 &&
+           fabs(state->sink_speed) <= FASTEST_STATE && gravity_is_sound(&state->own_gravity) &&
            (!(state->flags & STATE_OWN_UP) || is_unit(state->own_up)) &&
            state->contact_count <= MAX_TOUCHED_PARTIES &&
            state->sensor_count <= MAX_TOUCHED_PARTIES &&
@@ -105,10 +105,19 @@ void amble_stream_character(stream *flow, character_state *state) {
                              &state->pending_impulse,
                              &state->pending_shove,
                              &state->pending_acceleration};
-    double *const numbers[] = {&at->radius,       &at->height,         &state->control,
-                               &state->air_time,  &state->slide_time,  &state->jump_age,
-                               &state->push_debt, &state->sink_speed,  &command->forward,
-                               &command->height,  &state->step_offset, &state->previous_step_offset,
+    double *const numbers[] = {&at->radius,
+                               &at->height,
+                               &state->control,
+                               &state->air_time,
+                               &state->slide_time,
+                               &state->jump_age,
+                               &state->push_debt,
+                               &state->sink_speed,
+                               &state->jam_time,
+                               &command->forward,
+                               &command->height,
+                               &state->step_offset,
+                               &state->previous_step_offset,
                                &state->step_rise};
     for (size_t i = 0; i < COUNT_OF(integers); i++) {
         stream_u32(flow, integers[i]);

@@ -232,6 +232,8 @@ ALWAYS_INLINE void move_and_meet(tick *now, vec3 displacement) {
     }
     if (now->others == COMPANY_CROWD && now->world->population->plans[now->index].pairs) {
         amble_crowd_meet(now);
+    } else {
+        state->jam_time = 0.0;
     }
     change_ground(now, &before);
     if (mover->hit_count + memo->pusher_count > 0 ||

@@ -42,7 +42,11 @@ static void write_plan(crowd_plan *plan, const character *self, bool ticks) {
     const character_state *state = &self->state;
     bool standing = is_standing(state);
     plan->capsule = stance_capsule(&state->stance);
-    plan->wish = plan->solved = ticks ? self->memo.displacement : VEC3_ZERO;
+    plan->wish = ticks ? self->memo.displacement : VEC3_ZERO;
+    if (state->jam_time > 0.0 && standing) {
+        plan->wish = amble_crowd_jostle(&state->stance, state->jam_time, plan->wish);
+    }
+    plan->solved = plan->wish;
     plan->ground_normal = standing ? state->stance.ground.normal : VEC3_ZERO;
     plan->correction[0] = plan->correction[1] = plan->correction[2] = 0;
     plan->inverse_mass = ticks ? 1.0 / self->def.mass : 0.0;

@@ -76,6 +76,11 @@ bool amble_ground_is_stable(const motor *self, vec3 foot, const contact *hit, fo
         return false;
     }
     *ground = footing_on(hit, surface, AMBLE_GROUND_STABLE);
+    if (!hit->on_face) {
+        /* A sweep gives an edge's normal from a little further on than it stops. */
+        vec3 center = vec3_add_scaled(foot, self->at->up, self->at->radius);
+        ground->contact_normal = vec3_normalize_or(vec3_sub(center, hit->point), hit->normal);
+    }
     return true;
 }
 

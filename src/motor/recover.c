@@ -96,8 +96,15 @@ static bool search_along(const motor *self, vec3 direction, double *limit) {
         contact deepest;
         if (!find_deepest(self, vec3_add_scaled(at->foot, direction, distance), CLEAR_SHARE * skin,
                           &deepest)) {
-            *limit = distance;
-            return true;
+            /* The last stride may have gone further than it had to. */
+            vec3 back = vec3_scale(direction, -min_of(distance, LONGEST_SWEEP));
+            sweep cast;
+            bool stopped =
+                motor_sweep(self, vec3_add_scaled(at->foot, direction, distance), back, &cast);
+            distance -= stopped ? cast.hit.time * vec3_length(back) : 0.0;
+            bool nearer = distance < *limit;
+            *limit = min_of(distance, *limit);
+            return nearer;
         }
         /* A solid cannot be left in less than its depth. Later strides grow, to leave any wall. */
         double depth = skin - deepest.gap;
@@ -105,7 +112,7 @@ static bool search_along(const motor *self, vec3 direction, double *limit) {
         double stride =
             rate > 0.5 ? depth / rate : max_of(min_of(depth, at->radius), 0.25 * at->radius);
         distance += max_of(stride, i < MAX_SEARCH_STEPS / 2 ? 0.0 : 0.2 * distance);
-        if (distance >= *limit) {
+        if (distance >= *limit + 2.0 * at->radius) {
             break;
         }
     }
@@ -117,8 +124,9 @@ bool amble_motor_place(motor *self) {
     way_out way;
     bool found = find_way_out(self, &way);
     contact deepest;
-    if ((!found || way.pierced_count > 1) && find_deepest(self, at->foot, 0.0, &deepest)) {
-        /* Inside a wall of many pieces, the way out of each leads into the next. */
+    if ((!found || !vec3_is_zero(way.offset)) && find_deepest(self, at->foot, 0.0, &deepest) &&
+        (!found || vec3_length(way.offset) > 2.0 * self->settings->skin - deepest.gap)) {
+        /* Inside a wall of several pieces, the way out of one leads into the next. */
         vec3 normal = deepest.normal;
         vec3 across = vec3_level_direction(normal, at->up);
         vec3 aside = vec3_cross(at->up, across);
