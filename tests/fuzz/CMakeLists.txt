@@ -29,3 +29,6 @@ function(amble_add_fuzzer name)
                                      -timeout=25 ${arg_OPTIONS} ${corpus} ${arg_SEEDS})
   set_tests_properties(fuzz_${name} PROPERTIES LABELS fuzz)
 endfunction()
+
+amble_add_fuzzer(api LIBRARIES amble_test_support OPTIONS -max_len=1024 -len_control=0)
+amble_add_fuzzer(state LIBRARIES amble_test_support RUNS 5000 OPTIONS -max_len=64)

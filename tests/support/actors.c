@@ -17,6 +17,11 @@ void refresh(actor *a) {
     now->gravity = scene_vector(s, now->gravity);
 }
 
+void make_weightless(scene *s) {
+    s->def.gravity_enabled = false;
+    s->def.up = AXIS_Y;
+}
+
 actor *spawn(scene *s, amble_vec3 position) {
     EXPECT(s->actor_count < MAX_ACTORS);
     amble_character_def def = s->def;
@@ -89,7 +94,7 @@ amble_character_def def_of(const actor *a) {
 
 static actor *actor_with(scene *s, amble_character_id id) {
     for (int i = 0; i < s->actor_count; i++) {
-        if (SAME(s->actors[i].id, id)) {
+        if (AMBLE_SAME(s->actors[i].id, id)) {
             return &s->actors[i];
         }
     }

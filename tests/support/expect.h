@@ -38,7 +38,4 @@ static inline void expect_near_at(source_place place, double value, double expec
 #define EXPECT_RESULT(call, expected) expect_result_at(HERE(#call), call, expected)
 #define EXPECT_OK(call) EXPECT_RESULT(call, AMBLE_OK)
 
-/* For handles of any kind. */
-#define SAME(a, b) ((a).index == (b).index && (a).generation == (b).generation)
-
 #endif

@@ -159,6 +159,9 @@ double ground_height(const scene *s, double x, double z);
 
 /* ---- Characters and time (actors.c) ---- */
 
+/* Those spawned from now on feel no gravity, and still stand upright in the scene. */
+void make_weightless(scene *s);
+
 actor *spawn(scene *s, amble_vec3 position);
 
 /* On ground at y = 0. */

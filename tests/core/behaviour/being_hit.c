@@ -27,7 +27,7 @@ static void idle_and_hit(scene *s) {
             EXPECT_NEAR(hero->now.position.x, 0, 1e-6);
         } else if (face > -RADIUS) {
             EXPECT_AT_LEAST(hero->events[AMBLE_EVENT_CONTACT_BEGAN], 1);
-            EXPECT(SAME(hero->latest[AMBLE_EVENT_CONTACT_BEGAN].other_body, wall));
+            EXPECT(AMBLE_SAME(hero->latest[AMBLE_EVENT_CONTACT_BEGAN].other_body, wall));
         }
     }
     if (speed < s->def.knockback_speed) {

@@ -26,8 +26,8 @@ static void two_characters_head_on(scene *s) {
         amble_vec3 midpoint = times(plus(pair[0]->now.position, pair[1]->now.position), 0.5);
         EXPECT_VECTOR(midpoint, vec(0, SKIN, 0), 0.01);
     }
-    EXPECT(SAME(pair[0]->latest[AMBLE_EVENT_CONTACT_BEGAN].other_character, pair[1]->id));
-    EXPECT(SAME(pair[1]->latest[AMBLE_EVENT_CONTACT_BEGAN].other_character, pair[0]->id));
+    EXPECT(AMBLE_SAME(pair[0]->latest[AMBLE_EVENT_CONTACT_BEGAN].other_character, pair[1]->id));
+    EXPECT(AMBLE_SAME(pair[1]->latest[AMBLE_EVENT_CONTACT_BEGAN].other_character, pair[0]->id));
 }
 
 static void two_characters_heavy_and_light(scene *s) {

@@ -179,12 +179,12 @@ static void sensor(scene *s) {
     DURING(s, 1) {
         EXPECT_VECTOR(hero->now.position, vec(speed * s->time, SKIN, 0), MILLIMETRE);
         EXPECT_EQUAL(hero->now.ground, AMBLE_GROUND_STABLE);
-        EXPECT(SAME(ground_of(hero).body, floor));
+        EXPECT(AMBLE_SAME(ground_of(hero).body, floor));
         EXPECT(hero->events[AMBLE_EVENT_SENSOR_EXITED] <= hero->events[AMBLE_EVENT_SENSOR_ENTERED]);
     }
     EXPECT_EQUAL(hero->events[AMBLE_EVENT_SENSOR_ENTERED], 1);
     EXPECT_EQUAL(hero->events[AMBLE_EVENT_SENSOR_EXITED], 1);
-    EXPECT(SAME(hero->latest[AMBLE_EVENT_SENSOR_ENTERED].other_body, trigger));
+    EXPECT(AMBLE_SAME(hero->latest[AMBLE_EVENT_SENSOR_ENTERED].other_body, trigger));
     EXPECT_EQUAL(hero->events[AMBLE_EVENT_CONTACT_BEGAN], 0);
 }
 

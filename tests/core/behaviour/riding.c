@@ -60,7 +60,7 @@ static void turntable(scene *s) {
         EXPECT_VECTOR(hero->now.facing, rotate(turned, AXIS_Z), radians(0.1));
     }
     EXPECT_VECTOR(hero->now.up, AXIS_Y, 1e-5);
-    EXPECT(SAME(ground_of(hero).body, deck));
+    EXPECT(AMBLE_SAME(ground_of(hero).body, deck));
     EXPECT_EQUAL(hero->events[AMBLE_EVENT_LEFT_GROUND], 0);
 }
 
@@ -129,7 +129,7 @@ static void momentum_crossing_over(scene *s) {
         EXPECT_VECTOR(hero->now.velocity, vec(5, 0, WALK), 0.01);
         EXPECT_VECTOR(times(hero->moved, 1 / s->dt), vec(5, 0, WALK), 0.05);
     }
-    EXPECT(SAME(ground_of(hero).body, other));
+    EXPECT(AMBLE_SAME(ground_of(hero).body, other));
 }
 
 static void carried_into_a_wall(scene *s) {

@@ -162,7 +162,7 @@ static void body_that_appears_is_met(scene *s) {
     run_for(s, 0.5);
     EXPECT_NEAR(hero->now.position.x, 1.4 - REACH, MILLIMETRE);
     EXPECT_EQUAL(hero->events[AMBLE_EVENT_CONTACT_ENDED], 1);
-    EXPECT(SAME(hero->latest[AMBLE_EVENT_CONTACT_ENDED].other_body, wall));
+    EXPECT(AMBLE_SAME(hero->latest[AMBLE_EVENT_CONTACT_ENDED].other_body, wall));
 }
 
 static void spinning_bar_sweeps_a_character_along(scene *s) {
@@ -187,7 +187,7 @@ static void characters_meet_only_by_consent(scene *s) {
     s->def.solid = s->case_index != 0;
     s->def.layers = s->case_index == 1 ? 0 : 1;
     s->def.mask = s->case_index == 2 ? 0 : UINT64_MAX;
-    s->def.gravity_enabled = false;
+    make_weightless(s);
     s->part_count = 0;
     actor *other = spawn_at(s, 2, 0);
     walk(hero, vec(WALK, 0, 0));
@@ -201,7 +201,7 @@ static void character_rides_another(scene *s) {
     actor *bearer = spawn_at(s, 0, 0);
     actor *rider = spawn(s, vec(0, 2.2, 0));
     run_until_ground(rider, AMBLE_GROUND_STABLE, 1);
-    EXPECT(SAME(ground_of(rider).character, bearer->id));
+    EXPECT(AMBLE_SAME(ground_of(rider).character, bearer->id));
     walk(bearer, vec(2, 0, 0));
     DURING(s, 2) {
         EXPECT_EQUAL(rider->now.ground, AMBLE_GROUND_STABLE);

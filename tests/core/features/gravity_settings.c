@@ -11,7 +11,7 @@ static void expect_acceleration(actor *a, amble_vec3 expected) {
 static void scale_and_switch(scene *s) {
     s->def.gravity_scale = 0.5;
     expect_acceleration(spawn(s, ZERO), vec(0, -GRAVITY / 2, 0));
-    s->def.gravity_enabled = false;
+    make_weightless(s);
     expect_acceleration(spawn(s, vec(5, 0, 0)), ZERO);
 }
 

@@ -68,7 +68,7 @@ static void order_of_the_hooks(scene *s) {
         step(s);
         expect_letters(log, "bgurva");
     }
-    EXPECT(SAME(log->ground.body, floor) && SAME(log->latest.character, hero->id));
+    EXPECT(AMBLE_SAME(log->ground.body, floor) && AMBLE_SAME(log->latest.character, hero->id));
     EXPECT(log->latest.world == s->world && log->latest.dt == s->dt);
     EXPECT(!log->latest.hit && !log->latest.replay);
 
@@ -77,7 +77,7 @@ static void order_of_the_hooks(scene *s) {
     expect_letters(log, "bgu");
     EXPECT_OK(amble_world_finish_step(s->world));
     expect_letters(log, "rvca");
-    EXPECT(SAME(log->collision.body, wall));
+    EXPECT(AMBLE_SAME(log->collision.body, wall));
     EXPECT_NEAR(log->collision.closing_speed, WALK, 0.01);
 
     teleport(hero, vec(-5, 5, 0));
@@ -253,7 +253,7 @@ static void hook_replaces_the_walker(scene *s) {
     add_floor(s);
     s->def.update_velocity = hover;
     s->def.context = s;
-    s->def.gravity_enabled = false;
+    make_weightless(s);
     actor *hero = spawn_at(s, 0, 0);
     walk(hero, vec(WALK, 0, 0));
     run_for(s, 1);

@@ -61,7 +61,7 @@ static void impact_keeps_momentum(scene *s) {
     double mass = throws[s->case_index].mass;
     double speed = throws[s->case_index].speed;
     describe(s, "%g kg at %g m/s", mass, speed);
-    s->def.gravity_enabled = false;
+    make_weightless(s);
     actor *hero = spawn(s, ZERO);
     crate *box = add_crate(s, vec(-2, HEIGHT / 2, 0), mass, vec(speed, 0, 0));
     run_for(s, 1);
@@ -75,11 +75,11 @@ static void impact_keeps_momentum(scene *s) {
     amble_event met = hero->latest[AMBLE_EVENT_CONTACT_BEGAN];
     EXPECT_NEAR(met.closing_speed, speed, 0.01 * speed);
     EXPECT_VECTOR(met.normal, AXIS_X, 0.001);
-    EXPECT(SAME(box->latest.character, hero->id) && box->latest.body_user_data == 77);
+    EXPECT(AMBLE_SAME(box->latest.character, hero->id) && box->latest.body_user_data == 77);
 }
 
 static void characters_collide_by_mass(scene *s) {
-    s->def.gravity_enabled = false;
+    make_weightless(s);
     actor *thrown = spawn(s, vec(-2, 0, 0));
     s->def.mass = 2 * MASS;
     actor *struck = spawn(s, ZERO);

@@ -21,7 +21,7 @@ static void move_lands_and_takes_off(scene *s) {
     EXPECT(report.landed && !report.left_ground && !report.crushed);
     EXPECT(report.ground == AMBLE_GROUND_STABLE && report.previous_ground == AMBLE_GROUND_AIR);
     EXPECT_EQUAL(report.touched, AMBLE_TOUCHED_BELOW);
-    EXPECT(SAME(report.ground_body, floor) && report.ground_material == 4);
+    EXPECT(AMBLE_SAME(report.ground_body, floor) && report.ground_material == 4);
     EXPECT_VECTOR(report.ground_point, ZERO, MILLIMETRE);
     EXPECT_VECTOR(report.ground_normal, AXIS_Y, 1e-4);
     EXPECT_EQUAL(hero->events[AMBLE_EVENT_LANDED], 1);
@@ -62,7 +62,7 @@ static void move_reports_every_hit(scene *s) {
     EXPECT_OK(amble_character_move(s->world, hero->id, push, 0, &report));
     EXPECT_VECTOR(scene_point(s, report.position), vec(1 - REACH, 0, 2 - REACH), MILLIMETRE);
     EXPECT_EQUAL(report.touched, AMBLE_TOUCHED_SIDE);
-    EXPECT(SAME(hits[0].body, first) && SAME(hits[1].body, second));
+    EXPECT(AMBLE_SAME(hits[0].body, first) && AMBLE_SAME(hits[1].body, second));
     EXPECT_NEAR(scene_hit(s, hits[0]).point.x, 1, MILLIMETRE);
     EXPECT_NEAR(hits[0].distance, sqrt(2) * (1 - REACH), MILLIMETRE);
     EXPECT_VECTOR(scene_hit(s, hits[1]).normal, vec(0, 0, -1), 1e-4);
@@ -171,7 +171,7 @@ static void resizing_needs_room(scene *s) {
 
 static void teleport_keeps_velocity_and_crosses_walls(scene *s) {
     add_block(s, vec(2, -9, -9), vec(3, 9, 9));
-    s->def.gravity_enabled = false;
+    make_weightless(s);
     actor *hero = spawn(s, ZERO);
     set_velocity(hero, vec(1, 2, 3));
     teleport(hero, vec(6, 0, 0));

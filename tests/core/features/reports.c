@@ -10,7 +10,7 @@ static void landing_event_describes_the_contact(scene *s) {
     actor *hero = spawn(s, vec(1, 2 + SKIN, 2));
     run_until_ground(hero, AMBLE_GROUND_STABLE, 1);
     amble_event landed = hero->latest[AMBLE_EVENT_LANDED];
-    EXPECT(SAME(landed.other_body, floor) && landed.material == 6);
+    EXPECT(AMBLE_SAME(landed.other_body, floor) && landed.material == 6);
     EXPECT_VECTOR(landed.point, vec(1, 0, 2), MILLIMETRE);
     EXPECT_VECTOR(landed.normal, AXIS_Y, 1e-4);
     EXPECT_NEAR(landed.closing_speed, sqrt(2 * GRAVITY * 2), GRAVITY * s->dt);
@@ -24,7 +24,7 @@ static void contact_begins_and_ends_once(scene *s) {
     walk(hero, vec(3, 0, 1));
     run_for(s, 1);
     amble_event began = hero->latest[AMBLE_EVENT_CONTACT_BEGAN];
-    EXPECT(SAME(began.other_body, wall));
+    EXPECT(AMBLE_SAME(began.other_body, wall));
     EXPECT_NEAR(began.point.x, 1, MILLIMETRE);
     EXPECT_VECTOR(began.normal, vec(-1, 0, 0), 1e-4);
     EXPECT_NEAR(began.closing_speed, 3, 0.01);
@@ -82,7 +82,7 @@ static void events_fit_the_callers_buffer(scene *s) {
     uint32_t count = 0;
     EXPECT_OK(amble_world_get_events(s->world, &grown[0].event, sizeof grown[0], 2, &count));
     EXPECT_EQUAL(count, 6); /* each jumped and left the ground */
-    EXPECT(SAME(grown[1].event.character, s->actors[0].id));
+    EXPECT(AMBLE_SAME(grown[1].event.character, s->actors[0].id));
     EXPECT_EQUAL(grown[2].event.character.generation, 0);
     EXPECT_OK(amble_world_clear_events(s->world));
     EXPECT_EQUAL(event_count(s), 0);

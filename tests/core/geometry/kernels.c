@@ -261,7 +261,7 @@ static int run_queries(scene *s, query_kind kind, amble_hit *answers) {
                 continue;
             }
             *answers = t.hit;
-            EXPECT(!t.found || SAME(t.hit.body, body));
+            EXPECT(!t.found || AMBLE_SAME(t.hit.body, body));
             t.hit = scene_hit(s, t.hit);
             checks[kind](&t);
         }

@@ -75,19 +75,19 @@ static void overlaps_come_in_order_of_index(scene *s) {
     uint32_t count = 0;
     EXPECT_OK(amble_world_find_overlaps(s->world, &probe, &def, hits, sizeof hits[0], 2, &count));
     EXPECT_EQUAL(count, 4);
-    EXPECT(SAME(hits[1].body, bodies[1]));
+    EXPECT(AMBLE_SAME(hits[1].body, bodies[1]));
     EXPECT_EQUAL(hits[2].body.generation, 0);
     EXPECT_OK(amble_world_find_overlaps(s->world, &probe, &def, hits, sizeof hits[0], 5, &count));
     for (int i = 0; i < 3; i++) {
-        EXPECT(SAME(hits[i].body, bodies[i]));
+        EXPECT(AMBLE_SAME(hits[i].body, bodies[i]));
         EXPECT_NEAR(hits[i].distance, 0.1 * (i + 1), 1e-4);
     }
-    EXPECT(SAME(hits[3].character, hero->id));
+    EXPECT(AMBLE_SAME(hits[3].character, hero->id));
     EXPECT_NEAR(hits[3].distance, 0.05, 1e-4);
 
     amble_bool found = false;
     EXPECT_OK(amble_world_find_penetration(s->world, &probe, &def, hits, sizeof hits[0], &found));
-    EXPECT(found && SAME(hits[0].body, bodies[2]));
+    EXPECT(found && AMBLE_SAME(hits[0].body, bodies[2]));
     EXPECT_VECTOR(scene_vector(s, hits[0].normal), vec(-1, 0, 0), 1e-4);
 }
 
