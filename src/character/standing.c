@@ -12,16 +12,26 @@ typedef struct place_survey {
     vec3 up;
     double least_gap;
     bool supported;
+    const footing *ground;
+    double skin;
+    uint32_t material; /* now at the ground's point; the lowest, if its own is no longer there */
 } place_survey;
 
 static void survey_contact(void *context, const contact *found) {
     place_survey *survey = context;
     survey->least_gap = min_of(survey->least_gap, found->gap);
     survey->supported |= vec3_dot(found->normal, survey->up) > 0.01;
+    const footing *ground = survey->ground;
+    if (found->party == ground->party && survey->material != ground->material &&
+        (found->material == ground->material || found->material < survey->material) &&
+        vec3_largest(vec3_sub(found->point, ground->point)) < survey->skin) {
+        survey->material = found->material;
+    }
 }
 
 static place_survey survey_place(const motor *mover) {
-    place_survey survey = {mover->at->up, 1e300, false};
+    place_survey survey = {mover->at->up,         1e300,   false, &mover->at->ground,
+                           mover->settings->skin, NO_INDEX};
     capsule_shape capsule = stance_capsule(mover->at);
     amble_touch(&mover->how, &capsule, TOUCHING_SKINS * mover->settings->skin, survey_contact,
                 &survey);
@@ -88,6 +98,9 @@ void amble_check_place(tick *now) {
                                                                        : state->stance.ground.state;
         }
         return;
+    }
+    if (survey.material != NO_INDEX) {
+        state->stance.ground.material = survey.material;
     }
     bool alive = party_is_alive(now->world, state->frame_body);
     bool shifted = overlapping || (state->flags & STATE_UNSETTLED);

@@ -39,7 +39,7 @@ static void contact_begins_and_ends_once(scene *s) {
 static void sensors_that_come_and_go(scene *s) {
     enum { SENSORS = 6 };
     add_floor(s);
-    amble_body_def def = block_def(s, vec(-3, 0, -1), vec(-2, 2, 1));
+    amble_body_def def = block_def(s, vec(-3, 0, -1), vec(-2.5, 2, 1));
     def.sensor = true;
     add_kinematic(s, def, vec(5, 0, 0));
     actor *hero = spawn_at(s, 0, 0);

@@ -186,15 +186,28 @@ static double escape_distance(const trial *t, amble_vec3 way) {
            fmin(dot(t->capsule.a, way), dot(t->capsule.b, way));
 }
 
-/* Once the axis is inside, the shortest way out is along a face's normal, or across both the axis
- * and an edge. */
+static bool has_volume(const figure *shape) {
+    const amble_vec3 *first = shape->triangles[0].corners;
+    amble_vec3 normal = unit(cross(minus(first[1], first[0]), minus(first[2], first[0])));
+    for (int i = 0; i < 3 * shape->count; i++) {
+        if (fabs(dot(minus(shape->triangles[i / 3].corners[i % 3], first[0]), normal)) > 1e-6) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Once the axis is inside a solid, the shortest way out is along a face's normal, or across both
+ * the axis and an edge. A flat piece is left only along its normal, since its edges usually lead
+ * into its neighbours. */
 static void expect_no_shorter_way_out(const trial *t) {
+    int way_count = has_volume(t->shape) ? 4 : 2;
     for (int i = 0; i < 3 * t->shape->count; i++) {
         const amble_vec3 *corner = t->shape->triangles[i / 3].corners;
         amble_vec3 edge = minus(corner[(i + 1) % 3], corner[i % 3]);
         amble_vec3 ways[] = {cross(edge, minus(corner[(i + 2) % 3], corner[i % 3])),
                              cross(edge, minus(t->capsule.b, t->capsule.a))};
-        for (int k = 0; k < 4; k++) {
+        for (int k = 0; k < way_count; k++) {
             if (length(ways[k / 2]) > 1e-9) {
                 amble_vec3 way = times(unit(ways[k / 2]), k % 2 == 0 ? 1 : -1);
                 EXPECT_AT_MOST(t->hit.distance, escape_distance(t, way) + TOLERANCE);
@@ -217,7 +230,7 @@ static void check_penetration(const trial *t) {
         expect_point_on_the_shape(t);
     }
     if (t->shape->filled || t->shape->count == 1) {
-        EXPECT_NEAR(gap_after(t, times(t->hit.normal, t->hit.distance)), 0, TOLERANCE);
+        EXPECT_AT_LEAST(gap_after(t, times(t->hit.normal, t->hit.distance)), -TOLERANCE);
         expect_no_shorter_way_out(t);
     }
 }

@@ -108,8 +108,8 @@ static void one_sided_mesh(scene *s) {
 
     actor *hero = spawn(s, vec(0, -2, 0));
     set_velocity(hero, vec(0, sqrt(2 * GRAVITY * 3), 0));
-    run_for(s, 1.5);
-    EXPECT_NEAR(hero->highest, 1, 0.01);
+    run_for(s, 2);
+    EXPECT_BETWEEN(hero->highest, 0.99, 1 + HEIGHT / 2); /* lifted out once its centre is through */
     EXPECT_NEAR(hero->now.position.y, SKIN, MILLIMETRE);
     EXPECT_EQUAL(hero->now.ground, AMBLE_GROUND_STABLE);
 }

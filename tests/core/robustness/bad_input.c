@@ -339,6 +339,7 @@ static void every_setting_is_checked_and_named(scene *s) {
 }
 
 static void extreme_settings_still_walk(scene *s) {
+    s->def.up = AXIS_Y;
     const amble_character_def usual = s->def;
     for (uint32_t i = 0; amble_character_setting(i); i++) {
         const amble_setting *setting = amble_character_setting(i);

@@ -151,11 +151,14 @@ static void creating_a_world_without_memory(scene *s) {
 
 static void characters_stay_clear_when_memory_stays_out(scene *s) {
     busy_scene *busy = busy_scene_create(s);
-    EXPECT_OK(amble_world_drop_caches(s->world));
+    for (int i = 0; i < 49; i++) { /* a crowd, to raise more contacts than there is room for */
+        int row = i / 7;
+        spawn(s, vec(0.65 * (i % 7) - 2, 3, 0.65 * row - 2));
+    }
     s->allocator.byte_limit = s->allocator.live_bytes;
     for (; s->tick < 200; s->tick++) {
         for (int i = 0; i < s->actor_count; i++) {
-            walk(&s->actors[i], vec(5, 0, i - 5));
+            walk(&s->actors[i], vec(5, 0, i % 10 - 5));
         }
         amble_result result = amble_world_step(busy->scene->world, s->dt);
         EXPECT(result == AMBLE_OK || result == AMBLE_ERROR_OUT_OF_MEMORY);
