@@ -250,6 +250,12 @@ static bool find_faces(hull_builder *hull, bool *solid) {
     return wrap_points(hull, simplex);
 }
 
+/* Of a flat set, the faces without the spare point cover the whole polygon once. */
+static bool is_kept(const hull_builder *hull, const hull_face *face) {
+    return !face->removed && face->corners[0] < hull->point_count &&
+           face->corners[1] < hull->point_count && face->corners[2] < hull->point_count;
+}
+
 static void get_face(const void *context, uint32_t index, vec3 corners[3]) {
     const hull_builder *hull = context;
     for (int i = 0; i < 3; i++) {
@@ -269,7 +275,7 @@ bool amble_hull_bake(baked_mesh *mesh, allocator *memory, const vec3 *points, ui
     if (done) {
         uint32_t kept = 0;
         for (uint32_t i = 0; i < hull.faces.count; i++) {
-            if (!hull.faces.items[i].removed) {
+            if (is_kept(&hull, &hull.faces.items[i])) {
                 hull.faces.items[kept++] = hull.faces.items[i];
             }
         }

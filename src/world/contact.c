@@ -130,7 +130,9 @@ static void describe_pierced(contact *found, const probe *query, const piece_vie
     vec3 normal = block_normal(block, local->triangle % BLOCK_SIZE);
     vec3 corner = block_vertex(block, local->triangle % BLOCK_SIZE, 0);
     if (vec3_is_zero(normal)) {
-        vec3 edge = vec3_sub(block_vertex(block, local->triangle % BLOCK_SIZE, 1), corner);
+        vec3 first = vec3_sub(block_vertex(block, local->triangle % BLOCK_SIZE, 1), corner);
+        vec3 second = vec3_sub(block_vertex(block, local->triangle % BLOCK_SIZE, 2), corner);
+        vec3 edge = vec3_length_squared(first) > vec3_length_squared(second) ? first : second;
         normal = vec3_normalize_or(vec3_cross(edge, view->axis), vec3_perpendicular(view->axis));
     }
     double side = vec3_dot(normal, vec3_sub(view->center, corner));

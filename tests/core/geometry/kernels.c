@@ -154,9 +154,14 @@ static void check_capsule_cast(const trial *t) {
         EXPECT_NEAR(gap_after(t, shift), 0, TOLERANCE);
         expect_point_on_the_shape(t);
         EXPECT_AT_MOST(dot(t->hit.normal, way), 0.001);
-        amble_vec3 on_axis = minus(along(t->hit.point, t->hit.normal, t->capsule.radius), shift);
+        amble_vec3 point = minus(t->hit.point, shift);
+        double radius = t->capsule.radius;
+        EXPECT_NEAR(segment_to_segment(point, point, t->capsule.a, t->capsule.b), radius,
+                    TOLERANCE);
+        /* In a graze, a gap of g leaves the contact's place open by sqrt(2 r g); g is 0.05 mm. */
+        amble_vec3 on_axis = along(point, t->hit.normal, radius);
         EXPECT_AT_MOST(segment_to_segment(on_axis, on_axis, t->capsule.a, t->capsule.b),
-                       2 * TOLERANCE);
+                       sqrt(2 * (radius + t->shape->margin) * 0.05 * MILLIMETRE));
     }
 }
 
