@@ -92,7 +92,7 @@ typedef struct amble_character_def {
 
     /* ---- Switches ---- */
 
-    amble_bool slide_uphill;     /* input and momentum may climb steep ground; default false */
+    amble_bool slide_uphill;     /* steep ground turns input and speed upwards; default false */
     amble_bool fixed_push_force; /* always push with all of push_force; default false */
     amble_bool gravity_enabled;  /* default true */
     amble_bool turn_with_ground; /* facing follows a turning body; default true */

@@ -87,10 +87,11 @@ typedef struct tick_memo {
     bool disturbed; /* something near it may have changed */
     bool jumped, was_crushed;
     uint32_t pusher_count, shift_count;
-    double knock_speed; /* m/s of a knock-back by a force, or 0 */
-    vec3 displacement;  /* that its velocity asks for */
-    vec3 owed;          /* from where the first phase left it to where it should have been */
-    vec3 filter_foot;   /* where filters are told that it is */
+    double knock_speed;         /* m/s of a knock-back by a force, or 0 */
+    double last_travel_squared; /* m^2; of the tick before */
+    vec3 displacement;          /* that its velocity asks for */
+    vec3 owed;        /* from where the first phase left it to where it should have been */
+    vec3 filter_foot; /* where filters are told that it is */
     body_shift shifts[MAX_PUSHERS];
     pusher pushers[MAX_PUSHERS];
 } tick_memo;

@@ -17,10 +17,9 @@ enum { SOLVER_ROUNDS = 12 };
 
 /* Capsules that press for one opening lock into an arch, as grain does in a hopper, and shaking
  * frees both. One that makes under this share of its way for this many seconds starts to jostle,
- * veering by up to this many radians and changing its mind this often. */
+ * trying a new direction this often. */
 #define JAMMED_SHARE 0.15
 #define JOSTLE_DELAY 0.25
-#define JOSTLE_ANGLE 2.2
 #define JOSTLE_PERIOD 0.15
 
 #define FIXED_POINT_UNIT 1099511627776.0
@@ -42,7 +41,8 @@ vec3 amble_crowd_jostle(const stance *at, double jam_time, vec3 wish) {
         random = (random + (uint64_t)(int64_t)clamp(seeds[i], -1e15, 1e15)) * 0x9e3779b97f4a7c15u;
         random ^= random >> 29;
     }
-    double angle = JOSTLE_ANGLE * ((double)(random >> 48) / 32768.0 - 1.0);
+    /* A sidestep at first. Only backing off as often as not takes the pressure off an arch. */
+    double angle = min_of(0.5 + jam_time, 1.0) * PI * ((double)(random >> 48) / 32768.0 - 1.0);
     return vec3_add_scaled(vec3_scale(wish, amble_cos(angle)), vec3_cross(at->ground.normal, wish),
                            amble_sin(angle));
 }
@@ -235,6 +235,14 @@ bool amble_crowd_solve(amble_world *world) {
             complete &= press_neighbors(world);
         }
     }
+    /* A push must not take anyone further than its pairs were looked for. The speed is kept. */
+    for (uint32_t i = 0; i < 2 * all->pressed.count; i++) {
+        crowd_plan *plan = &all->plans[all->pressed.items[i / 2]->members[i % 2]];
+        double most = max_of(plan->travel, 0.0) + 0.5 * (PAIR_MARGIN + ALLOWED_OVERLAP);
+        if (vec3_length(plan->solved) > 1.000001 * most) {
+            plan->solved = vec3_limit(plan->solved, most);
+        }
+    }
     return complete;
 }
 
@@ -302,6 +310,15 @@ static uint32_t gather_pushes(const crowd_plan *plan, uint32_t index,
     return count;
 }
 
+/* Whether `striker` knocks `struck` back. One that walks into another only shoves. */
+static bool is_blow(const crowd_pair *pair, const crowd_plan *struck, const crowd_plan *striker,
+                    vec3 normal, double dt) {
+    double share = vec3_dot(mobility(struck, normal), normal) / pair->softness;
+    return striker->hurled &&
+           share * min_of(pair->closing_speed, vec3_dot(striker->wish, normal) / dt) >
+               struck->knockback_speed;
+}
+
 static void time_jam(tick *now) {
     character_state *state = now->state;
     vec3 wish = now->memo->displacement;
@@ -344,11 +361,15 @@ void amble_crowd_meet(tick *now) {
         }
         /* Easing out of an overlap leaves no speed behind. */
         double push = max_of(pair->push - max_of(pair->least_parting, 0.0) / pair->softness, 0.0);
-        vec3 change = vec3_scale(mobility(plan, normal), push / now->dt);
-        double share = vec3_dot(mobility(plan, normal), normal) / pair->softness;
-        double blow = share * min_of(pair->closing_speed, vec3_dot(other->wish, normal) / now->dt);
+        double impulse = push / now->dt;
+        bool struck = is_blow(pair, plan, other, normal, now->dt);
+        if (struck || is_blow(pair, other, plan, vec3_negate(normal), now->dt)) {
+            impulse = (1.0 + 0.5 * (plan->restitution + other->restitution)) * pair->closing_speed /
+                      pair->softness;
+        }
+        vec3 change = vec3_scale(mobility(plan, normal), impulse);
         state->velocity = vec3_add(state->velocity, change);
-        if (other->hurled && blow > now->self->def.knockback_speed) {
+        if (struck) {
             amble_knock_back(now, &met, vec3_length(change));
         }
     }

@@ -27,6 +27,8 @@ typedef struct crowd_plan {
     vec3 ground_normal; /* zero unless it is stable, and so can only be pushed along the ground */
     int64_t correction[3]; /* in fixed point, so that the order of its sum cannot show */
     double inverse_mass;
+    double travel; /* m that it is likely to move */
+    double knockback_speed, restitution;
     double skin;
     uint64_t layers, mask;
     crowd_pair *pairs;

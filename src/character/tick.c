@@ -28,6 +28,8 @@ ALWAYS_INLINE void start_tick(tick *now, double dt, uint32_t flags) {
     memo->pusher_count = memo->shift_count = now->motor.how.shift_count = 0;
     memo->knock_speed = 0.0;
     memo->owed = VEC3_ZERO;
+    memo->last_travel_squared =
+        vec3_length_squared(vec3_sub(state->stance.foot, state->previous_foot));
     memo->filter_foot = state->previous_foot = state->stance.foot;
     state->previous_up = state->stance.up;
     state->previous_facing = state->facing;

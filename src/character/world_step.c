@@ -47,6 +47,11 @@ static void write_plan(crowd_plan *plan, const character *self, bool ticks) {
         plan->wish = amble_crowd_jostle(&state->stance, state->jam_time, plan->wish);
     }
     plan->solved = plan->wish;
+    plan->travel =
+        ticks ? sqrt(max_of(vec3_length_squared(plan->wish), self->memo.last_travel_squared))
+              : -1.0;
+    plan->knockback_speed = self->def.knockback_speed;
+    plan->restitution = self->def.restitution;
     plan->ground_normal = standing ? state->stance.ground.normal : VEC3_ZERO;
     plan->correction[0] = plan->correction[1] = plan->correction[2] = 0;
     plan->inverse_mass = ticks ? 1.0 / self->def.mass : 0.0;
@@ -137,7 +142,7 @@ static void update_grid(population *all) {
         const crowd_plan *plan = &all->plans[i];
         if (plan->solid) {
             amble_grid_put(&all->grid, i, &plan->capsule);
-            all->grid.entries[i].travel = plan->inverse_mass > 0.0 ? vec3_length(plan->wish) : -1.0;
+            all->grid.entries[i].travel = plan->travel;
         }
     }
 }

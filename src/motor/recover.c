@@ -140,6 +140,13 @@ bool amble_motor_place(motor *self) {
                 found = true;
             }
         }
+        /* What it came out of knows better than any of those directions which way is out. */
+        sweep back;
+        vec3 inward = vec3_limit(vec3_negate(way.offset), at->radius);
+        if (found && motor_sweep(self, vec3_add(at->foot, way.offset), inward, &back) &&
+            search_along(self, back.hit.normal, &best)) {
+            way.offset = vec3_scale(back.hit.normal, best);
+        }
     }
     if (found) {
         at->foot = vec3_add(at->foot, way.offset);

@@ -141,7 +141,9 @@ static void slide_uphill_lets_momentum_climb(scene *s) {
     actor *hero = spawn(s, rest_on_slope(60));
     set_velocity(hero, times(vec(cos(radians(60)), sin(radians(60)), 0), 5));
     run_for(s, 1);
-    double climb = s->def.slide_uphill ? 5 * 5 / (2 * GRAVITY) : 0;
+    /* Without the option the slope adds nothing to the upward speed that it already has. */
+    double speed = s->def.slide_uphill ? 5 : 5 * sin(radians(60));
+    double climb = speed * speed / (2 * GRAVITY);
     EXPECT_NEAR(hero->highest - rest_on_slope(60).y, climb, 0.03);
 }
 
