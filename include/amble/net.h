@@ -67,11 +67,13 @@ enum {
 AMBLE_API const char *amble_net_reason_name(amble_net_reason reason);
 
 /* Called before each tick of a networked character, replays included. Apply here the forces and
- * gravity that both ends can work out from the tick and the character's state. */
+ * gravity that both ends can work out from the tick and the character's state. It may do what a
+ * hook may. */
 typedef void (*amble_net_tick_fn)(void *context, uint32_t id, amble_character_id character,
                                   uint32_t tick);
 
-/* Called as the server decides on a correction or rejection, and as the client takes it. */
+/* Called as the server decides on a correction or rejection, and as the client takes it. It may
+ * only read. */
 typedef void (*amble_net_correction_fn)(void *context, uint32_t id, amble_net_reason reason,
                                         uint32_t tick);
 
@@ -80,7 +82,7 @@ typedef struct amble_net_def {
     uint32_t struct_size;
     uint32_t max_clients; /* default 32 */
 
-    double tick_rate;     /* Hz; default 60; 1 to 1000. Step both worlds by 1 / tick_rate. */
+    double tick_rate;     /* Hz; default 60; 1 to 10,000. Step both worlds by 1 / tick_rate. */
     double snapshot_rate; /* Hz; default 20. Rounded to a whole number of ticks. */
     double command_rate;  /* Hz; default 60. Packets from a client; rounded likewise. */
     /* s; default 2. How far a client can replay. It must exceed the round trip by 0.3 s. */
@@ -93,10 +95,10 @@ typedef struct amble_net_def {
     /* ---- Server ---- */
 
     double prediction_tolerance; /* m; default 0.01. A prediction further off is corrected. */
-    /* m; default 0.4. How far reports may stray from what the server expects, all added up. */
+    /* m; default 0.3. How far reports may stray from what the server expects, all added up. */
     double report_budget;
     double report_leak;     /* m/s at which that budget refills; default 0.05. It is free speed. */
-    double clock_tolerance; /* s that a client may run ahead of its due; default 0.12 */
+    double clock_tolerance; /* s that a client may run ahead of its due; default 0.1 */
 
     /* ---- Client ---- */
 

@@ -1,0 +1,27 @@
+target_sources(
+  amble_core
+  PRIVATE bits.c
+          body_motion.c
+          client.c
+          client_bodies.c
+          client_packets.c
+          client_tick.c
+          client_view.c
+          clock.c
+          command.c
+          endpoint.c
+          full_state.c
+          link.c
+          names.c
+          packet.c
+          placing.c
+          pose.c
+          roster.c
+          server.c
+          server_authority.c
+          server_receive.c
+          server_snapshot.c
+          server_tick.c
+          server_validation.c
+          settings.c
+          stats.c)

@@ -1,0 +1,167 @@
+#include "net/full_state.h"
+
+#include "character/tick.h"
+#include "net/placing.h"
+
+/* Steps to the unit. */
+#define POSITION_STEPS 8192.0
+#define SPEED_STEPS 2048.0
+#define UP_STEPS 32768.0
+#define OWN_UP_STEPS 1048576.0
+#define CONTROL_STEPS 4096.0
+#define GRAVITY_STEPS                                                                              \
+    10000.0 /* decimal, so that the numbers a game gives mostly stay as they are */
+
+enum { FACING_BITS = 16, MAX_TIMER_TICKS = 1 << 24 };
+
+/* The state's flags that travel, from the lowest bit. */
+static const uint32_t sent_flags[] = {STATE_JUMP_RISING, STATE_JUMP_WAITING, STATE_LEAVING_GROUND,
+                                      STATE_OWN_UP,      STATE_PLACED,       STATE_UNSETTLED,
+                                      STATE_CRUSHED,     STATE_SQUEEZED,     STATE_FORCES_PENDING};
+
+static int_vec3 quantise_in_frame(const net_frame *frame, vec3 v) {
+    return quantise_vector(vec3_limit(quat_unrotate(frame->pose.rotation, v), MAX_WIRE_SPEED),
+                           SPEED_STEPS);
+}
+
+static vec3 restore_in_frame(const net_frame *frame, int_vec3 v) {
+    return quat_rotate(frame->pose.rotation, restore_vector(v, SPEED_STEPS));
+}
+
+/* Timers are sums of ticks, and are compared with settings that are often whole ticks. */
+static uint32_t quantise_timer(const endpoint *end, double seconds) {
+    return (uint32_t)quantise(min_of(seconds * end->timing.rate, MAX_TIMER_TICKS), 1.0);
+}
+
+static void quantise_rare_parts(const character_state *state, wire_state *wire) {
+    const vec3 pending[] = {state->pending_impulse, state->pending_shove,
+                            state->pending_acceleration};
+    for (int i = 0; i < PENDING_KINDS; i++) {
+        wire->pending[i] = quantise_vector(pending[i], SPEED_STEPS);
+    }
+    wire->gravity_kind = state->own_gravity.kind;
+    if (wire->gravity_kind != GRAVITY_UNSET) {
+        wire->gravity = quantise_vector(state->own_gravity.vector, GRAVITY_STEPS);
+        wire->gravity_strength = quantise(state->own_gravity.strength, GRAVITY_STEPS);
+    }
+    if (state->flags & STATE_OWN_UP) {
+        wire->own_up = quantise_direction(state->own_up, OWN_UP_STEPS);
+    }
+}
+
+wire_state amble_state_quantise(const endpoint *end, const net_member *member) {
+    const character *self = endpoint_character(end, member);
+    const character_state *state = &self->state;
+    const stance *at = &state->stance;
+    net_frame frame = amble_endpoint_frame_of(end, state);
+    wire_state wire = {.frame = frame.id,
+                       .foot = quantise_vector(pose_to_local(&frame.pose, keep_in_world(at->foot)),
+                                               POSITION_STEPS),
+                       .velocity = quantise_in_frame(&frame, state->velocity),
+                       .up = quantise_direction(at->up, UP_STEPS),
+                       .size = {quantise_size(at->radius, self->def.radius),
+                                quantise_size(at->height, self->def.height)},
+                       .grounded = is_grounded(state),
+                       .release_waiting = state->command.release_jump != 0,
+                       .jumps_used = state->jumps_used,
+                       .lost_control = (uint32_t)quantise(1.0 - state->control, CONTROL_STEPS),
+                       .air_ticks = quantise_timer(end, state->air_time),
+                       .slide_ticks = quantise_timer(end, state->slide_time),
+                       .jump_ticks = quantise_timer(end, state->jump_age),
+                       .step_offset = quantise(state->step_offset, SIZE_STEPS)};
+    wire.facing =
+        quantise_facing(&frame, restore_direction(wire.up, UP_STEPS), state->facing, FACING_BITS);
+    if (!wire.grounded) {
+        wire.drift = quantise_in_frame(
+            &frame, vec3_sub(state->frame_velocity, frame_velocity_at(&frame, at->foot)));
+    }
+    for (unsigned i = 0; i < COUNT_OF(sent_flags); i++) {
+        wire.flags |= (state->flags & sent_flags[i]) ? 1U << i : 0;
+    }
+    quantise_rare_parts(state, &wire);
+    return wire;
+}
+
+static void restore_rare_parts(character_state *state, const wire_state *wire) {
+    state->pending_impulse = restore_vector(wire->pending[0], SPEED_STEPS);
+    state->pending_shove = restore_vector(wire->pending[1], SPEED_STEPS);
+    state->pending_acceleration = restore_vector(wire->pending[2], SPEED_STEPS);
+    state->own_gravity =
+        (gravity_source){restore_vector(wire->gravity, GRAVITY_STEPS),
+                         (double)wire->gravity_strength / GRAVITY_STEPS, wire->gravity_kind};
+    state->own_up =
+        (state->flags & STATE_OWN_UP) ? restore_direction(wire->own_up, OWN_UP_STEPS) : VEC3_ZERO;
+}
+
+void amble_state_restore(const endpoint *end, const net_member *member, const wire_state *wire) {
+    const character *self = endpoint_character(end, member);
+    character_state state = self->state;
+    stance *at = &state.stance;
+    net_frame frame = amble_endpoint_frame(end, wire->frame);
+    if (frame.id != wire->frame) {
+        return;
+    }
+    at->foot = pose_to_world(&frame.pose, restore_vector(wire->foot, POSITION_STEPS));
+    at->up = restore_direction(wire->up, UP_STEPS);
+    at->radius = restore_size(wire->size.radius, self->def.radius);
+    at->height = max_of(restore_size(wire->size.height, self->def.height), 2.0 * at->radius);
+    state.facing = restore_facing(&frame, at->up, wire->facing, FACING_BITS);
+    state.velocity = restore_in_frame(&frame, wire->velocity);
+    state.frame_velocity =
+        vec3_add(frame_velocity_at(&frame, at->foot), restore_in_frame(&frame, wire->drift));
+    state.command.release_jump = wire->release_waiting;
+    state.jumps_used = wire->jumps_used;
+    state.control = 1.0 - wire->lost_control / CONTROL_STEPS;
+    state.air_time = wire->air_ticks * end->timing.dt;
+    state.slide_time = wire->slide_ticks * end->timing.dt;
+    state.jump_age = wire->jump_ticks * end->timing.dt;
+    state.step_offset = (double)wire->step_offset / SIZE_STEPS;
+    state.flags &= STATE_TELEPORTED;
+    for (unsigned i = 0; i < COUNT_OF(sent_flags); i++) {
+        state.flags |= (wire->flags >> i & 1U) ? sent_flags[i] : 0;
+    }
+    restore_rare_parts(&state, wire);
+    amble_state_put_down(end, member, &state, &frame, wire->grounded);
+}
+
+static void pack_rare_parts(bit_stream *stream, wire_state *wire) {
+    bool any = wire->gravity_kind != GRAVITY_UNSET || int_vec3_reach(wire->own_up) != 0;
+    for (int i = 0; i < PENDING_KINDS; i++) {
+        any = any || int_vec3_reach(wire->pending[i]) != 0;
+    }
+    if (!amble_bits_flag(stream, any)) {
+        return;
+    }
+    wire->gravity_kind =
+        (uint32_t)amble_bits_unsigned(stream, wire->gravity_kind, 0, GRAVITY_POINT);
+    wire->gravity = pack_bounded(stream, wire->gravity, GRAVITY_STEPS, AMBLE_MAX_COORDINATE);
+    wire->gravity_strength = amble_bits_signed(stream, wire->gravity_strength, 0);
+    wire->own_up = pack_bounded(stream, wire->own_up, OWN_UP_STEPS, 1.0);
+    for (int i = 0; i < PENDING_KINDS; i++) {
+        wire->pending[i] = pack_bounded(stream, wire->pending[i], SPEED_STEPS, MAX_PENDING_FORCE);
+    }
+}
+
+void amble_state_pack(bit_stream *stream, wire_state *wire) {
+    wire->frame = (uint32_t)amble_bits_unsigned(stream, wire->frame, 1, AMBLE_NET_MAX_ID);
+    wire->foot = pack_bounded(stream, wire->foot, POSITION_STEPS, MAX_FRAME_COORDINATE);
+    wire->velocity = pack_bounded(stream, wire->velocity, SPEED_STEPS, MAX_WIRE_SPEED);
+    wire->drift = pack_bounded(stream, wire->drift, SPEED_STEPS, MAX_WIRE_SPEED);
+    wire->up = pack_bounded(stream, wire->up, UP_STEPS, 1.0);
+    wire->facing = (uint32_t)amble_bits_fixed(stream, wire->facing, FACING_BITS);
+    pack_size(stream, &wire->size);
+    wire->grounded = amble_bits_flag(stream, wire->grounded);
+    wire->release_waiting = amble_bits_flag(stream, wire->release_waiting);
+    wire->flags = pack_rare_count(stream, wire->flags, 1, (1U << COUNT_OF(sent_flags)) - 1);
+    wire->jumps_used = pack_rare_count(stream, wire->jumps_used, 0, UINT32_MAX);
+    wire->lost_control = pack_rare_count(stream, wire->lost_control, 12, (uint32_t)CONTROL_STEPS);
+    wire->air_ticks = pack_rare_count(stream, wire->air_ticks, 5, MAX_TIMER_TICKS);
+    wire->slide_ticks = pack_rare_count(stream, wire->slide_ticks, 5, MAX_TIMER_TICKS);
+    wire->jump_ticks = pack_rare_count(stream, wire->jump_ticks, 2, MAX_TIMER_TICKS);
+    if (amble_bits_flag(stream, wire->step_offset != 0)) {
+        wire->step_offset = amble_bits_signed(stream, wire->step_offset, 7);
+        bits_require(stream,
+                     (double)int_magnitude(wire->step_offset) <= AMBLE_MAX_DISTANCE * SIZE_STEPS);
+    }
+    pack_rare_parts(stream, wire);
+}

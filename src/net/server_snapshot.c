@@ -1,0 +1,265 @@
+/* What each client is told: first about its own characters, then whatever else has changed. */
+#include "net/server.h"
+
+/* How far a replicated body may stray from its extrapolation before it is sent again. */
+#define BODY_POSITION_TOLERANCE 0.005 /* m */
+#define BODY_ANGLE_TOLERANCE 0.001    /* rad */
+#define BODY_SPEED_TOLERANCE 0.02     /* m/s, or rad/s */
+
+enum { END_RECORD_BYTES = 1 };
+
+static bool strays(const net_frame *truth, const net_frame *guess) {
+    quat turn = quat_multiply(truth->pose.rotation, quat_inverse(guess->pose.rotation));
+    return vec3_length(vec3_sub(truth->pose.position, guess->pose.position)) >
+               BODY_POSITION_TOLERANCE ||
+           2.0 * vec3_length(quat_vector(turn)) > BODY_ANGLE_TOLERANCE ||
+           vec3_length(vec3_sub(truth->linear, guess->linear)) > BODY_SPEED_TOLERANCE ||
+           vec3_length(vec3_sub(truth->angular, guess->angular)) > BODY_SPEED_TOLERANCE;
+}
+
+void amble_server_track_body(amble_net_server *server, server_body *subject) {
+    const endpoint *end = &server->end;
+    if (subject->mode != AMBLE_NET_BODY_REPLICATED) {
+        return;
+    }
+    net_frame truth = amble_endpoint_frame(end, subject->member.id);
+    vec3 previous = subject->previous_linear;
+    subject->previous_linear = truth.linear;
+    if (subject->motion_version != 0) {
+        if (end->tick % end->timing.snapshot_interval != 0) {
+            return;
+        }
+        net_frame guess = truth;
+        amble_motion_extrapolate(&subject->motion, end->tick - subject->motion_tick, end->timing.dt,
+                                 &guess);
+        if (!strays(&truth, &guess)) {
+            return;
+        }
+    }
+    quat turn = amble_quat_from_rotation_vector(vec3_scale(truth.angular, end->timing.dt));
+    bool steers = vec3_length_squared(vec3_sub(truth.linear, quat_rotate(turn, previous))) <
+                  vec3_length_squared(vec3_sub(truth.linear, previous));
+    subject->motion = amble_motion_quantise(&truth, steers);
+    subject->motion_tick = end->tick;
+    subject->motion_version++;
+}
+
+void amble_server_track_pose(amble_net_server *server, server_character *subject) {
+    if (subject->pose_tick == server->end.tick) {
+        return;
+    }
+    subject->pose_tick = server->end.tick;
+    bool first = subject->anchor_version == 0;
+    wire_pose pose;
+    bool anchor_moved =
+        amble_pose_quantise(&server->end, &subject->member, first, &subject->anchor, &pose);
+    subject->anchor_version += anchor_moved;
+    if (anchor_moved || !amble_pose_equal(&pose, &subject->pose)) {
+        subject->pose = pose;
+        subject->pose_version++;
+        subject->moved_tick = server->end.tick;
+    }
+}
+
+bool amble_delivery_confirmed(delivery *sent, const server_peer *peer) {
+    if (!sent->confirmed && sent->first_tick != 0 && peer->acknowledged_tick >= sent->first_tick) {
+        uint32_t oldest = peer->acknowledged_tick - sent->first_tick;
+        uint32_t newest = peer->acknowledged_tick > sent->last_tick
+                              ? peer->acknowledged_tick - sent->last_tick
+                              : 0;
+        uint64_t bits =
+            peer->acknowledged_bits & (oldest < 63 ? ((uint64_t)2 << oldest) - 1 : UINT64_MAX);
+        sent->confirmed = newest < 64 && bits >> newest != 0;
+    }
+    return sent->confirmed;
+}
+
+typedef struct outgoing {
+    amble_net_server *server;
+    server_peer *peer;
+    uint32_t client;
+    bit_stream stream;
+    uint32_t previous_id;
+} outgoing;
+
+static bool is_needed(const outgoing *packet, delivery *sent, uint32_t version) {
+    if (sent->version != version) {
+        *sent = (delivery){.version = version};
+    }
+    return !amble_delivery_confirmed(sent, packet->peer);
+}
+
+/* A run that was broken stays as it is until the client has spoken of a later packet. */
+static void note_sent(const outgoing *packet, delivery *sent) {
+    uint32_t tick = packet->server->end.tick;
+    if (sent->first_tick == 0 || packet->peer->acknowledged_tick > sent->last_tick) {
+        sent->first_tick = sent->last_tick = tick;
+    } else if (sent->last_tick == packet->peer->packet_tick) {
+        sent->last_tick = tick;
+    }
+}
+
+/* Returns whether it fitted. */
+static bool write_record(outgoing *packet, snapshot_record *record) {
+    outgoing before = *packet;
+    amble_pack_record(&packet->stream, record, &packet->previous_id);
+    if (packet->stream.failed) {
+        *packet = before;
+        return false;
+    }
+    return true;
+}
+
+/* All or nothing, since a client that is given an effect is held to it. */
+static void write_owned(outgoing *packet, server_character *subject) {
+    uint32_t tick = packet->server->end.tick;
+    outgoing before = *packet;
+    snapshot_record record = {.kind = RECORD_STATE, .id = subject->member.id};
+    bool fits = true;
+    if (tick <= subject->state_until) {
+        record.as.state = subject->state;
+        record.as.state.age = tick - subject->state_tick;
+        fits = write_record(packet, &record);
+    }
+    uint32_t first = (uint8_t)(subject->effects_heard - subject->effects_applied);
+    uint32_t count = subject->mode == AMBLE_NET_FOLLOW_CLIENT ? subject->effect_count : 0;
+    first = first <= count ? first : 0;
+    for (uint32_t i = first; fits && i < count; i++) {
+        record.kind = RECORD_EFFECT;
+        record.as.effect = subject->effects[i].record;
+        fits = write_record(packet, &record);
+    }
+    if (!fits) {
+        *packet = before;
+        return;
+    }
+    for (uint32_t i = first; i < count; i++) {
+        note_sent(packet, &subject->effects[i].sent);
+    }
+}
+
+static bool write_release(outgoing *packet, server_character *subject, character_delivery *sent) {
+    sent->owes_release = sent->owes_release && is_needed(packet, &sent->release, 0);
+    if (!sent->owes_release) {
+        return true;
+    }
+    snapshot_record record = {.kind = RECORD_RELEASE, .id = subject->member.id};
+    if (!write_record(packet, &record)) {
+        return false;
+    }
+    note_sent(packet, &sent->release);
+    return true;
+}
+
+static bool write_character(outgoing *packet, server_character *subject) {
+    character_delivery *sent = &subject->deliveries[packet->client - 1];
+    bool owned = subject->owner == packet->client;
+    if (owned && subject->mode != AMBLE_NET_FOLLOW_SERVER) {
+        return true;
+    }
+    if (!write_release(packet, subject, sent)) {
+        return false;
+    }
+    amble_server_track_pose(packet->server, subject);
+
+    /* An owner may start to move at any time, and needs a recent snapshot to extrapolate from. */
+    if (!is_needed(packet, &sent->pose, subject->pose_version) && !owned) {
+        return true;
+    }
+    snapshot_record record = {.kind = RECORD_POSE, .id = subject->member.id};
+    record.as.pose = (pose_record){is_needed(packet, &sent->anchor, subject->anchor_version),
+                                   subject->anchor, subject->pose};
+    record.as.pose.pose.has_wish = subject->pose.has_wish && !owned; /* an owner knows its own */
+    if (!write_record(packet, &record)) {
+        return false;
+    }
+    note_sent(packet, &sent->pose);
+    if (record.as.pose.has_anchor) {
+        note_sent(packet, &sent->anchor);
+    }
+    return true;
+}
+
+static bool write_body(outgoing *packet, server_body *subject) {
+    delivery *sent = &subject->deliveries[packet->client - 1];
+    if (subject->motion_version == 0 || !is_needed(packet, sent, subject->motion_version)) {
+        return true;
+    }
+    snapshot_record record = {.kind = RECORD_BODY, .id = subject->member.id};
+    record.as.body =
+        (body_record){packet->server->end.tick - subject->motion_tick, subject->motion};
+    if (!write_record(packet, &record)) {
+        return false;
+    }
+    note_sent(packet, sent);
+    return true;
+}
+
+/* What does not fit goes first in the next tick's packet. */
+static void write_backlog(outgoing *packet) {
+    const amble_net_server *server = packet->server;
+    server_peer *peer = packet->peer;
+    uint32_t bodies = server->end.bodies.by_id.count;
+    uint32_t all = bodies + server->end.characters.by_id.count;
+    peer->backlog = peer->backlog < all ? peer->backlog : all;
+    for (; peer->backlog > 0; peer->backlog--, peer->cursor++) {
+        uint32_t at = peer->cursor %= all;
+        if (at < bodies ? !write_body(packet, server_body_at(server, at))
+                        : !write_character(packet, server_character_at(server, at - bodies))) {
+            return;
+        }
+    }
+    peer->cursor = 0;
+}
+
+static void write_header(outgoing *packet) {
+    const server_peer *peer = packet->peer;
+    uint32_t tick = packet->server->end.tick;
+    snapshot_header header = {.tick = tick,
+                              .whole_tick = peer->acknowledged_tick == 0 ||
+                                            tick - peer->acknowledged_tick >= SHORT_TICK_REACH,
+                              .has_echo = peer->newest_tick != 0 &&
+                                          peer->newest_arrival >= peer->packet_tick &&
+                                          tick - peer->newest_arrival < SHORT_TICK_REACH,
+                              .echo_lead = (int64_t)peer->newest_tick - tick,
+                              .echo_age = tick - peer->newest_arrival - 1};
+    header.has_echo = header.has_echo && peer->newest_arrival < tick;
+    amble_pack_snapshot_header(&packet->stream, &header);
+}
+
+amble_result amble_net_server_write(amble_net_server *server, uint32_t client, void *packet,
+                                    size_t capacity, size_t *size) {
+    outgoing out = {.server = server, .client = client};
+    RETURN_IF_FAILED(check_packet_buffer(server, packet, capacity, size));
+    RETURN_IF_FAILED(amble_server_find_peer(server, client, &out.peer));
+    const endpoint *end = &server->end;
+    server_peer *peer = out.peer;
+    uint32_t interval = end->timing.snapshot_interval;
+    bool snapshot_due = end->tick / interval != peer->packet_tick / interval;
+    if (end->tick == peer->packet_tick ||
+        (!snapshot_due && peer->backlog == 0 && end->tick > peer->urgent_until)) {
+        *size = 0;
+        return AMBLE_OK;
+    }
+    RETURN_IF_FAILED(amble_endpoint_check_members(end));
+    if (snapshot_due) {
+        peer->backlog = UINT32_MAX;
+    }
+
+    out.stream = amble_bits_writer(packet, AMBLE_NET_MAX_PACKET - END_RECORD_BYTES);
+    write_header(&out);
+    for (uint32_t i = 0; i < end->characters.by_id.count; i++) {
+        if (server_character_at(server, i)->owner == client) {
+            write_owned(&out, server_character_at(server, i));
+        }
+    }
+    write_backlog(&out);
+    out.stream.end += (size_t)8 * END_RECORD_BYTES;
+    write_record(&out, &(snapshot_record){.kind = RECORD_END});
+
+    *size = amble_bits_finish(&out.stream);
+    peer->packet_tick = end->tick;
+    peer->stats.packets_sent++;
+    peer->stats.bytes_sent += *size;
+    return AMBLE_OK;
+}
