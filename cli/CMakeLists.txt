@@ -75,4 +75,5 @@ add_executable(amble_tool
   support/json_output.c)
 amble_configure_target(amble_tool)
 set_target_properties(amble_tool PROPERTIES OUTPUT_NAME amble)
-target_link_libraries(amble_tool PRIVATE amble_scenes amble::pool PkgConfig::STB)
+# stb comes first, because Draco exports an older copy of its functions.
+target_link_libraries(amble_tool PRIVATE PkgConfig::STB amble_scenes amble::pool)

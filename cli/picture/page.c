@@ -72,6 +72,12 @@ void page_draw_dot(page *sheet, spot at, color paint) {
     canvas_disc(&sheet->image, at, 4.7, paint);
 }
 
+void page_protect_dot(page *sheet, spot at) {
+    if (sheet->label_count < PAGE_MAX_LABELS) {
+        sheet->labels[sheet->label_count++] = (area){at.x - 5, at.y - 5, at.x + 5, at.y + 5};
+    }
+}
+
 static bool has_room(const page *sheet, area box) {
     const area *view = &sheet->view;
     const double gap = 3;
@@ -85,9 +91,10 @@ static bool has_room(const page *sheet, area box) {
     return room;
 }
 
-/* Tries straight out first, then to each side, then the opposite way, and further each round. */
+/* Tries straight out, then the opposite way, then level with the point, and further each round. */
 static bool find_room(const page *sheet, spot at, spot offset, double width, area *box) {
-    static const spot turns[] = {{0, 1}, {0.5, 1}, {-0.5, 1}, {0, -1}, {0.5, -1}, {-0.5, -1}};
+    static const spot turns[] = {{0, 1},    {0.5, 1},   {-0.5, 1}, {0, -1},
+                                 {0.5, -1}, {-0.5, -1}, {-0.8, 0}, {0.8, 0}};
     for (int round = 0; round < 3; round++) {
         for (size_t i = 0; i < sizeof turns / sizeof *turns; i++) {
             const double reach = offset.y + copysign(round * (LABEL_HEIGHT + 5), offset.y);

@@ -28,6 +28,9 @@ void page_draw_scale(page *sheet, double pixels_per_metre);
 
 void page_draw_dot(page *sheet, spot at, color paint);
 
+/* Keeps labels off a dot that one of them will point at. */
+void page_protect_dot(page *sheet, spot at);
+
 /* Points at `at` from `offset` pixels away, or from nearby if other labels are there. It is left
  * out if there is no room. */
 void page_add_label(page *sheet, spot at, spot offset, color background, color ink,

@@ -2,10 +2,11 @@
 
 #include "support/vector.h"
 
-enum { SIDES = 48, CAP_RINGS = 12, HULL_CORNERS = 40 };
+enum { FINE_SIDES = 96, COARSE_SIDES = 12, CROWDED = 200, HULL_CORNERS = 40 };
 
 typedef struct emitter {
     amble_pose pose;
+    int sides;
     triangle_fn visit;
     void *context;
 } emitter;
@@ -34,8 +35,8 @@ static void emit_box(const emitter *out, amble_vec3 size) {
 
 /* The band that the line between two points of the XY plane sweeps as it turns about Y. */
 static void emit_band(const emitter *out, amble_vec3 low, amble_vec3 high) {
-    const amble_quat turn = rotation_about(vector_make(0, 1, 0), 360.0 / SIDES);
-    for (int side = 0; side < SIDES; side++) {
+    const amble_quat turn = rotation_about(vector_make(0, 1, 0), 360.0 / out->sides);
+    for (int side = 0; side < out->sides; side++) {
         const amble_vec3 next_low = rotation_apply(turn, low);
         const amble_vec3 next_high = rotation_apply(turn, high);
         emit(out, low, next_low, next_high);
@@ -105,17 +106,19 @@ static void emit_hull(const emitter *out, const scene_shape *hull) {
     }
 }
 
-void solid_visit(const scene_shape *shape, amble_pose pose, triangle_fn visit, void *context) {
-    const emitter out = {pose, visit, context};
+void solid_visit(const scene *script, const scene_shape *shape, amble_pose pose, triangle_fn visit,
+                 void *context) {
+    const bool crowded = script->body_count + script->character_count > CROWDED;
+    const emitter out = {pose, crowded ? COARSE_SIDES : FINE_SIDES, visit, context};
     switch (shape->kind) {
     case SCENE_BOX:
         emit_box(&out, shape->size);
         break;
     case SCENE_SPHERE:
-        emit_round(&out, shape->radius, 0, CAP_RINGS);
+        emit_round(&out, shape->radius, 0, out.sides / 4);
         break;
     case SCENE_CAPSULE:
-        emit_round(&out, shape->radius, shape->height / 2 - shape->radius, CAP_RINGS);
+        emit_round(&out, shape->radius, shape->height / 2 - shape->radius, out.sides / 4);
         break;
     case SCENE_CYLINDER:
         emit_round(&out, shape->radius, shape->height / 2, 1);

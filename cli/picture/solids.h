@@ -6,7 +6,8 @@
 
 typedef void (*triangle_fn)(void *context, const amble_vec3 corners[3]);
 
-/* Only a mesh's triangles have a meaningful winding. */
-void solid_visit(const scene_shape *shape, amble_pose pose, triangle_fn visit, void *context);
+/* Round shapes get fewer in a crowded scene. Only a mesh's have a meaningful winding. */
+void solid_visit(const scene *script, const scene_shape *shape, amble_pose pose, triangle_fn visit,
+                 void *context);
 
 #endif

@@ -1,9 +1,6 @@
 #include "picture/surface.h"
 
 #include "support/array.h"
-#include "support/vector.h"
-
-static const sample nothing = {.height = -INFINITY};
 
 camera camera_look(amble_vec3 back, amble_vec3 up) {
     camera view = {.back = vector_unit(back), .scale = 1};
@@ -34,7 +31,7 @@ bool surface_create(surface *target, const camera *view, int width, int height, 
     const size_t count = (size_t)width * height;
     *target = (surface){*view, width, height, array_create(count, sizeof(sample))};
     for (size_t i = 0; target->samples && i < count; i++) {
-        target->samples[i] = nothing;
+        target->samples[i] = (sample){.height = -INFINITY};
     }
     return target->samples || OUT_OF_MEMORY(error);
 }
@@ -55,16 +52,6 @@ amble_vec3 surface_unproject(const surface *target, int x, int y) {
     return camera_place(&target->view, vector_make((x + 0.5 - target->width / 2.0) / scale,
                                                    (target->height / 2.0 - y - 0.5) / scale,
                                                    surface_get(target, x, y).height));
-}
-
-sample surface_get(const surface *target, double x, double y) {
-    return x >= 0 && y >= 0 && x < target->width && y < target->height
-               ? target->samples[(size_t)y * target->width + (size_t)x]
-               : nothing;
-}
-
-amble_vec3 sample_normal(const sample *at) {
-    return vector_scale(vector_make(at->normal[0], at->normal[1], at->normal[2]), 1 / 127.0);
 }
 
 static int first_sample(double edge, int size) {
@@ -147,15 +134,26 @@ spot surface_locate(const surface *target, area view, amble_vec3 point) {
     return (spot){view.left + seen.x / SAMPLES_PER_PIXEL, view.top + seen.y / SAMPLES_PER_PIXEL};
 }
 
+_Static_assert(SAMPLES_PER_PIXEL == 2, "shade_pixel takes four samples");
+
+/* Where one diagonal agrees, as it does nearly everywhere, the other is not shaded. */
+static color shade_pixel(shade_fn shade, const void *context, int x, int y) {
+    const color first = shade(context, x, y);
+    const color last = shade(context, x + 1, y + 1);
+    if (first == last) {
+        return first;
+    }
+    const color across = color_mix(shade(context, x + 1, y), shade(context, x, y + 1), 0.5);
+    return color_mix(color_mix(first, last, 0.5), across, 0.5);
+}
+
 void surface_paint(canvas *image, area view, shade_fn shade, const void *context) {
     image->clip = view;
     for (int y = 0; y < view.bottom - view.top; y++) {
         for (int x = 0; x < view.right - view.left; x++) {
-            for (int i = 0; i < SAMPLES_PER_PIXEL * SAMPLES_PER_PIXEL; i++) {
-                const color paint = shade(context, SAMPLES_PER_PIXEL * x + i % SAMPLES_PER_PIXEL,
-                                          SAMPLES_PER_PIXEL * y + i / SAMPLES_PER_PIXEL);
-                canvas_blend(image, (int)view.left + x, (int)view.top + y, paint, 1.0 / (i + 1));
-            }
+            const color paint =
+                shade_pixel(shade, context, SAMPLES_PER_PIXEL * x, SAMPLES_PER_PIXEL * y);
+            canvas_blend(image, (int)view.left + x, (int)view.top + y, paint, 1);
         }
     }
 }

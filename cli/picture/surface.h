@@ -3,6 +3,7 @@
 #define TOOL_SURFACE_H
 
 #include "picture/canvas.h"
+#include "support/vector.h"
 
 /* Samples along each side of a pixel. */
 enum { SAMPLES_PER_PIXEL = 2 };
@@ -49,8 +50,15 @@ amble_vec3 surface_project(const surface *target, amble_vec3 point);
 amble_vec3 surface_unproject(const surface *target, int x, int y);
 
 /* Beyond the edges there is nothing. */
-sample surface_get(const surface *target, double x, double y);
-amble_vec3 sample_normal(const sample *at);
+static inline sample surface_get(const surface *target, double x, double y) {
+    return x >= 0 && y >= 0 && x < target->width && y < target->height
+               ? target->samples[(ptrdiff_t)y * target->width + (ptrdiff_t)x]
+               : (sample){.height = -INFINITY};
+}
+
+static inline amble_vec3 sample_normal(const sample *at) {
+    return vector_scale(vector_make(at->normal[0], at->normal[1], at->normal[2]), 1 / 127.0);
+}
 
 /* Whether something is more than `slack` metres in front of the point. */
 bool surface_hides(const surface *target, amble_vec3 point, double slack);

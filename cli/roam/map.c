@@ -8,7 +8,7 @@ enum { VIEW_WIDTH = 1352, MIN_HEIGHT = 500, MAX_HEIGHT = 1150, BORDER = 50, LABE
 
 #define COLOR_VOID 0xe3e7ecU
 #define COLOR_PATH 0x1f4fa8U
-#define PATH_COVER 0.035 /* pixels of path for each pixel of level; more hides the level */
+#define PATH_COVER 0.11 /* pixels of path for each pixel of level; more hides the level */
 
 static const struct marker {
     color paint;
@@ -135,7 +135,7 @@ static size_t draw_paths(map *chart, const crowd *herd) {
             const spot to = locate(chart, at);
             if (!way->points[i].teleported) {
                 const bool covered = surface_hides(&chart->terrain, at, herd->def.work.height);
-                canvas_line(&chart->sheet.image, from, to, 1.1, COLOR_PATH, covered ? 0.2 : 0.6);
+                canvas_line(&chart->sheet.image, from, to, 1.1, COLOR_PATH, covered ? 0.15 : 0.45);
                 ink -= hypot(to.x - from.x, to.y - from.y);
             }
         }
@@ -146,8 +146,11 @@ static size_t draw_paths(map *chart, const crowd *herd) {
 static void draw_findings(map *chart, const findings *found) {
     for (finding_kind kind = FINDING_FELL_OUT; kind < FINDING_KINDS; kind++) {
         for (size_t i = 0; i < found->counts[kind]; i++) {
-            page_draw_dot(&chart->sheet, locate(chart, found->places[kind][i].position),
-                          markers[kind].paint);
+            const spot at = locate(chart, found->places[kind][i].position);
+            page_draw_dot(&chart->sheet, at, markers[kind].paint);
+            if (i < LABELLED_PLACES) {
+                page_protect_dot(&chart->sheet, at);
+            }
         }
     }
     for (finding_kind kind = FINDING_KINDS - 1; kind >= FINDING_FELL_OUT; kind--) {

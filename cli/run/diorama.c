@@ -27,13 +27,14 @@ static void paint_triangle(void *context, const amble_vec3 corners[3]) {
     surface_draw(with->target, corners, with->paint, with->cut_away);
 }
 
-static void draw_character(surface *target, const amble_character_def *def, amble_pose foot,
-                           double height, color paint) {
+static void draw_character(surface *target, const scene *script, uint32_t character,
+                           amble_pose foot, double height, color paint) {
+    const amble_character_def *def = &script->characters[character].def;
     const scene_shape capsule = {SCENE_CAPSULE, .radius = def->radius, .height = height};
     const amble_vec3 middle = vector_add(def->center_offset, vector_make(0, height / 2, 0));
     foot.position = vector_add(foot.position, rotation_apply(foot.rotation, middle));
     brush with = {target, paint, false};
-    solid_visit(&capsule, foot, paint_triangle, &with);
+    solid_visit(script, &capsule, foot, paint_triangle, &with);
 }
 
 static void draw_ghosts(const diorama *model, surface *target, uint32_t character) {
@@ -44,7 +45,7 @@ static void draw_ghosts(const diorama *model, surface *target, uint32_t characte
     for (size_t ghost = 0; ghost < count; ghost++) {
         const track_point *point = &way->points[ghost * way->count / count];
         if (vector_distance(point->pose.position, latest) > GHOST_SPACING) {
-            draw_character(target, &script->characters[character].def, point->pose, point->height,
+            draw_character(target, script, character, point->pose, point->height,
                            color_mix(COLOR_CHARACTER, COLOR_WHITE, 0.5));
             latest = point->pose.position;
         }
@@ -60,13 +61,13 @@ static void draw_everything(const diorama *model, surface *target) {
         const scene_body *body = &script->bodies[i];
         brush with = {target, paints[body->kind], body->shape.from_file};
         if (!body->sensor) {
-            solid_visit(&body->shape, scene_body_start_pose(body), paint_triangle, &with);
+            solid_visit(script, &body->shape, scene_body_start_pose(body), paint_triangle, &with);
         }
     }
     for (uint32_t i = 0; i < script->character_count; i++) {
         const amble_character_state state = stage_character_state(model->live, i);
-        draw_character(target, &script->characters[i].def,
-                       (amble_pose){state.position, state.rotation}, state.height, COLOR_CHARACTER);
+        draw_character(target, script, i, (amble_pose){state.position, state.rotation},
+                       state.height, COLOR_CHARACTER);
         if (i < RECORDED_TRACKS) {
             draw_ghosts(model, target, i);
         }
@@ -107,7 +108,7 @@ static amble_bounds measure_action(const diorama *model, const camera *view) {
     const amble_vec3 middle = vector_mix(bounds.min, bounds.max, 0.5);
     for (uint32_t i = 0; i < script->body_count; i++) {
         framing frame = {view, bounds_empty()};
-        solid_visit(&script->bodies[i].shape, scene_body_start_pose(&script->bodies[i]),
+        solid_visit(script, &script->bodies[i].shape, scene_body_start_pose(&script->bodies[i]),
                     frame_triangle, &frame);
         const amble_bounds body = grow(frame.bounds, FRAME_MARGIN / 4);
         if (script->character_count == 0 ||
@@ -120,11 +121,15 @@ static amble_bounds measure_action(const diorama *model, const camera *view) {
     return bounds.min.x <= bounds.max.x ? bounds : grow((amble_bounds){0}, FRAME_MARGIN);
 }
 
+static camera look_level(amble_vec3 up) {
+    const amble_vec3 across = fabs(up.x) < 0.9 ? vector_make(1, 0, 0) : vector_make(0, 1, 0);
+    return camera_look(vector_cross(across, up), up);
+}
+
 /* Looks across the longer side of the action, from above and a little to the left. */
 static camera choose_viewpoint(const diorama *model) {
     const amble_vec3 up = model->up;
-    const camera level_view =
-        camera_look(vector_cross(vector_make(fabs(up.x) < 0.9, fabs(up.x) >= 0.9, 0), up), up);
+    const camera level_view = look_level(up);
     const amble_bounds bounds = measure_action(model, &level_view);
     const bool deep = bounds.max.z - bounds.min.z > 1.3 * (bounds.max.x - bounds.min.x);
     const amble_vec3 back = deep ? vector_scale(level_view.right, -1) : level_view.back;
@@ -162,6 +167,14 @@ static bool cast_shadows(diorama *model, problem *error) {
     return true;
 }
 
+/* Level ground is chequered in whole metres, or tens of them from afar, to show the scale. */
+static void lay_squares(diorama *model, double scale) {
+    const double side = fmax(1, pow(10, ceil(log10(20 / scale))));
+    const camera plan = look_level(model->up);
+    model->squares[0] = vector_scale(plan.right, 1 / side);
+    model->squares[1] = vector_scale(plan.back, 1 / side);
+}
+
 bool diorama_create(diorama *model, const stage *live, const recording *film, int width,
                     problem *error) {
     *model = (diorama){.live = live, .film = film, .up = find_up(live->script)};
@@ -174,6 +187,7 @@ bool diorama_create(diorama *model, const stage *live, const recording *film, in
                         error)) {
         return false;
     }
+    lay_squares(model, view.scale);
     draw_everything(model, &model->seen);
     return cast_shadows(model, error);
 }
@@ -197,14 +211,10 @@ static double find_sunlight(const diorama *model, amble_vec3 point, amble_vec3 n
     return open / 9.0 * fmax(vector_dot(normal, model->light), 0);
 }
 
-/* Level ground is chequered in whole metres, or tens of them from afar, to show the scale. */
 static bool on_dark_square(const diorama *model, amble_vec3 point) {
-    const double side = fmax(1, pow(10, ceil(log10(20 / model->seen.view.scale))));
-    const amble_vec3 first =
-        camera_look(model->up, vector_make(0, model->up.z, 1 - model->up.z)).up;
-    const amble_vec3 second = vector_cross(first, model->up);
-    return fmod(floor(vector_dot(point, first) / side) + floor(vector_dot(point, second) / side),
-                2) != 0;
+    const double squares =
+        floor(vector_dot(point, model->squares[0])) + floor(vector_dot(point, model->squares[1]));
+    return floor(squares / 2) != squares / 2;
 }
 
 color diorama_shade(const void *context, int x, int y) {

@@ -14,8 +14,9 @@
 typedef struct diorama {
     const stage *live;
     const recording *film;
-    amble_vec3 up;    /* unit */
-    amble_vec3 light; /* unit, towards the sun */
+    amble_vec3 up;         /* unit */
+    amble_vec3 light;      /* unit, towards the sun */
+    amble_vec3 squares[2]; /* per metre, along the two sides of the chequers */
     surface seen, lit;
 } diorama;
 

@@ -79,7 +79,8 @@ static void draw_ways(artist *work) {
     for (uint32_t i = 0; i < live->script->body_count; i++) {
         const scene_body *body = &live->script->bodies[i];
         if (body->sensor) {
-            solid_visit(&body->shape, scene_body_start_pose(body), outline_sensor, work);
+            solid_visit(work->model.live->script, &body->shape, scene_body_start_pose(body),
+                        outline_sensor, work);
         }
     }
     for (uint32_t i = 0; i < live->mover_count && i < RECORDED_TRACKS; i++) {
@@ -103,7 +104,8 @@ static void measure_triangle(void *context, const amble_vec3 corners[3]) {
 /* Hangs the label below the body, unless it is so large that it needs none. */
 static void label_body(artist *work, const scene_body *body) {
     extent_finder finder = {work, bounds_empty()};
-    solid_visit(&body->shape, scene_body_start_pose(body), measure_triangle, &finder);
+    solid_visit(work->model.live->script, &body->shape, scene_body_start_pose(body),
+                measure_triangle, &finder);
     const amble_vec3 size = vector_subtract(finder.bounds.max, finder.bounds.min);
     const amble_vec3 middle = vector_mix(finder.bounds.min, finder.bounds.max, 0.5);
     if (size.x < VIEW_WIDTH / 2.0) {

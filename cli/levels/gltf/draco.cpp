@@ -8,7 +8,7 @@ namespace {
 
 bool copy_corners(const draco::Mesh &mesh, const draco::PointAttribute &positions, float *out) {
     for (uint32_t face = 0; face < mesh.num_faces(); face++) {
-        for (const draco::PointIndex point : mesh.face(draco::FaceIndex(face))) {
+        for (const draco::PointIndex &point : mesh.face(draco::FaceIndex(face))) {
             if (point.value() >= mesh.num_points()) {
                 return false;
             }

@@ -1,0 +1,21 @@
+if(NOT TARGET amble_tool)
+  return()
+endif()
+
+add_library(cli_harness STATIC harness.c)
+amble_configure_target(cli_harness)
+target_link_libraries(cli_harness PUBLIC amble_scenes PkgConfig::CMOCKA)
+target_compile_definitions(cli_harness
+  PRIVATE TOOL_PATH="$<TARGET_FILE:amble_tool>" $<$<BOOL:${AMBLE_SANITIZE}>:SANITIZED>
+  PUBLIC SCENES="${PROJECT_SOURCE_DIR}/scenes" TEST_DATA="${AMBLE_TEST_DATA}")
+
+foreach(subject checker gltf limits obj outputs roam run scene workload)
+  add_executable(test_cli_${subject} test_${subject}.c)
+  amble_configure_target(test_cli_${subject})
+  target_link_libraries(test_cli_${subject} PRIVATE cli_harness)
+  set_target_properties(test_cli_${subject} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_dependencies(test_cli_${subject} amble_tool)
+  add_test(NAME cli_${subject} COMMAND test_cli_${subject})
+endforeach()
+target_link_libraries(test_cli_outputs PRIVATE PkgConfig::STB)
