@@ -32,8 +32,11 @@ static bool turn_by(tick *now, quat turn) {
     at->foot = vec3_add_scaled(at->foot, vec3_sub(before.up, at->up), pivot);
     capsule_shape capsule = stance_capsule(at);
     contact deepest;
+    vec3 turned_foot = at->foot;
+    /* Squeezed by a mover, its nearest free place may be beyond the wall that it turned into. */
     if (amble_touch_deepest(&now->motor.how, &capsule, 0.6 * now->self->settings.skin, &deepest) &&
-        !amble_motor_recover(&now->motor)) {
+        (!amble_motor_recover(&now->motor) ||
+         vec3_length(vec3_sub(at->foot, turned_foot)) > at->radius)) {
         *at = before;
         return false;
     }

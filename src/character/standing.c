@@ -8,6 +8,13 @@
 /* In skins: an overlap that is left at this depth is a squeeze. */
 #define CRUSH_SKINS (-0.1)
 
+/* m/s upwards that are only the rounding of a level velocity. */
+#define LEVEL_SPEED_ERROR 1e-4
+
+static bool is_rising(const character_state *state) {
+    return vec3_dot(state->velocity, state->stance.up) > LEVEL_SPEED_ERROR;
+}
+
 typedef struct place_survey {
     vec3 up;
     double least_gap;
@@ -44,11 +51,23 @@ static bool overlaps(const motor *mover, double skins) {
     return amble_touch_deepest(&mover->how, &capsule, skins * mover->settings->skin, &deepest);
 }
 
+/* Only fixed geometry can show that a new place is a bad one. Searching on from a place that a
+ * mover or a neighbour has since closed in on would lead through the nearest wall. */
+static bool is_misplaced(motor *mover, const character_state *state) {
+    if (!(state->flags & STATE_PLACED)) {
+        return false;
+    }
+    uint32_t flags = mover->how.flags;
+    mover->how.flags |= SEARCH_SKIP_MOVERS | SEARCH_SKIP_CAPSULES;
+    bool misplaced = overlaps(mover, CRUSH_SKINS);
+    mover->how.flags = flags;
+    return misplaced;
+}
+
 static void recover(tick *now) {
     character_state *state = now->state;
     motor *mover = &now->motor;
-    bool clear =
-        (state->flags & STATE_PLACED) ? amble_motor_place(mover) : amble_motor_recover(mover);
+    bool clear = is_misplaced(mover, state) ? amble_motor_place(mover) : amble_motor_recover(mover);
     /* Other characters give way in their own time, and never crush. */
     if (!clear && mover->how.find_capsules) {
         mover->how.flags |= SEARCH_SKIP_CAPSULES;
@@ -92,7 +111,7 @@ void amble_check_place(tick *now) {
     bool placed = (state->flags & STATE_PLACED) != 0;
     if (!is_grounded(state)) {
         /* The floor may have been created after the character. */
-        if (placed && vec3_dot(state->velocity, state->stance.up) <= 0.0) {
+        if (placed && !is_rising(state)) {
             look_for_ground(now->world, mover, state, 0.0);
             state->reported_ground = (state->flags & STATE_TELEPORTED) ? state->reported_ground
                                                                        : state->stance.ground.state;
@@ -123,7 +142,7 @@ void amble_put_down(amble_world *world, uint32_t index, vec3 foot) {
     mover.how.asker_foot = &foot;
     mover.how.near = &self->near;
     amble_motor_place(&mover);
-    if (vec3_dot(state->velocity, state->stance.up) <= 0.0) {
+    if (!is_rising(state)) {
         look_for_ground(world, &mover, state, 0.0);
     }
     state->flags = (state->flags | STATE_PLACED) &

@@ -1,6 +1,9 @@
 /* Rays, and sweeps of any length. Both halve their way until a part is empty or short. */
 #include "world/contact.h"
 
+/* m by which each part runs on into the next, so that rounding cannot hide a face between them. */
+#define PART_OVERLAP 1e-5
+
 typedef struct occupancy {
     probe query;
     bool occupied;
@@ -53,7 +56,7 @@ static bool cast_in_parts(const search *how, const capsule_shape *capsule, vec3 
     double shortest = LONGEST_SWEEP / max_of(vec3_length(motion), LONGEST_SWEEP);
     double share = shortest;
     for (double done = 0.0; done < 1.0;) {
-        double part = min_of(share, 1.0 - done);
+        double part = min_of(share + shortest * (PART_OVERLAP / LONGEST_SWEEP), 1.0 - done);
         capsule_shape moved = *capsule;
         moved.center = vec3_add_scaled(capsule->center, motion, done);
         if (share > shortest && may_be_occupied(how, &moved, vec3_scale(motion, part))) {
@@ -64,7 +67,7 @@ static bool cast_in_parts(const search *how, const capsule_shape *capsule, vec3 
             hit->time = done + hit->time * part;
             return true;
         }
-        done = part < share ? 1.0 : done + part;
+        done = part < share ? 1.0 : done + share;
         share *= 2.0;
     }
     return false;

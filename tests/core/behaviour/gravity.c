@@ -111,5 +111,20 @@ static void gravity_flip(scene *s) {
     }
 }
 
-SUITE(gravity, TEST(planet, 1, EVERY_VARIANT), TEST(planet_underside_jump, 1, EVERY_VARIANT),
+static void gravity_turns_while_crushed(scene *s) {
+    describe(s, "towards %d degrees", 45 * s->case_index);
+    s->squeezes = true;
+    add_floor(s);
+    add_block(s, vec(REACH, 0, -9), vec(REACH + 0.02, 9, 9));
+    add_kinematic(s, block_def(s, vec(-3, 0, -9), vec(-REACH, 9, 9)), vec(0.5, 0, 0));
+    actor *hero = spawn_at(s, 0, 0);
+    run_for(s, 0.3);
+    set_gravity(s, rotate(turn(AXIS_Y, 45 * s->case_index), vec(GRAVITY, 0, 0)));
+    DURING(s, 0.7) {
+        EXPECT_AT_MOST(hero->now.position.x, REACH);
+    }
+}
+
+SUITE(gravity, TEST(gravity_turns_while_crushed, 5, FEW_VARIANTS), TEST(planet, 1, EVERY_VARIANT),
+      TEST(planet_underside_jump, 1, EVERY_VARIANT),
       TEST(gravity_flip, COUNT(rooms), EVERY_VARIANT));

@@ -283,4 +283,4 @@ SUITE(hooks, TEST(order_of_the_hooks, 1, FEW_VARIANTS),
       TEST(between_the_halves_of_a_step, 1, ONE_VARIANT),
       TEST(step_in_halves_is_the_same_step, 1, FEW_VARIANTS),
       TEST(manual_tick_is_the_same_tick, 1, FEW_VARIANTS),
-      TEST(hook_replaces_the_walker, 1, FEW_VARIANTS), TEST(hook_may_teleport, 1, FEW_VARIANTS));
+      TEST(hook_replaces_the_walker, 1, FEW_VARIANTS), TEST(hook_may_teleport, 1, EVERY_VARIANT));

@@ -126,6 +126,16 @@ static void rays_do_not_slip_between_triangles(scene *s) {
     }
 }
 
+/* Long casts are made in parts, and a face may lie exactly where one part ends. */
+static void rays_meet_a_face_at_any_whole_distance(scene *s) {
+    add_block(s, vec(0, -1, -1), vec(1, 1, 1));
+    for (int metres = 1; metres <= 64; metres++) {
+        amble_hit hit;
+        EXPECT(cast_ray(s, vec(-metres, 0, 0), vec(100, 0, 0), NULL, &hit));
+        EXPECT_NEAR(hit.distance, metres, 1e-4);
+    }
+}
+
 static void long_casts_keep_their_precision(scene *s) {
     const double far = 0.9 * AMBLE_MAX_DISTANCE;
     add_block(s, vec(far, -1, -1), vec(far + 1, 1, 1));
@@ -185,5 +195,6 @@ SUITE(queries, TEST(query_def_chooses_what_is_met, 1, FEW_VARIANTS),
       TEST(touching_is_a_hit_only_when_moving_in, 1, FEW_VARIANTS),
       TEST(ray_leaves_a_solid, 1, FEW_VARIANTS),
       TEST(rays_do_not_slip_between_triangles, 1, EVERY_FRAME),
+      TEST(rays_meet_a_face_at_any_whole_distance, 1, EVERY_VARIANT),
       TEST(long_casts_keep_their_precision, 1, FEW_VARIANTS),
       TEST(queries_follow_a_changing_world, 1, FEW_VARIANTS));
