@@ -7,6 +7,7 @@
 
 bool level_check_triangle_count(double count, problem *error);
 
+/* With a null path, buffers in other files are refused. */
 bool gltf_read(const char *path, const input_file *file, const placement *root, level *mesh,
                problem *error);
 

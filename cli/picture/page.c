@@ -3,7 +3,14 @@
 #include <math.h>
 #include <string.h>
 
-enum { MARGIN = 24, HEADING_HEIGHT = 60, KEY_HEIGHT = 52, LABEL_HEIGHT = 22, TEXT_SIZE = 14 };
+enum {
+    MARGIN = 24,
+    HEADING_HEIGHT = 60,
+    KEY_HEIGHT = 52,
+    LABEL_HEIGHT = 22,
+    TEXT_SIZE = 14,
+    LABEL_PADDING = 9
+};
 
 bool page_create(page *sheet, int view_width, int view_height, problem *error) {
     *sheet =
@@ -74,7 +81,7 @@ void page_draw_dot(page *sheet, spot at, color paint) {
 
 void page_protect_dot(page *sheet, spot at) {
     if (sheet->label_count < PAGE_MAX_LABELS) {
-        sheet->labels[sheet->label_count++] = (area){at.x - 5, at.y - 5, at.x + 5, at.y + 5};
+        sheet->labels[sheet->label_count++].box = (area){at.x - 5, at.y - 5, at.x + 5, at.y + 5};
     }
 }
 
@@ -84,7 +91,7 @@ static bool has_room(const page *sheet, area box) {
     bool room = box.left > view->left && box.right < view->right && box.top > view->top &&
                 box.bottom < view->bottom;
     for (size_t i = 0; room && i < sheet->label_count; i++) {
-        const area *other = &sheet->labels[i];
+        const area *other = &sheet->labels[i].box;
         room = box.left > other->right + gap || other->left > box.right + gap ||
                box.top > other->bottom + gap || other->top > box.bottom + gap;
     }
@@ -109,22 +116,37 @@ static bool find_room(const page *sheet, spot at, spot offset, double width, are
     return false;
 }
 
+static color rim_of(const page_label *label) {
+    return color_mix(label->background, COLOR_INK, 0.45);
+}
+
 void page_add_label(page *sheet, spot at, spot offset, color background, color ink,
                     const char *text) {
-    const double padding = 9;
-    const double width = font_draw(&sheet->face, NULL, at, TEXT_SIZE, ink, text) + 2 * padding;
-    area box;
-    if (sheet->label_count == PAGE_MAX_LABELS || !find_room(sheet, at, offset, width, &box)) {
+    page_label label = {.background = background, .ink = ink};
+    (void)snprintf(label.text, sizeof label.text, "%s", text);
+    const double width =
+        font_draw(&sheet->face, NULL, at, TEXT_SIZE, ink, label.text) + 2 * LABEL_PADDING;
+    if (sheet->label_count == PAGE_MAX_LABELS || !find_room(sheet, at, offset, width, &label.box)) {
         return;
     }
-    sheet->labels[sheet->label_count++] = box;
+    sheet->labels[sheet->label_count++] = label;
     const double radius = LABEL_HEIGHT / 2.0;
-    const spot left = {box.left + radius, box.top + radius};
-    const spot right = {box.right - radius, left.y};
-    const color rim = color_mix(background, COLOR_INK, 0.35);
-    canvas_line(&sheet->image, at, (spot){fmin(fmax(at.x, left.x), right.x), left.y}, 1.2, rim, 1);
-    canvas_line(&sheet->image, left, right, LABEL_HEIGHT, rim, 1);
-    canvas_line(&sheet->image, left, right, LABEL_HEIGHT - 2, background, 1);
-    font_draw(&sheet->face, &sheet->image, (spot){box.left + padding, left.y}, TEXT_SIZE, ink,
-              text);
+    const spot end = {fmin(fmax(at.x, label.box.left + radius), label.box.right - radius),
+                      label.box.top + radius};
+    canvas_line(&sheet->image, at, end, 1.2, rim_of(&label), 1);
+}
+
+void page_draw_labels(page *sheet) {
+    const double radius = LABEL_HEIGHT / 2.0;
+    for (size_t i = 0; i < sheet->label_count; i++) {
+        const page_label *label = &sheet->labels[i];
+        const spot left = {label->box.left + radius, label->box.top + radius};
+        const spot right = {label->box.right - radius, left.y};
+        if (label->text[0]) {
+            canvas_line(&sheet->image, left, right, LABEL_HEIGHT, rim_of(label), 1);
+            canvas_line(&sheet->image, left, right, LABEL_HEIGHT - 2, label->background, 1);
+            font_draw(&sheet->face, &sheet->image, (spot){label->box.left + LABEL_PADDING, left.y},
+                      TEXT_SIZE, label->ink, label->text);
+        }
+    }
 }

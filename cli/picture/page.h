@@ -6,11 +6,17 @@
 
 enum { PAGE_MAX_LABELS = 96 };
 
+typedef struct page_label {
+    area box;
+    color background, ink;
+    char text[320]; /* empty where the box only keeps labels away */
+} page_label;
+
 typedef struct page {
     canvas image;
     font face;
     area view;
-    area labels[PAGE_MAX_LABELS];
+    page_label labels[PAGE_MAX_LABELS];
     size_t label_count;
     double key_end; /* pixels from the left */
 } page;
@@ -35,6 +41,9 @@ void page_protect_dot(page *sheet, spot at);
  * out if there is no room. */
 void page_add_label(page *sheet, spot at, spot offset, color background, color ink,
                     const char *text);
+
+/* Call it last, so that no label is crossed by the line of another. */
+void page_draw_labels(page *sheet);
 
 /* The largest of 1, 2 or 5 times a power of ten that is at most `most`. */
 double round_length(double most);

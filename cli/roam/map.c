@@ -195,6 +195,7 @@ bool map_write(const char *level_path, const level *mesh, const crowd *herd, out
         draw_grid(&chart, false);
         const size_t paths = draw_paths(&chart, herd);
         draw_findings(&chart, herd->found);
+        page_draw_labels(&chart.sheet);
         draw_margins(&chart, level_path, herd, paths);
         done = canvas_write_png(&chart.sheet.image, file, error);
     }

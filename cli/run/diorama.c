@@ -7,7 +7,7 @@
 #define SIDEWAYS 0.3       /* the same for its turn away from square on */
 #define FRAME_MARGIN 2.4   /* m round each way: a character's height and a little */
 #define GHOST_SPACING 1.5  /* m between the places where a character is drawn */
-#define GHOSTS 14U         /* of all characters together */
+#define GHOSTS 11U         /* of all characters together */
 #define SCENERY_SHARE 0.75 /* a body larger than this share of the action may be cropped */
 enum { SHADOW_SAMPLES = 2400, MIN_HEIGHT = 420, MAX_HEIGHT = 1000 };
 
@@ -41,10 +41,12 @@ static void draw_ghosts(const diorama *model, surface *target, uint32_t characte
     const scene *script = model->live->script;
     const track *way = &model->film->characters[character];
     const size_t count = 1 + GHOSTS / script->character_count;
-    amble_vec3 latest = way->points[way->count - 1].pose.position;
+    const amble_vec3 end = way->points[way->count - 1].pose.position;
+    amble_vec3 latest = end;
     for (size_t ghost = 0; ghost < count; ghost++) {
         const track_point *point = &way->points[ghost * way->count / count];
-        if (vector_distance(point->pose.position, latest) > GHOST_SPACING) {
+        if (vector_distance(point->pose.position, latest) > GHOST_SPACING &&
+            vector_distance(point->pose.position, end) > GHOST_SPACING) {
             draw_character(target, script, character, point->pose, point->height,
                            color_mix(COLOR_CHARACTER, COLOR_WHITE, 0.5));
             latest = point->pose.position;
@@ -59,7 +61,9 @@ static void draw_everything(const diorama *model, surface *target) {
     const scene *script = model->live->script;
     for (uint32_t i = 0; i < script->body_count; i++) {
         const scene_body *body = &script->bodies[i];
-        brush with = {target, paints[body->kind], body->shape.from_file};
+        const bool belt =
+            body->kind == AMBLE_BODY_STATIC && vector_length(body->surface_velocity) > 0;
+        brush with = {target, belt ? COLOR_KINEMATIC : paints[body->kind], body->shape.from_file};
         if (!body->sensor) {
             solid_visit(script, &body->shape, scene_body_start_pose(body), paint_triangle, &with);
         }

@@ -134,7 +134,7 @@ static void label_bodies(artist *work) {
 
 static void label_story(artist *work, const timeline *story) {
     const scene *script = work->model.live->script;
-    const spot overhead = {0, -fmin(2.2 / work->metres_per_pixel, 120) - 16};
+    const spot overhead = {0, -fmin(2.2 / work->metres_per_pixel, 240) - 16};
     for (uint32_t i = 0; i < script->character_count && i < MAX_EVENT_LABELS; i++) {
         const spot at = locate(work, stage_character_state(work->model.live, i).position);
         page_add_label(&work->sheet, at, overhead, color_mix(COLOR_CHARACTER, COLOR_INK, 0.15),
@@ -149,6 +149,7 @@ static void label_story(artist *work, const timeline *story) {
             page_add_label(&work->sheet, locate(work, line->position), overhead, COLOR_INK,
                            COLOR_WHITE, text);
             page_draw_dot(&work->sheet, locate(work, line->position), COLOR_INK);
+            page_protect_dot(&work->sheet, locate(work, line->position));
             count++;
         }
     }
@@ -165,7 +166,7 @@ static void draw_margins(artist *work, const char *scene_path) {
     page_add_key(sheet, ground_paints[AMBLE_GROUND_SLIDING], 24, "sliding");
     page_add_key(sheet, ground_paints[AMBLE_GROUND_AIR], 24, "in the air");
     page_add_key(sheet, COLOR_CHARACTER, 0, "character");
-    page_add_key(sheet, COLOR_KINEMATIC, 0, "kinematic body");
+    page_add_key(sheet, COLOR_KINEMATIC, 0, "kinematic body or conveyor");
     page_add_key(sheet, COLOR_DYNAMIC, 0, "body with mass");
     page_add_key(sheet, COLOR_SENSOR, 0, "sensor");
     page_draw_scale(sheet, 1 / work->metres_per_pixel);
@@ -183,6 +184,7 @@ bool illustration_write(const char *scene_path, const stage *live, const recordi
         draw_ways(&work);
         label_story(&work, story);
         label_bodies(&work);
+        page_draw_labels(&work.sheet);
         draw_margins(&work, scene_path);
         done = canvas_write_png(&work.sheet.image, file, error);
     }

@@ -56,6 +56,7 @@ static void faults_are_named(void **state) {
         {"{'mesh':0}", ",", "line 2"},
         {"{'mesh':0,'extensions':{'EXT_mesh_gpu_instancing':{'attributes':{'SCALE':1}}}}", "",
          "more triangles than the limit"},
+        {"{'mesh':0}", ",'accessors':[{'componentType':5126,'count':3,'type':'VEC3'}]", "no data"},
         {"{}", "", "no triangles"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -34,3 +34,4 @@ amble_add_fuzzer(api LIBRARIES amble_test_support OPTIONS -max_len=1024 -len_con
 amble_add_fuzzer(state LIBRARIES amble_test_support RUNS 5000 OPTIONS -max_len=64)
 amble_add_fuzzer(scene LIBRARIES amble_scenes SEEDS ${PROJECT_SOURCE_DIR}/scenes RUNS 5000
   OPTIONS -dict=${CMAKE_CURRENT_SOURCE_DIR}/scene.dict)
+amble_add_fuzzer(level LIBRARIES amble_levels SEEDS ${CMAKE_CURRENT_SOURCE_DIR}/level_seeds)

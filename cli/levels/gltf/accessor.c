@@ -73,6 +73,12 @@ bool gltf_accessor_open(gltf_document *document, const json_t *index, size_t wid
             PROBLEM_IN(document->error, "accessors[%.0f]", json_number_value(index)));
 }
 
+bool gltf_accessor_check_data(const gltf_accessor *accessor, problem *error) {
+    return accessor->count == 0 || accessor->values.data || accessor->sparse_count > 0 ||
+           PROBLEM(error,
+                   "an accessor has no data; if the file is compressed, export it uncompressed");
+}
+
 static double read_number(const gltf_array *array, size_t element, size_t component,
                           bool normalized) {
     if (!array->data) {

@@ -23,6 +23,10 @@ typedef struct gltf_accessor {
 bool gltf_accessor_open(gltf_document *document, const json_t *index, size_t width,
                         gltf_accessor *accessor);
 
+/* glTF lets an accessor have no data and mean zeros. For geometry, that is only ever a sign that
+ * an extension holds the data. */
+bool gltf_accessor_check_data(const gltf_accessor *accessor, problem *error);
+
 /* `element` must be below the count. */
 void gltf_accessor_get(const gltf_accessor *accessor, size_t element, double *numbers);
 

@@ -179,7 +179,7 @@ static void decode_percents(char *text) {
 }
 
 static bool read_buffer_file(gltf_document *document, const char *uri, input_file *buffer) {
-    if (strstr(uri, "://")) {
+    if (!document->path || strstr(uri, "://")) {
         return PROBLEM(document->error, "the buffer %.200s is a link; save it beside the file",
                        uri);
     }

@@ -118,6 +118,9 @@ static bool add_primitive(walk *state, const json_t *object, const instances *co
         return level_check_triangle_count(state->triangle_count, state->document.error);
     }
     bool done = true;
+    for (size_t part = 0; done && part < PART_COUNT; part++) {
+        done = gltf_accessor_check_data(&copies->parts[part], state->document.error);
+    }
     for (size_t i = 0; done && primitive.triangle_count > 0 && i < copies->count; i++) {
         const placement instance = place_instance(copies, i, place);
         done = gltf_primitive_add(&state->document, &primitive, &instance, state->mesh);

@@ -85,7 +85,10 @@ static bool get_corner(const gltf_primitive *primitive, size_t triangle, size_t 
 
 bool gltf_primitive_add(gltf_document *document, gltf_primitive *primitive, const placement *place,
                         level *mesh) {
-    bool done = decode(document, primitive);
+    bool done =
+        decode(document, primitive) &&
+        (primitive->decoded || (gltf_accessor_check_data(&primitive->positions, document->error) &&
+                                gltf_accessor_check_data(&primitive->indices, document->error)));
     for (size_t triangle = 0; done && triangle < primitive->triangle_count; triangle++) {
         amble_vec3 corners[3];
         for (size_t i = 0; done && i < 3; i++) {
