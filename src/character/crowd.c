@@ -319,6 +319,22 @@ static bool is_blow(const crowd_pair *pair, const crowd_plan *struck, const crow
                struck->knockback_speed;
 }
 
+/* Speed that the fences do not let it use would build up in a packed crowd, tick after tick. */
+static void hold_to_fences(tick *now, double fastest) {
+    const motor *mover = &now->motor;
+    character_state *state = now->state;
+    plane limits[MAX_FENCES];
+    for (uint32_t i = 0; i < mover->fence_count; i++) {
+        limits[i] = (plane){mover->fences[i].normal, mover->fences[i].offset / now->dt};
+    }
+    vec3 velocity = vec3_limit(state->velocity, fastest);
+    if (mover->hit_count < 2 ||
+        !amble_planes_solve_along(limits, mover->fence_count, state->stance.ground.normal, velocity,
+                                  &state->velocity)) {
+        state->velocity = velocity;
+    }
+}
+
 static void time_jam(tick *now) {
     character_state *state = now->state;
     vec3 wish = now->memo->displacement;
@@ -339,6 +355,7 @@ void amble_crowd_meet(tick *now) {
     motor *mover = &now->motor;
     const crowd_pair *pushes[MAX_FENCES];
     uint32_t count = gather_pushes(plan, now->index, pushes);
+    double fastest_squared = vec3_length_squared(state->velocity);
     for (uint32_t i = 0; i < count && mover->hit_count < MAX_HITS; i++) {
         const crowd_pair *pair = pushes[i];
         int side = side_of(pair, now->index);
@@ -349,6 +366,8 @@ void amble_crowd_meet(tick *now) {
                        .face_normal = normal,
                        .party = PARTY_CAPSULE | pair->members[!side],
                        .on_face = true};
+        fastest_squared =
+            max_of(fastest_squared, vec3_length_squared(other->wish) / (now->dt * now->dt));
         bool lands = state->stance.ground.state != AMBLE_GROUND_STABLE &&
                      vec3_dot(normal, state->stance.up) >= mover->settings->walkable_cosine;
         now->closing_speeds[mover->hit_count] = pair->closing_speed;
@@ -372,6 +391,9 @@ void amble_crowd_meet(tick *now) {
         if (struck) {
             amble_knock_back(now, &met, vec3_length(change));
         }
+    }
+    if (state->stance.ground.state == AMBLE_GROUND_STABLE && state->control == 1.0) {
+        hold_to_fences(now, sqrt(fastest_squared));
     }
     time_jam(now);
 }
