@@ -6,8 +6,11 @@ add_library(cli_harness STATIC harness.c)
 amble_configure_target(cli_harness)
 target_link_libraries(cli_harness PUBLIC amble_scenes PkgConfig::CMOCKA)
 target_compile_definitions(cli_harness
-  PRIVATE TOOL_PATH="$<TARGET_FILE:amble_tool>" $<$<BOOL:${AMBLE_SANITIZE}>:SANITIZED>
+  PRIVATE TOOL_PATH="$<TARGET_FILE:amble_tool>"
   PUBLIC SCENES="${PROJECT_SOURCE_DIR}/scenes" TEST_DATA="${AMBLE_TEST_DATA}")
+if(AMBLE_SANITIZE)
+  target_compile_definitions(cli_harness PRIVATE SANITIZED)
+endif()
 
 foreach(subject checker gltf limits obj outputs roam run scene workload)
   add_executable(test_cli_${subject} test_${subject}.c)
