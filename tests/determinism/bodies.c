@@ -3,7 +3,7 @@
 
 enum { ICE = 1, TERRAIN_SAMPLES = 17, STAIR_COUNT = 8, VOXELS_A_SIDE = 6 };
 
-static const amble_quat no_rotation = {0, 0, 0, 1};
+static const amble_quat no_rotation = AMBLE_NO_ROTATION;
 
 static amble_body_def body_at(amble_shape_id shape, double x, double y, double z) {
     amble_body_def def;

@@ -4,7 +4,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { TICK_RATE = 60, TIME_LIMIT = 20 * TICK_RATE, MOST_EVENTS = 32 };
 
@@ -86,7 +85,7 @@ static void read_events(game *play) {
     for (uint32_t i = 0; i < count && i < MOST_EVENTS; i++) {
         play->jumps += events[i].type == AMBLE_EVENT_JUMPED;
         if (events[i].type == AMBLE_EVENT_SENSOR_ENTERED &&
-            memcmp(&events[i].other_body, &play->coin, sizeof play->coin) == 0) {
+            AMBLE_SAME(events[i].other_body, play->coin)) {
             check(amble_body_destroy(play->world, play->coin));
             play->coins++;
         }
