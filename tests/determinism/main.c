@@ -1,6 +1,6 @@
 /* Runs the scene in every way that this build can, and fails unless all give the same bits. Prints
  * each tick's digest, so that the outputs of two builds differ first at the tick where they part.
- * With --brief, it tries each instruction set and one other way only. */
+ * With --brief, it tries each instruction set and the first two variants only. */
 #include "scene.h"
 
 #ifndef WITHOUT_THREADS
@@ -25,8 +25,8 @@ typedef struct variant {
 static const variant variants[] = {
 #ifndef WITHOUT_THREADS
     {.name = "4 threads, cold caches", .threads = 4, .cold = true},
-    {.name = "1 thread", .threads = 1},
     {.name = "2 threads", .threads = 2},
+    {.name = "1 thread", .threads = 1},
     {.name = "3 threads", .threads = 3},
     {.name = "4 threads", .threads = 4},
 #endif
@@ -156,7 +156,7 @@ int main(int argc, char **argv) {
             all_agree &= agrees(&(variant){.name = amble_simd_name(simd), .simd = simd}, expected);
 
     bool brief = argc > 1 && strcmp(argv[1], "--brief") == 0;
-    for (size_t i = 0; i < (brief ? 1 : sizeof variants / sizeof *variants); i++)
+    for (size_t i = 0; i < (brief ? 2 : sizeof variants / sizeof *variants); i++)
         all_agree &= agrees(&variants[i], expected);
     return all_agree ? EXIT_SUCCESS : EXIT_FAILURE;
 }
