@@ -296,13 +296,15 @@ static amble_result step_call(session *s) {
     return amble_world_step(s->world, 1.0 / 30);
 }
 
-static void require_finite_characters(const session *s) {
+static void require_finite_characters(session *s) {
     for (int i = 0; i < SLOTS; i++) {
         amble_character_state state;
         if (amble_character_get_state(s->world, s->characters[i], &state, sizeof state) ==
             AMBLE_OK) {
             REQUIRE(is_finite(state.position) && is_finite(state.velocity));
             REQUIRE(fabs(length(state.up) - 1) < 1e-3 && fabs(length(state.facing) - 1) < 1e-3);
+            /* A tick costs in proportion to its distance, so such a session is cut short. */
+            s->calls += length(state.velocity) > 1000 ? MAX_CALLS / 8 : 0;
         }
     }
 }
