@@ -48,7 +48,7 @@ install: build ## Install under PREFIX (default /usr/local)
 	cmake --install $(BUILD) --prefix "$(PREFIX)"
 
 clean: ## Remove what was built
-	rm -rf "$(BUILD)" build-ci web/dist
+	rm -rf "$(BUILD)" build-ci web/dist web/site web/src/generated
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-9s %s\n", $$1, $$2 }' Makefile

@@ -1,0 +1,41 @@
+/* What the WebAssembly package adds to the public API: ways into JavaScript, and calls that serve
+ * a whole crowd at once. The TypeScript bindings are generated from this header. */
+#ifndef AMBLE_WEB_BRIDGE_H
+#define AMBLE_WEB_BRIDGE_H
+
+#include "amble/amble.h"
+#include "amble/net.h"
+
+/* Function pointers that lead to the module's imports of the same names. */
+typedef struct amble_web_callbacks {
+    amble_hook_fn before_update;
+    amble_hook_fn on_ground_hit;
+    amble_hook_fn after_ground_update;
+    amble_hook_fn update_rotation;
+    amble_hook_fn update_velocity;
+    amble_hook_fn on_collide;
+    amble_hook_fn after_update;
+    amble_filter_fn filter;
+    amble_take_impulse_fn take_impulse;
+    amble_gravity_fn gravity;
+    amble_source_fn emit;
+    amble_draw_line_fn draw_line;
+    amble_net_tick_fn before_tick;
+    amble_net_correction_fn on_correction;
+} amble_web_callbacks;
+
+AMBLE_API const amble_web_callbacks *amble_web_get_callbacks(void);
+
+AMBLE_API void *amble_web_allocate(size_t size);
+AMBLE_API void amble_web_free(void *memory);
+
+/* Writes a column-major 4 by 4 matrix for each character's drawn pose. */
+AMBLE_API amble_result amble_web_get_draw_matrices(const amble_world *world,
+                                                   const amble_character_id *characters,
+                                                   uint32_t count, double alpha, float *matrices);
+
+/* Sets the `move` of each character's command from three floats, or of none if one is refused. */
+AMBLE_API amble_result amble_web_set_moves(amble_world *world, const amble_character_id *characters,
+                                           uint32_t count, const float *moves);
+
+#endif

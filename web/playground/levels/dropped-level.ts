@@ -1,0 +1,60 @@
+import { World } from 'amble';
+import { collectTriangles, createLevel } from 'amble/three';
+import { Box3, Group, Vector3 } from 'three';
+import { clone } from 'three/addons/utils/SkeletonUtils.js';
+import type { Level } from '../level.js';
+import { findStart } from './find-start.js';
+import type { Model } from './read-model.js';
+
+export interface Placement {
+  /** Metres in one of the file's units. */
+  scale: number;
+  up: 'y' | 'z';
+}
+
+function describe(triangles: number, size: Vector3, hasStart: boolean): string {
+  const metres = size.toArray().map((side) => Number(side.toPrecision(3)).toLocaleString('en'));
+  const facts = `${triangles.toLocaleString('en')} triangles, ${metres.join(' × ')} m.`;
+  const doubts = [
+    !hasStart && 'There is nowhere to stand: try another scale or up axis.',
+    size.length() > 3000 && 'If it is in centimetres, set the scale to 0.01.',
+    size.y > 2 * size.z && 'If it stands on end, set the up axis to Z.',
+  ];
+  return [facts, ...doubts.filter(Boolean)].join(' ');
+}
+
+/** Makes a level of a model, which it leaves as it was, so that a failure changes nothing. */
+export function createDroppedLevel(model: Model, { scale, up }: Placement): Level {
+  if (!(scale > 0 && Number.isFinite(scale))) throw new Error('the scale must be above zero');
+  const object = new Group().add(clone(model.object));
+  object.scale.setScalar(scale);
+  object.rotation.x = up === 'z' ? -Math.PI / 2 : 0;
+
+  const triangles = collectTriangles(object);
+  if (triangles.vertices.length === 0) throw new Error('it has no triangles');
+  const bounds = new Box3()
+    .setFromArray(triangles.vertices)
+    .translate(new Vector3().copy(triangles.origin));
+  const prepare = (world: World): void => void createLevel(world, object, { userData: model.name });
+
+  const world = new World();
+  let start: Vector3 | null;
+  try {
+    prepare(world);
+    start = findStart(world, triangles);
+  } finally {
+    world.destroy();
+  }
+
+  const center = bounds.getCenter(new Vector3());
+  const station = {
+    id: 'file',
+    title: model.name,
+    hint: describe(triangles.vertices.length / 9, bounds.getSize(new Vector3()), start !== null),
+    center,
+    radius: Infinity,
+    start: start ?? center.clone().setY(bounds.max.y),
+    view: { yaw: 0, pitch: 0.3, distance: 6 },
+  };
+  return { object, parts: [], rules: [], stations: [station], lowest: bounds.min.y - 20, prepare };
+}

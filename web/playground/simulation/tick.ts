@@ -1,0 +1,2 @@
+/** Seconds. */
+export const TICK = 1 / 60;

@@ -1,0 +1,250 @@
+import { register, release } from './binding/callbacks.js';
+import { number, uint64 } from './binding/codec.js';
+import { c, callbackPointers, view } from './binding/core.js';
+import { put, putBytes, putDef, take } from './binding/scratch.js';
+import * as abi from './generated/abi.js';
+import { Handle } from './handle.js';
+import { hookHandler, hookNames, type Hooks } from './hooks.js';
+import { move, type MoveOptions, type MoveReport } from './move.js';
+import { type Filter, filterHandler, type Ground, withObjects } from './reports.js';
+import { type CharacterSettings, pickSettings } from './settings.js';
+import { saveState } from './state.js';
+import type { World } from './world.js';
+
+export interface CharacterChanges extends Partial<CharacterSettings>, Hooks {
+  /** Default none. */
+  filter?: Filter | null;
+}
+
+export interface CharacterOptions
+  extends CharacterChanges, Partial<Pick<abi.CharacterDef, 'position' | 'up' | 'facing'>> {
+  /** Default undefined. */
+  userData?: unknown;
+}
+
+/** What is left out is zero or false. Giving `rootMotion` is enough to use it. */
+export type Command = Partial<Omit<abi.Command, 'useRootMotion'>>;
+
+/** Flags for `debugDraw`. */
+export const Draw = {
+  capsule: abi.AMBLE_DRAW_CAPSULE,
+  ground: abi.AMBLE_DRAW_GROUND,
+  velocity: abi.AMBLE_DRAW_VELOCITY,
+  contacts: abi.AMBLE_DRAW_CONTACTS,
+  all: abi.AMBLE_DRAW_ALL,
+} as const;
+
+/** `color` is 0xRRGGBB. */
+export type DrawLine = (from: abi.Vec3, to: abi.Vec3, color: number) => void;
+
+function clear(at: number, size: number): void {
+  new Uint8Array(c.memory.buffer, at, size).fill(0);
+}
+
+export function putCommand(command: Command): number {
+  return putDef<abi.Command>(abi.command, clear, command, {
+    useRootMotion: command.rootMotion !== undefined,
+  });
+}
+
+/** An upright capsule with mass. Its position is its foot; in its own frame +Y is up, +Z forward. */
+export class Character extends Handle {
+  constructor(world: World, { userData, ...options }: CharacterOptions = {}) {
+    super(world);
+    this.userData = userData;
+    // Creation already asks the filter.
+    this.#adoptCallbacks(options);
+    this.create(
+      (w, id) => {
+        const def = putDef(abi.characterDef, c.amble_character_def_init, this.#fields(options));
+        return c.amble_character_create(w, def, id);
+      },
+      () => world.characters.add(this),
+    );
+  }
+
+  #fields(changes: CharacterChanges): Partial<abi.CharacterDef> {
+    const fields = { ...changes, context: this.context } as Partial<abi.CharacterDef>;
+    for (const name of [...hookNames, 'filter'] as const) {
+      const callback: unknown = changes[name];
+      if (callback === null)
+        fields[name] = take(abi.characterDef, c.amble_character_def_init)[name];
+      else if (typeof callback === 'function') fields[name] = callbackPointers()[name];
+      else if (callback !== undefined) throw new TypeError(`${name} must be a function`);
+    }
+    return fields;
+  }
+
+  #adoptCallbacks(changes: CharacterChanges): void {
+    if (changes.filter) this.handlers.filter = filterHandler(this.world, changes.filter);
+    for (const name of hookNames) {
+      const hook = changes[name];
+      if (hook) this.handlers[name] = hookHandler(this, name, hook);
+    }
+  }
+
+  readonly #readDef = (at: number, size: number): void =>
+    this.ask((w, id) => c.amble_character_get_def(w, id, at, size));
+
+  #setVector(call: abi.Exports['amble_character_teleport'], value: abi.Vec3, name: string): void {
+    this.change((w, id) => call(w, id, put(abi.vec3, value, name)));
+  }
+
+  /** Changes the settings and hooks that are given. A larger capsule that does not fit is refused. */
+  configure(changes: CharacterChanges): void {
+    this.change((w, id) =>
+      c.amble_character_set_def(
+        w,
+        id,
+        putDef(abi.characterDef, this.#readDef, this.#fields(changes)),
+      ),
+    );
+    this.#adoptCallbacks(changes);
+  }
+
+  getSettings(): CharacterSettings {
+    return pickSettings(take(abi.characterDef, this.#readDef));
+  }
+
+  getState(): abi.CharacterState {
+    return take(abi.characterState, (at, size) =>
+      this.ask((w, id) => c.amble_character_get_state(w, id, at, size)),
+    );
+  }
+
+  getGround(): Ground {
+    const ground = take(abi.ground, (at, size) =>
+      this.ask((w, id) => c.amble_character_get_ground(w, id, at, size)),
+    );
+    return withObjects(this.world, ground);
+  }
+
+  /** The pose to draw, `alpha` (0 to 1) of the way through the latest tick, with steps smoothed. */
+  getDrawPose(alpha = 1): abi.Pose {
+    return take(abi.pose, (at) =>
+      this.ask((w, id) => c.amble_character_get_draw_pose(w, id, number(alpha, 'alpha'), at)),
+    );
+  }
+
+  debugDraw(flags: number, drawLine: DrawLine): void {
+    const context = register({
+      drawLine: (from, to, color) =>
+        drawLine(abi.vec3.read(view(), from), abi.vec3.read(view(), to), color),
+    });
+    try {
+      this.ask((w, id) =>
+        c.amble_character_debug_draw(w, id, flags, callbackPointers().drawLine, context),
+      );
+    } finally {
+      release(context);
+    }
+  }
+
+  /** Steers the walker. Jumps and root motion act once; the rest holds until the next command. */
+  setCommand(command: Command): void {
+    this.change((w, id) =>
+      c.amble_walker_set_command(w, id, putCommand(command), abi.command.size),
+    );
+  }
+
+  getCommand(): abi.Command {
+    return take(abi.command, (at, size) =>
+      this.ask((w, id) => c.amble_walker_get_command(w, id, at, size)),
+    );
+  }
+
+  /** For a game that owns velocity: moves a `manual` character by `displacement` metres, safely. */
+  move(displacement: abi.Vec3, options: MoveOptions = {}): MoveReport {
+    return move(this, displacement, options);
+  }
+
+  /** One tick of a `manual` character. A replay raises no event and gives no impulse. */
+  tick(dt: number, { replay = false } = {}): void {
+    this.change((w, id) =>
+      c.amble_character_tick(w, id, number(dt, 'dt'), replay ? abi.AMBLE_TICK_REPLAY : 0),
+    );
+  }
+
+  /** Puts it at the nearest free place to `position`. Velocity is kept. */
+  teleport(position: abi.Vec3): void {
+    this.#setVector(c.amble_character_teleport, position, 'position');
+  }
+
+  /** In m/s and world axes. Call `leaveGround` as well to take off. */
+  setVelocity(velocity: abi.Vec3): void {
+    this.#setVector(c.amble_character_set_velocity, velocity, 'velocity');
+  }
+
+  leaveGround(): void {
+    this.change(c.amble_character_leave_ground);
+  }
+
+  setFacing(facing: abi.Vec3): void {
+    this.#setVector(c.amble_character_set_facing, facing, 'facing');
+  }
+
+  /** Sets up apart from gravity, as magnetic boots do. Zero makes it follow gravity again. */
+  setUp(up: abi.Vec3): void {
+    this.#setVector(c.amble_character_set_up, up, 'up');
+  }
+
+  /** Keeps the foot where it is, or throws AMBLE_ERROR_NO_ROOM. */
+  resize(radius: number, height: number): void {
+    this.change((w, id) =>
+      c.amble_character_resize(w, id, number(radius, 'radius'), number(height, 'height')),
+    );
+  }
+
+  /** In N, m/s², N s or m/s, by mode. These add up, and act in the next tick. */
+  addForce(amount: abi.Vec3, mode: abi.ForceMode = 'force'): void {
+    this.change((w, id) =>
+      c.amble_character_add_force(
+        w,
+        id,
+        put(abi.vec3, amount, 'amount'),
+        abi.forceMode.toNumber(mode, 'mode'),
+      ),
+    );
+  }
+
+  /** Its own gravity, in m/s², until `useWorldGravity`. */
+  setGravity(acceleration: abi.Vec3): void {
+    this.#setVector(c.amble_character_set_gravity, acceleration, 'acceleration');
+  }
+
+  setPointGravity(center: abi.Vec3, strength: number): void {
+    this.change((w, id) =>
+      c.amble_character_set_point_gravity(
+        w,
+        id,
+        put(abi.vec3, center, 'center'),
+        number(strength, 'strength'),
+      ),
+    );
+  }
+
+  useWorldGravity(): void {
+    this.change(c.amble_character_use_world_gravity);
+  }
+
+  /** All that changes from tick to tick, and `extra` bytes of the game's own. */
+  save(extra?: Uint8Array): Uint8Array {
+    return saveState(extra, (...rest) =>
+      this.ask((w, id) => c.amble_character_save(w, id, ...rest)),
+    );
+  }
+
+  restore(state: Uint8Array): void {
+    this.change((w, id) => c.amble_character_restore(w, id, putBytes(state), state.byteLength));
+  }
+
+  hash(): bigint {
+    return take(uint64, (at) => this.ask((w, id) => c.amble_character_hash(w, id, at)));
+  }
+
+  destroy(): void {
+    this.change(c.amble_character_destroy);
+    this.world.characters.remove(this);
+    this.releaseContext();
+  }
+}

@@ -1,0 +1,42 @@
+export { init, version } from './binding/core.js';
+export { Body, type BodyChanges, type BodyOptions } from './body.js';
+export {
+  Character,
+  type CharacterChanges,
+  type CharacterOptions,
+  type Command,
+  Draw,
+  type DrawLine,
+} from './character.js';
+export { Crowd } from './crowd.js';
+export { AmbleError } from './error.js';
+export type {
+  BodyKind,
+  BodyMotion,
+  Bounds,
+  Capsule,
+  CharacterState,
+  EventType,
+  FaceMode,
+  ForceMode,
+  GroundState,
+  Pose,
+  Quat,
+  Simd,
+  Vec3,
+} from './generated/abi.js';
+export type { Hook, Hooks, Tick } from './hooks.js';
+export { type MoveOptions, type MoveReport, Touched } from './move.js';
+export type { QueryOptions } from './query.js';
+export type { Filter, FilterQuery, Ground, Hit, Impulse, WorldEvent } from './reports.js';
+export { type CharacterSettings, listSettings, type SettingInfo } from './settings.js';
+export {
+  type CompoundChild,
+  type HeightFieldOptions,
+  type MeshOptions,
+  Shape,
+  type Sink,
+  type SourceOptions,
+} from './shape.js';
+export { readExtra } from './state.js';
+export { type GravityField, World, type WorldOptions } from './world.js';

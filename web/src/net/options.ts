@@ -1,0 +1,60 @@
+// What the two ends of a connection are given alike.
+import { register } from '../binding/callbacks.js';
+import { c, callbackPointers, check, view } from '../binding/core.js';
+import { putDef } from '../binding/scratch.js';
+import { Character } from '../character.js';
+import * as abi from '../generated/abi.js';
+import { idOf } from '../handle.js';
+import type { World } from '../world.js';
+
+/** Give both ends the same values. */
+export interface NetOptions extends Partial<
+  Omit<abi.NetDef, 'context' | 'beforeTick' | 'onCorrection'>
+> {
+  /** Runs before each tick of a networked character, replays included. Default none. */
+  beforeTick?: (character: Character, id: number, tick: number) => void;
+  /** Runs as the server decides on a correction, and as the client takes it. Default none. */
+  onCorrection?: (reason: abi.NetReason, id: number, tick: number) => void;
+}
+
+export interface NetCharacterOptions extends Partial<Omit<abi.NetCharacterDef, 'character'>> {
+  /** The network id, from 1. */
+  id: number;
+  /** It is made `manual`: the server or client ticks it. */
+  character: Character;
+}
+
+export function putNetDef(world: World, { beforeTick, onCorrection, ...rest }: NetOptions): number {
+  const context = register({
+    beforeTick(id, handle, tick) {
+      const character = world.characters.find(abi.characterId.read(view(), handle));
+      if (character) beforeTick?.(character, id, tick >>> 0);
+    },
+    onCorrection: (id, reason, tick) =>
+      onCorrection?.(abi.netReason.toWord(reason), id, tick >>> 0),
+  });
+  world.contexts.add(context);
+  return putDef<abi.NetDef>(abi.netDef, c.amble_net_def_init, rest, {
+    context,
+    beforeTick: beforeTick ? callbackPointers().beforeTick : 0,
+    onCorrection: onCorrection ? callbackPointers().onCorrection : 0,
+  });
+}
+
+export function putNetCharacter(world: World, options: NetCharacterOptions): number {
+  const character = idOf(options.character, Character, world, 'character');
+  return putDef(abi.netCharacterDef, c.amble_net_character_def_init, { ...options, character });
+}
+
+const refusals = [
+  abi.AMBLE_ERROR_CORRUPT_DATA,
+  abi.AMBLE_ERROR_NEWER_VERSION,
+  abi.AMBLE_ERROR_PACKET_REJECTED,
+];
+
+/** A refused packet is part of everyday life on a network, so it is no exception. */
+export function wasAccepted(result: number): boolean {
+  if (refusals.includes(result)) return false;
+  check(result);
+  return true;
+}

@@ -1,0 +1,128 @@
+import { unsigned } from '../binding/codec.js';
+import { c } from '../binding/core.js';
+import { put, putBytes, scoped, take } from '../binding/scratch.js';
+import { Body } from '../body.js';
+import * as abi from '../generated/abi.js';
+import { idOf } from '../handle.js';
+import type { World } from '../world.js';
+import {
+  type NetCharacterOptions,
+  type NetOptions,
+  putNetCharacter,
+  putNetDef,
+  wasAccepted,
+} from './options.js';
+import { Resource } from './resource.js';
+
+/** Each tick: `receive` packets, step the world, `tick`, then `write` to each client. */
+export class NetServer extends Resource {
+  constructor(world: World, options: NetOptions = {}) {
+    super(
+      world,
+      (w, at) => c.amble_net_server_create(w, putNetDef(world, options), at),
+      c.amble_net_server_destroy,
+    );
+  }
+
+  /** The latest tick that has run. The first is 1. */
+  get latestTick(): number {
+    return c.amble_net_server_get_tick(this.pointer) >>> 0;
+  }
+
+  /** `client` is a number of the game's choice, from 1 to `maxClients`. */
+  addClient(client: number): void {
+    this.call((server) => c.amble_net_server_add_client(server, unsigned(client, 'client')));
+  }
+
+  removeClient(client: number): void {
+    this.call((server) => c.amble_net_server_remove_client(server, unsigned(client, 'client')));
+  }
+
+  addCharacter(options: NetCharacterOptions): void {
+    this.call((server) =>
+      c.amble_net_server_add_character(server, putNetCharacter(this.world, options)),
+    );
+  }
+
+  removeCharacter(id: number): void {
+    this.call((server) => c.amble_net_server_remove_character(server, unsigned(id, 'id')));
+  }
+
+  addBody(id: number, body: Body, mode: abi.NetBodyMode): void {
+    this.call((server) => {
+      const handle = put(abi.bodyId, idOf(body, Body, this.world, 'body'), 'body');
+      return c.amble_net_server_add_body(
+        server,
+        unsigned(id, 'id'),
+        handle,
+        abi.netBodyMode.toNumber(mode, 'mode'),
+      );
+    });
+  }
+
+  removeBody(id: number): void {
+    this.call((server) => c.amble_net_server_remove_body(server, unsigned(id, 'id')));
+  }
+
+  /** Changes who owns a character (0 is nobody) and its mode, from the end of the next tick. */
+  setAuthority(id: number, owner: number, mode: abi.NetMode): void {
+    this.call((server) =>
+      c.amble_net_server_set_authority(
+        server,
+        unsigned(id, 'id'),
+        unsigned(owner, 'owner'),
+        abi.netMode.toNumber(mode, 'mode'),
+      ),
+    );
+  }
+
+  /** In m/s. Like `teleport`, it takes effect exactly once on both ends, in any mode. */
+  push(id: number, velocityChange: abi.Vec3): void {
+    this.call((server) =>
+      c.amble_net_server_push(
+        server,
+        unsigned(id, 'id'),
+        put(abi.vec3, velocityChange, 'velocityChange'),
+      ),
+    );
+  }
+
+  teleport(id: number, position: abi.Vec3): void {
+    this.call((server) =>
+      c.amble_net_server_teleport(server, unsigned(id, 'id'), put(abi.vec3, position, 'position')),
+    );
+  }
+
+  /** False if the packet was refused, which is counted and changes nothing else. */
+  receive(client: number, packet: Uint8Array): boolean {
+    return scoped(() =>
+      wasAccepted(
+        c.amble_net_server_receive(
+          this.pointer,
+          unsigned(client, 'client'),
+          putBytes(packet),
+          packet.byteLength,
+        ),
+      ),
+    );
+  }
+
+  tick(): void {
+    this.call(c.amble_net_server_tick);
+  }
+
+  /** The packet to send, or null if none is due. */
+  write(client: number): Uint8Array | null {
+    return this.takePacket((server, ...rest) =>
+      c.amble_net_server_write(server, unsigned(client, 'client'), ...rest),
+    );
+  }
+
+  getStats(client: number): abi.NetStats {
+    return take(abi.netStats, (...rest) =>
+      this.call((server) =>
+        c.amble_net_server_get_stats(server, unsigned(client, 'client'), ...rest),
+      ),
+    );
+  }
+}

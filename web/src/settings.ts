@@ -1,0 +1,51 @@
+import { c, readString, view } from './binding/core.js';
+import { camelCase } from './binding/names.js';
+import * as abi from './generated/abi.js';
+import type { HookName } from './hooks.js';
+
+type Other = HookName | 'filter' | 'context' | 'userData' | 'position' | 'up' | 'facing';
+
+/** The fields of `amble_character_def` that can change at any time. */
+export type CharacterSettings = Omit<abi.CharacterDef, Other>;
+
+export interface SettingInfo extends Pick<abi.Setting, 'min' | 'max'> {
+  name: keyof CharacterSettings;
+  /** Its name in C and in scene files. */
+  cName: string;
+  /** Empty if it has none. */
+  unit: string;
+  type: abi.SettingType;
+  defaultValue: number | boolean | abi.FaceMode;
+}
+
+/** Every number and switch of a character, with its range, unit and default, for editors. */
+export function listSettings(): SettingInfo[] {
+  const list: SettingInfo[] = [];
+  for (let at; (at = c.amble_character_setting(list.length));) {
+    const { min, max, type, name, unit, defaultValue } = abi.setting.read(view(), at);
+    const cName = readString(name);
+    const info: SettingInfo = {
+      name: camelCase(cName) as keyof CharacterSettings,
+      cName,
+      unit: readString(unit),
+      type,
+      min,
+      max,
+      defaultValue: type === 'bool' ? defaultValue !== 0 : defaultValue,
+    };
+    if (info.name === 'faceMode') info.defaultValue = abi.faceMode.toWord(defaultValue);
+    list.push(info);
+  }
+  return list;
+}
+
+export function pickSettings(def: abi.CharacterDef): CharacterSettings {
+  const names = [
+    ...listSettings().map(({ name }) => name),
+    'manual',
+    'centerOffset',
+    'layers',
+    'mask',
+  ] as const;
+  return Object.fromEntries(names.map((name) => [name, def[name]])) as CharacterSettings;
+}

@@ -1,0 +1,56 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { Character } from 'amble';
+import { NetClient, NetLink, NetServer } from 'amble/net';
+import { DT, near, vec, worldWithFloor } from './support/scene.js';
+
+for (const mode of ['predict', 'follow_client', 'follow_server'] as const) {
+  test(`a client walks and is teleported over a slow link, in ${mode}`, () => {
+    const [there, here] = [worldWithFloor().world, worldWithFloor().world];
+    let hookCalls = 0;
+    const server = new NetServer(there, { beforeTick: () => hookCalls++ });
+    const client = new NetClient(here);
+    const [up, down] = [new NetLink(here, 1), new NetLink(here, 2)];
+    for (const link of [up, down]) link.setConditions({ delay: 0.075 });
+    const hero = new Character(there, { groundResponse: 0 });
+    server.addClient(1);
+    server.addCharacter({ id: 1, character: hero, owner: 1, mode });
+    client.addCharacter({ id: 1, character: new Character(here, { groundResponse: 0 }) });
+
+    let now = 0;
+    const play = (seconds: number, speed: number) => {
+      for (let tick = 0; tick < seconds * 60; tick++) {
+        now += DT;
+        for (const packet of up.receive(now)) server.receive(1, packet);
+        there.step(DT);
+        server.tick();
+        down.send(now, server.write(1));
+        for (const packet of down.receive(now)) client.receive(packet);
+        for (let due = client.advance(DT).ticksDue; due > 0; due--) {
+          client.setCommand(1, { move: vec(speed, 0, 0) });
+          here.step(DT);
+          client.tick();
+          up.send(now, client.write());
+        }
+      }
+    };
+    play(3, 0);
+    play(2, 4);
+    play(1, 0);
+    // The client's clock may gain or lose a tick or two on the way.
+    near(hero.getState().position.x, 8, 2 * 4 * DT);
+    near(client.getView(1).pose.position.x, hero.getState().position.x, 0.01);
+    assert.equal(client.getView(1).mode, mode);
+    assert.equal(server.getStats(1).rejections, 0n);
+    assert.ok(hookCalls > 0);
+
+    server.teleport(1, vec(-20, 0, 0));
+    play(1, 0);
+    near(client.getView(1).pose.position.x, -20, 0.01);
+
+    assert.equal(server.receive(1, Uint8Array.of(1)), false);
+    assert.equal(server.getStats(1).packetsMalformed, 1n);
+    there.destroy();
+    assert.throws(() => server.tick(), { code: 'AMBLE_ERROR_STALE_HANDLE' });
+  });
+}
