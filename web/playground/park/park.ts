@@ -38,7 +38,7 @@ function buildStation(plan: StationPlan, yard: Yard): Station {
   plan.build(yard);
   yard.decal(
     new PlaneGeometry(11.2, 1.4),
-    [0, 0, radius - 3.6],
+    plan.nameAt ?? [plan.start[0], 0, plan.start[2] + 1.6],
     palette.lettering,
     createStencil(title.toUpperCase()),
   );

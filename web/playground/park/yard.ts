@@ -3,7 +3,7 @@ import {
   type BufferGeometry,
   Color,
   CustomBlending,
-  NormalBlending,
+  OneFactor,
   type Texture,
   Group,
   Mesh,
@@ -20,6 +20,8 @@ import type { Triple } from './pieces.js';
 export interface StationPlan extends Pick<Station, 'id' | 'title' | 'hint'> {
   /** m from the station's middle. */
   start: Triple;
+  /** m; where its name is painted. Default: just behind the start. */
+  nameAt?: Triple;
   view?: Partial<Station['view']>;
   /** m; half the side of its pad. Default 12. */
   radius?: number;
@@ -107,7 +109,9 @@ export class Yard {
       color,
       alphaMap,
       depthTest: false,
-      blending: alphaMap ? CustomBlending : NormalBlending,
+      // Blended, yet not `transparent`, which would have it drawn last.
+      blending: CustomBlending,
+      blendSrcAlpha: OneFactor,
     };
     const mesh = new Mesh(shape.rotateX(-Math.PI / 2), gridMaterial(look, 'world'));
     mesh.position.copy(this.toWorld(at));

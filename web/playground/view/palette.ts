@@ -3,7 +3,7 @@ export const palette = {
   zenith: 0x5fa8e8,
   horizon: 0xdcebf5,
   ground: 0x9ccb8f,
-  pad: 0xefeae0,
+  pad: 0xf1eadb,
   lettering: 0xb9b2a4,
   stone: 0xdde5f0,
   slate: 0x53698a,

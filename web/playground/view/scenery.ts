@@ -16,7 +16,7 @@ import {
 } from 'three';
 import { palette } from './palette.js';
 
-const TO_SUN = new Vector3(-0.55, 0.72, 0.48).normalize();
+const TO_SUN = new Vector3(-0.6, 0.8, 0.27).normalize();
 const SHADOW_REACH = 36; // m from its middle
 
 function createSky(): Mesh {
@@ -40,7 +40,7 @@ function createSky(): Mesh {
 export class Scenery {
   readonly scene = new Scene();
   readonly #renderer: WebGLRenderer;
-  readonly #sun = new DirectionalLight(0xfff0d8, 1.9);
+  readonly #sun = new DirectionalLight(0xfff0d8, 2.05);
   readonly #sky = createSky();
   readonly #size = { width: 0, height: 0 };
 
@@ -70,7 +70,7 @@ export class Scenery {
       this.#sky,
       this.#sun,
       this.#sun.target,
-      new HemisphereLight(0xd2e2ff, 0xd8d8dc, 2.15),
+      new HemisphereLight(0xd2e2ff, 0xd8d8dc, 2.05),
     );
   }
 

@@ -50,7 +50,7 @@ export async function openSite(query: string, width: number, height: number): Pr
       permissions: ['clipboard-read', 'clipboard-write'],
     });
     const problems: string[] = [];
-    page.setDefaultTimeout(180_000);
+    page.setDefaultTimeout(90_000);
     page.on('pageerror', (error) => problems.push(String(error.stack)));
     page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));
     await page.route(

@@ -77,6 +77,7 @@ export const crowd: StationPlan = {
   title: 'Crowd of 2,000',
   hint: 'Each is a whole character that collides with the rest, by mass. Jump down and push through.',
   start: [0, 2.4, 0],
+  nameAt: [0, 0, 31],
   view: { pitch: 0.44, distance: 13 },
   radius: 32,
   build(yard) {

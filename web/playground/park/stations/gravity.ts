@@ -19,6 +19,7 @@ export const planet: StationPlan = {
   title: 'Small planet',
   hint: 'Gravity points at the middle and your up follows it. Walk all the way round, and jump underneath.',
   start: [0, PLANET.height + PLANET.radius, 0],
+  nameAt: [0, 0, 8],
   view: { pitch: 0.95, distance: 14 },
   build(yard) {
     const { radius, height, reach } = PLANET;

@@ -40,6 +40,7 @@ export const seeSaw: StationPlan = {
   title: 'See-saw',
   hint: 'Your 70 kg bears on whatever you stand on, at your feet. Walk past the middle.',
   start: [-5.5, 0, 2],
+  nameAt: [0, 0, 4.5],
   view: { yaw: -0.75 },
   build(yard) {
     const [length, pivot, thickness] = [8, 0.9, 0.14];

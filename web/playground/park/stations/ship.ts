@@ -25,6 +25,7 @@ export const ship: StationPlan = {
   title: 'Rolling ship',
   hint: 'The deck rolls, pitches and heaves. You stay upright, and on the same plank.',
   start: [-2, 1.4, 5.5],
+  nameAt: [4, 0, 6.5],
   view: { yaw: -0.3, pitch: 0.26, distance: 11 },
   build(yard) {
     yard.decal(new PlaneGeometry(22, 16), [0, 0, -3], palette.water);
