@@ -51,8 +51,9 @@ export const ${valueName(name)} = codec.enumeration<${typeName(name)}>(${JSON.st
 }
 
 function writeStruct(api: Api, { name, size, fields }: Struct): string {
+  // JavaScript objects carry a userData of their own.
   const shown = fields
-    .filter((field) => !/^(struct_size|reserved)/.test(field.name))
+    .filter((field) => !/^struct_size|^reserved|user_data$/.test(field.name))
     .map((field) => ({ ...field, ...bind(api, field.type), name: camelCase(field.name) }));
   const members = shown.map(
     (field) => `${field.comment && `  /** ${field.comment} */\n`}  ${field.name}: ${field.type};\n`,

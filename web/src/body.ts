@@ -6,7 +6,7 @@ import { type Filter, filterHandler, type Impulse, withObjects } from './reports
 import { Shape } from './shape.js';
 import type { World } from './world.js';
 
-type Replaced = 'shape' | 'userData' | 'context' | 'filter' | 'readMotion' | 'takeImpulse';
+type Replaced = 'shape' | 'context' | 'filter' | 'readMotion' | 'takeImpulse';
 
 export interface BodyOptions extends Partial<Omit<abi.BodyDef, Replaced>> {
   shape: Shape;

@@ -6,7 +6,7 @@ import * as abi from './generated/abi.js';
 import type { World } from './world.js';
 
 /** A body or character is null if there was none, or if it has since been destroyed. */
-type WithObjects<T> = Omit<T, 'body' | 'character' | `${string}serData`> & {
+type WithObjects<T> = Omit<T, 'body' | 'character'> & {
   body: Body | null;
   character: Character | null;
 };

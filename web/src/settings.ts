@@ -3,7 +3,7 @@ import { camelCase } from './binding/names.js';
 import * as abi from './generated/abi.js';
 import type { HookName } from './hooks.js';
 
-type Other = HookName | 'filter' | 'context' | 'userData' | 'position' | 'up' | 'facing';
+type Other = HookName | 'filter' | 'context' | 'position' | 'up' | 'facing';
 
 /** The fields of `amble_character_def` that can change at any time. */
 export type CharacterSettings = Omit<abi.CharacterDef, Other>;

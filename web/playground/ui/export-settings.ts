@@ -1,8 +1,6 @@
 // The settings that differ from their defaults, as text to paste elsewhere.
 import { type CharacterSettings, listSettings, type SettingInfo } from 'amble';
 
-const faceModes = ['motion', 'look', 'neither'];
-
 function changed(settings: CharacterSettings): [SettingInfo, number | boolean | string][] {
   return listSettings()
     .map((info): [SettingInfo, number | boolean | string] => [
@@ -27,10 +25,7 @@ export function settingsAsC(settings: CharacterSettings): string {
 
 /** A whole scene for `amble run`, in which the character walks and jumps on a floor. */
 export function settingsAsScene(settings: CharacterSettings, walkSpeed: number): string {
-  const fields = changed(settings).map(([{ cName }, value]): [string, unknown] => [
-    cName,
-    typeof value === 'string' ? faceModes.indexOf(value) : value,
-  ]);
+  const fields = changed(settings).map(([{ cName }, value]): [string, unknown] => [cName, value]);
   const input = [
     { at: 0, move: [walkSpeed, 0, 0] },
     { at: 1, jump: true },
