@@ -133,28 +133,45 @@ static void trace(const actor *a) {
            now->up.z, grounds[now->ground % 3], now->touched, now->crushed ? " crushed" : "");
 }
 
-static void expect_clear_of(const scene *s, const scene_part *p) {
+static bool is_beyond(double a, double b, double limit) {
+    return (a > limit && b > limit) || (a < -limit && b < -limit);
+}
+
+static void expect_clear_of(const scene *s, const scene_part *p, const amble_capsule *capsules) {
     amble_body_motion motion;
     if ((p->moves && s->squeezes) ||
         amble_body_get_motion(s->world, p->body, &motion) != AMBLE_OK) {
         return;
     }
-    amble_pose pose = {scene_point(s, motion.position),
-                       combine(undo(s->frame.rotation), motion.rotation)};
+    amble_pose pose = {motion.position, motion.rotation};
     for (int i = 0; i < s->actor_count; i++) {
-        const amble_character_state *now = &s->actors[i].now;
-        amble_vec3 foot = plus(now->position, rotate(now->rotation, s->def.center_offset));
-        amble_vec3 low = into_frame(pose, along(foot, now->up, now->radius));
-        amble_vec3 high = into_frame(pose, along(foot, now->up, now->height - now->radius));
-        double depth = now->radius - segment_to_figure(low, high, p->shape, now->radius);
+        double radius = capsules[i].radius;
+        amble_vec3 a = into_frame(pose, capsules[i].a);
+        amble_vec3 b = into_frame(pose, capsules[i].b);
+        if (is_beyond(a.x, b.x, p->extent.x + radius) ||
+            is_beyond(a.y, b.y, p->extent.y + radius) ||
+            is_beyond(a.z, b.z, p->extent.z + radius)) {
+            continue;
+        }
+        double depth = radius - segment_to_figure(a, b, p->shape, radius);
         if (depth > MILLIMETRE) {
+            amble_vec3 at = s->actors[i].now.position;
             fail_at(HERE("character"), "#%d at (%.4f, %.4f, %.4f) is %.4f m inside part %d", i,
-                    now->position.x, now->position.y, now->position.z, depth, (int)(p - s->parts));
+                    at.x, at.y, at.z, depth, (int)(p - s->parts));
         }
     }
 }
 
+static amble_capsule capsule_in_the_world(const actor *a) {
+    const amble_character_state *now = &a->now;
+    amble_vec3 foot = plus(now->position, rotate(now->rotation, a->scene->def.center_offset));
+    return world_capsule(a->scene, (amble_capsule){along(foot, now->up, now->radius),
+                                                   along(foot, now->up, now->height - now->radius),
+                                                   now->radius});
+}
+
 void observe(scene *s) {
+    amble_capsule capsules[MAX_ACTORS];
     count_events(s);
     for (int i = 0; i < s->actor_count; i++) {
         actor *a = &s->actors[i];
@@ -167,9 +184,10 @@ void observe(scene *s) {
         }
         EXPECT(is_finite(a->now.position) && is_finite(a->now.velocity));
         EXPECT(is_finite(a->now.up) && is_finite(a->now.facing));
+        capsules[i] = capsule_in_the_world(a);
     }
     for (int i = 0; i < s->part_count; i++) {
-        expect_clear_of(s, &s->parts[i]);
+        expect_clear_of(s, &s->parts[i], capsules);
     }
 }
 

@@ -92,6 +92,16 @@ double segment_to_figure(amble_vec3 a, amble_vec3 b, const figure *shape, double
     return best - shape->margin;
 }
 
+amble_vec3 figure_extent(const figure *shape) {
+    amble_vec3 extent = ZERO;
+    for (int i = 0; i < 3 * shape->count; i++) {
+        amble_vec3 corner = shape->triangles[i / 3].corners[i % 3];
+        extent = vec(fmax(extent.x, fabs(corner.x)), fmax(extent.y, fabs(corner.y)),
+                     fmax(extent.z, fabs(corner.z)));
+    }
+    return along(extent, vec(1, 1, 1), shape->margin);
+}
+
 void box_corners(amble_vec3 size, amble_vec3 corners[8]) {
     for (unsigned i = 0; i < 8; i++) {
         corners[i] = vec(size.x * (i & 1U ? 0.5 : -0.5), size.y * (i & 2U ? 0.5 : -0.5),

@@ -24,6 +24,9 @@ double segment_to_triangle(amble_vec3 a, amble_vec3 b, const triangle *face);
  * where they overlap, but not a true depth once the segment is past the margin. */
 double segment_to_figure(amble_vec3 a, amble_vec3 b, const figure *shape, double reach);
 
+/* How far it reaches from the origin on each axis. */
+amble_vec3 figure_extent(const figure *shape);
+
 /* Corner i has the signs of bits 0, 1 and 2 of i. */
 void box_corners(amble_vec3 size, amble_vec3 corners[8]);
 void box_triangles(amble_vec3 size, triangle faces[12]);

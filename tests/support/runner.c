@@ -41,13 +41,15 @@ static variant variant_at(int index) {
 
 static bool spread_includes(spread variants, variant v) {
     bool plainest = v.geometry == BOX && v.rate == 60 && !v.turned && !v.far;
+    bool hardest = v.geometry == MESH && v.rate == 30 && v.turned && v.far;
     switch (variants) {
+    case COSTLY:
+        return hardest || getenv("AMBLE_THOROUGH");
     case ONE_VARIANT:
         return plainest;
     case FEW_VARIANTS:
-        return plainest || getenv("AMBLE_THOROUGH") ||
-               (v.geometry == HULL && v.rate == 240 && !v.turned && v.far) ||
-               (v.geometry == MESH && v.rate == 30 && v.turned && v.far);
+        return plainest || hardest || getenv("AMBLE_THOROUGH") ||
+               (v.geometry == HULL && v.rate == 240 && !v.turned && v.far);
     case EVERY_FRAME:
         return v.geometry == MESH;
     default:

@@ -47,6 +47,7 @@ typedef struct actor {
 typedef struct scene_part {
     amble_body_id body;
     const figure *shape;
+    amble_vec3 extent; /* m from its origin, on each of its axes */
     bool moves;
 } scene_part;
 

@@ -108,7 +108,8 @@ amble_body_id add_body(scene *s, amble_body_def def) {
     if (always_blocks && def.shape.index < MAX_PARTS && s->figures[def.shape.index]) {
         EXPECT(s->part_count < MAX_PARTS);
         s->parts[s->part_count++] =
-            (scene_part){body, s->figures[def.shape.index], def.kind != AMBLE_BODY_STATIC};
+            (scene_part){body, s->figures[def.shape.index],
+                         figure_extent(s->figures[def.shape.index]), def.kind != AMBLE_BODY_STATIC};
     }
     return body;
 }

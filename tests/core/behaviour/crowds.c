@@ -85,4 +85,4 @@ static void crowd(scene *s) {
 }
 
 SUITE(crowds, TEST(two_characters_head_on, 2, EVERY_VARIANT),
-      TEST(two_characters_heavy_and_light, 2, EVERY_VARIANT), TEST(crowd, 1, FEW_VARIANTS));
+      TEST(two_characters_heavy_and_light, 2, EVERY_VARIANT), TEST(crowd, 1, COSTLY));

@@ -177,7 +177,7 @@ static void state_of_another_cast_is_refused(scene *s) {
     EXPECT(world_hash(s) == before);
 }
 
-SUITE(saved_state, TEST(restoring_at_any_tick_replays_the_same_bits, 2, FEW_VARIANTS),
+SUITE(saved_state, TEST(restoring_at_any_tick_replays_the_same_bits, 2, COSTLY),
       TEST(pending_input_is_saved, 1, FEW_VARIANTS),
       TEST(body_first_moved_after_the_save_goes_back, 1, ONE_VARIANT),
       TEST(character_state_moves_to_another_character, 1, FEW_VARIANTS),
