@@ -16,5 +16,7 @@ add_executable(test_core main.c ${suite_sources})
 amble_configure_target(test_core)
 target_include_directories(test_core PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(test_core PRIVATE amble_test_support)
+set_source_files_properties(robustness/kept_states.c PROPERTIES
+  COMPILE_DEFINITIONS SAMPLE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/samples")
 # The suites spend their time in the library, so optimising them only slows the build.
 target_compile_options(test_core PRIVATE -O0)
