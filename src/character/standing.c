@@ -155,19 +155,28 @@ void amble_put_down(amble_world *world, uint32_t index, vec3 foot) {
     self->memo.checked_revision = 0;
 }
 
+static bool is_parted_by_a_wall(const motor *mover, const stance *from, const stance *to) {
+    search fixed = mover->how;
+    fixed.flags |= SEARCH_SKIP_MOVERS | SEARCH_SKIP_CAPSULES;
+    vec3 start = stance_capsule(from).center;
+    contact wall;
+    return amble_ray(&fixed, start, vec3_sub(stance_capsule(to).center, start), &wall);
+}
+
 bool amble_try_resize(motor *mover, character_state *state, double radius, double height) {
     stance *at = &state->stance;
     stance before = *at;
     at->radius = radius;
     at->height = height;
+    /* With the same foot, a smaller capsule lies within the old one. */
     bool fits =
-        (radius == before.radius && height <= before.height) || !overlaps(mover, OVERLAP_SKINS);
+        (radius <= before.radius && height <= before.height) || !overlaps(mover, OVERLAP_SKINS);
     if (!fits && radius != before.radius) {
         /* A foot of another width meets slopes and walls elsewhere, and may shift for them. */
         fits = amble_motor_recover(mover) &&
                vec3_length(vec3_sub(at->foot, before.foot)) <=
-                   2.0 * fabs(radius - before.radius) + mover->settings->skin;
-        fits |= radius < before.radius && height <= before.height;
+                   2.0 * fabs(radius - before.radius) + mover->settings->skin &&
+               !is_parted_by_a_wall(mover, &before, at);
     }
     if (!fits) {
         *at = before;

@@ -62,11 +62,32 @@ static void steer_at_random(actor *a) {
     if (random_below(&s->dice, ticks_in(s, 0.4)) == 0) {
         amble_command wanted = {.move = horizontal(random_within(&s->dice, 7))};
         wanted.jump = random_below(&s->dice, 3) == 0;
-        wanted.height = random_below(&s->dice, 4) == 0 ? 2 * a->now.radius + 0.01 : 0;
+        wanted.height = random_below(&s->dice, 4) == 0 ? 2 * def_of(a).radius + 0.01 : 0;
         command(a, wanted);
     }
     if (random_below(&s->dice, ticks_in(s, 3)) == 0) {
         add_force(a, random_within(&s->dice, 25), AMBLE_VELOCITY_CHANGE);
+    }
+}
+
+/* The rarer things that a game does, any of which may come while the character is squeezed. */
+static void meddle_at_random(actor *a) {
+    scene *s = a->scene;
+    int choice = random_below(&s->dice, 100);
+    if (choice == 0) {
+        double radius = random_between(&s->dice, 0.1, 0.6);
+        double height = random_between(&s->dice, 2 * radius, 2.2);
+        amble_result result = amble_character_resize(s->world, a->id, radius, height);
+        EXPECT(result == AMBLE_OK || result == AMBLE_ERROR_NO_ROOM);
+    } else if (choice == 1) {
+        amble_vec3 up = random_below(&s->dice, 2) == 0 ? random_direction(&s->dice) : ZERO;
+        EXPECT_OK(amble_character_set_up(s->world, a->id, up));
+    } else if (choice < 6) {
+        amble_vec3 displacement = random_within(&s->dice, choice == 2 ? 20 : 1);
+        EXPECT_OK(amble_character_move(s->world, a->id, displacement, 0, NULL));
+    } else if (choice == 6) {
+        command(
+            a, (amble_command){.root_motion = random_within(&s->dice, 1), .use_root_motion = true});
     }
 }
 
@@ -77,7 +98,11 @@ static void expect_in_the_room(const actor *a) {
     EXPECT_BETWEEN(center.z, -ROOM, ROOM);
 }
 
-static void play(scene *s, int mover_count, bool gravity_turns) {
+/* Each brings all that come before it. */
+typedef enum trouble { CLUTTER, MOVING_BODIES, TURNING_GRAVITY, MEDDLING } trouble;
+
+static void play(scene *s, trouble worst) {
+    int mover_count = worst >= MOVING_BODIES ? MOVERS : 0;
     add_room(s);
     for (int i = 0; i < 14; i++) {
         add_body(s, random_obstacle(s));
@@ -95,11 +120,14 @@ static void play(scene *s, int mover_count, bool gravity_turns) {
             set_body_velocity(s, movers[i], times(way, fmin(4, 1 / (40 * s->dt))),
                               random_within(&s->dice, 2));
         }
-        if (gravity_turns && tick % 100 == 50) {
+        if (worst >= TURNING_GRAVITY && tick % 100 == 50) {
             set_gravity(s, times(random_direction(&s->dice), GRAVITY));
         }
         for (int i = 0; i < s->actor_count; i++) {
             steer_at_random(&s->actors[i]);
+            if (worst >= MEDDLING) {
+                meddle_at_random(&s->actors[i]);
+            }
         }
         step(s);
         for (int i = 0; i < s->actor_count; i++) {
@@ -109,17 +137,22 @@ static void play(scene *s, int mover_count, bool gravity_turns) {
 }
 
 static void crowd_in_clutter(scene *s) {
-    play(s, 0, false);
+    play(s, CLUTTER);
 }
 
 static void crowd_among_movers(scene *s) {
-    play(s, MOVERS, false);
+    play(s, MOVING_BODIES);
 }
 
 static void crowd_among_movers_as_gravity_turns(scene *s) {
-    play(s, MOVERS, true);
+    play(s, TURNING_GRAVITY);
+}
+
+static void crowd_that_the_game_meddles_with(scene *s) {
+    play(s, MEDDLING);
 }
 
 SUITE(random_scenes, TEST(crowd_in_clutter, 2, FEW_VARIANTS),
-      TEST(crowd_among_movers, 4, FEW_VARIANTS),
-      TEST(crowd_among_movers_as_gravity_turns, 3, FEW_VARIANTS));
+      TEST(crowd_among_movers, 3, FEW_VARIANTS),
+      TEST(crowd_among_movers_as_gravity_turns, 2, FEW_VARIANTS),
+      TEST(crowd_that_the_game_meddles_with, 3, FEW_VARIANTS));
