@@ -54,7 +54,10 @@ static bool same_vertex(const float *a, const float *b) {
 
 /* Readers give each triangle its own vertices, but engines find inner edges by shared ones. */
 static bool join_vertices(level *mesh, problem *error) {
-    const size_t slot_count = 2 * (size_t)mesh->vertex_count + 1;
+    size_t slot_count = 2;
+    while (slot_count < 2 * (size_t)mesh->vertex_count) {
+        slot_count *= 2;
+    }
     uint32_t *slots = array_create(slot_count, sizeof *slots); /* a kept vertex, plus one */
     if (!slots) {
         return OUT_OF_MEMORY(error);
@@ -62,9 +65,9 @@ static bool join_vertices(level *mesh, problem *error) {
     uint32_t kept = 0;
     for (size_t corner = 0; corner < mesh->vertex_count; corner++) {
         const float *vertex = mesh->vertices + 3 * corner;
-        size_t slot = hash_vertex(vertex) % slot_count;
+        size_t slot = hash_vertex(vertex) & (slot_count - 1);
         while (slots[slot] && !same_vertex(vertex, mesh->vertices + 3 * (slots[slot] - 1UL))) {
-            slot = (slot + 1) % slot_count;
+            slot = (slot + 1) & (slot_count - 1);
         }
         if (!slots[slot]) {
             memmove(mesh->vertices + 3 * (size_t)kept, vertex, 3 * sizeof *vertex);

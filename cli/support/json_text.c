@@ -45,6 +45,10 @@ static const char *advise(const char *text, size_t size, size_t end) {
     if (end >= 2 && memcmp(text + end - 2, "\xc2\xa0", 2) == 0) {
         return "; that is a no-break space, so type an ordinary one";
     }
+    if (end >= 3 &&
+        (memcmp(text + end - 3, "NaN", 3) == 0 || memcmp(text + end - 3, "ity", 3) == 0)) {
+        return "; every number must be finite";
+    }
     if ((letter == ']' || letter == '}') && follows_comma(text, end - 1)) {
         return "; remove the comma before it";
     }
@@ -65,6 +69,9 @@ json_t *json_text_parse(const char *text, size_t size, size_t flags, int max_nes
         problem_write(error, "the file is empty");
     } else if (fault.text[0] == '\0') {
         problem_write(error, "out of memory");
+    } else if (json_error_code(&fault) == json_error_null_character) {
+        problem_write(error, "line %d, column %d: text must not hold \\u0000", fault.line,
+                      fault.column);
     } else {
         const bool encoding = json_error_code(&fault) == json_error_invalid_utf8;
         problem_write(error, "line %d, column %d: %s%s", fault.line, fault.column, fault.text,

@@ -24,6 +24,7 @@ static void mistakes_name_the_file_and_the_line_or_key(void **state) {
          "line 3, column 1: string or '}' expected near '}'; remove the comma"},
         {"{'seconds':1 // short\n}", "JSON has no comments"},
         {"{'seconds':1,'seconds':2}", "duplicate"},
+        {"{'seconds':NaN}", "must be finite"},
         {"{'seconds':1e999}", "line 1"},
         {"{'seconds':'5'}", "seconds: expected a number, but found the text \"5\""},
         {"{'seconds':-1}", "seconds: -1 is negative"},
