@@ -1,6 +1,7 @@
-/* Runs the scene in every way that this build can, and fails unless all give the same bits. Prints
- * each tick's digest, so that the outputs of two builds differ first at the tick where they part.
- * With --brief, it tries each instruction set and the first two variants only. */
+/* Runs the scene in every way that this build can, and fails unless all give the same bits.
+ *
+ *   --ticks  prints each tick's digest, so that two builds' outputs differ first where they part
+ *   --brief  tries each instruction set, and the first two variants only */
 #include "scene.h"
 
 #ifndef WITHOUT_THREADS
@@ -144,10 +145,17 @@ static bool is_available(amble_simd simd) {
     return result != AMBLE_ERROR_UNSUPPORTED;
 }
 
+static bool has_option(char **arguments, const char *option) {
+    while (*arguments && strcmp(*arguments, option) != 0)
+        arguments++;
+    return *arguments != NULL;
+}
+
 int main(int argc, char **argv) {
+    (void)argc;
     uint64_t expected[SCENE_TICKS];
     run_variant(&(variant){.simd = AMBLE_SIMD_SCALAR}, expected);
-    for (int tick = 0; tick < SCENE_TICKS; tick++)
+    for (int tick = has_option(argv, "--ticks") ? 0 : SCENE_TICKS - 1; tick < SCENE_TICKS; tick++)
         printf("tick %d: %016" PRIx64 "\n", tick, expected[tick]);
 
     bool all_agree = true;
@@ -155,7 +163,7 @@ int main(int argc, char **argv) {
         if (is_available(simd))
             all_agree &= agrees(&(variant){.name = amble_simd_name(simd), .simd = simd}, expected);
 
-    bool brief = argc > 1 && strcmp(argv[1], "--brief") == 0;
+    bool brief = has_option(argv, "--brief");
     for (size_t i = 0; i < (brief ? 2 : sizeof variants / sizeof *variants); i++)
         all_agree &= agrees(&variants[i], expected);
     return all_agree ? EXIT_SUCCESS : EXIT_FAILURE;
