@@ -28,7 +28,7 @@ enum {
     STATE_FORCES_PENDING = 1 << 8,   /* one of the pending vectors may not be zero */
     STATE_CONTACTS_CHECKED = 1 << 9, /* every contact was found where it stands now */
     STATE_UNSETTLED = 1 << 10,       /* it was carried, turned or resized since it saw its ground */
-    STATE_SQUEEZED = 1 << 11,        /* recovery could not win back its skin */
+    STATE_SQUEEZED = 1 << 11, /* its skin may be worn, so the next tick starts with recovery */
     STATE_KNOWN_FLAGS = (1 << 12) - 1
 };
 

@@ -182,6 +182,7 @@ bool amble_try_resize(motor *mover, character_state *state, double radius, doubl
         *at = before;
         return false;
     }
-    state->flags |= STATE_UNSETTLED;
+    /* Its centre has moved, and may now be in front of a one-sided face. */
+    state->flags |= STATE_UNSETTLED | STATE_SQUEEZED;
     return true;
 }

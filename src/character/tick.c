@@ -226,11 +226,13 @@ ALWAYS_INLINE void move_and_meet(tick *now, vec3 displacement) {
     displacement = vec3_add(displacement, memo->owed);
     bool moves = !vec3_is_zero(displacement) || before.state != AMBLE_GROUND_STABLE ||
                  (state->flags & (STATE_LEAVING_GROUND | STATE_UNSETTLED));
+    /* What the first phase saw must not count, or running the phases apart would differ. */
+    mover->worn = false;
     if (moves) {
         run_motor(now, displacement);
-        if (mover->worn) {
-            amble_resolve_overlap(now);
-        }
+    }
+    if (mover->worn) {
+        amble_resolve_overlap(now);
     }
     if (now->others == COMPANY_CROWD && now->world->population->plans[now->index].pairs) {
         amble_crowd_meet(now);

@@ -35,16 +35,21 @@ typedef struct gap_limits {
 typedef struct local_capsule {
     float_box box; /* holds all that it can meet */
     /* The centre is the sum of these two, so it is exact far from the shape's origin. */
-    float center[3], center_rest[3];
-    float axis[3], half_length;
-    float motion[3];
+    float center[4], center_rest[4];
+    float axis[4], motion[4];
+    float half_length;
     float reach; /* its radius plus the shape's margin */
     /* A triangle counts if the centre's height over it, plus front_span times the axis's half
      * extent along its normal, plus front_bias, is not negative. */
     float front_span, front_bias;
+    float rear; /* m^2; nothing is met whose offset dotted with the motion is below minus this */
     float least_approach; /* m; a sweep that closes less than this runs parallel */
     float face_lead;      /* of the sweep; a face wins over an edge up to this much earlier */
     gap_limits limits;
+    /* If not zero, a sweep also looks for a face that the lower cap ends a skin above, and whose
+     * normal is at least this far along the axis. */
+    float rest_cosine;
+    bool one_sided;
 } local_capsule;
 
 typedef struct local_contact {
@@ -55,9 +60,13 @@ typedef struct local_contact {
     float point[3];    /* on the triangle, from where the centre started */
     uint32_t triangle; /* block * BLOCK_SIZE + lane; NO_INDEX for none */
     uint32_t id;
-    bool pierced; /* the axis goes through it */
-    bool worn;    /* some triangle was nearer than worn_limit; sure only without a hit */
+    uint32_t rest_triangle, rest_id; /* the face that it ends on, with the lowest id */
+    bool pierced;                    /* the axis goes through it */
+    bool came_through; /* the motion takes the centre to the front of a one-sided triangle */
+    bool worn;         /* some triangle was nearer than worn_limit; sure only without a hit */
 } local_contact;
+
+enum { MAX_GATHERED_BLOCKS = 15 };
 
 typedef void (*touch_fn)(void *context, const local_contact *contact);
 
@@ -70,6 +79,10 @@ typedef struct kernels {
     /* Reports every triangle within the skin. */
     void (*touch)(const local_capsule *capsule, const block_set *set, touch_fn found,
                   void *context);
+    /* Copies the triangles that may touch a box into at most `capacity` blocks. Returns how many
+     * it filled, or NO_INDEX if they do not fit. */
+    uint32_t (*gather)(const block_set *set, const float_box *box, triangle_block *gathered,
+                       uint32_t capacity);
 } kernels;
 
 extern const kernels amble_kernels_scalar, amble_kernels_sse2, amble_kernels_avx2,

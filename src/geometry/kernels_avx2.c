@@ -13,7 +13,8 @@
 
 #include "geometry/kernels_body.h"
 
-const kernels amble_kernels_avx2 = {AMBLE_SIMD_AVX2, find_children, sweep_blocks, touch_blocks};
+const kernels amble_kernels_avx2 = {AMBLE_SIMD_AVX2, find_children, sweep_blocks, touch_blocks,
+                                    gather_blocks};
 
 #if defined(__clang__)
 #pragma clang attribute pop

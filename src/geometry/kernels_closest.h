@@ -21,7 +21,7 @@ ALWAYS_INLINE lane lane_clamp(lane a, lane low, lane high) {
 ALWAYS_INLINE lane lane_negate(lane a) {
     return lane_flip(a, lane_splat(-1.0f));
 }
-ALWAYS_INLINE lane3 lane3_splat(const float v[3]) {
+ALWAYS_INLINE lane3 lane3_splat(const float *v) {
     return (lane3){lane_splat(v[0]), lane_splat(v[1]), lane_splat(v[2])};
 }
 ALWAYS_INLINE lane3 lane3_load(const float rows[3][BLOCK_SIZE], uint32_t first) {
@@ -36,6 +36,9 @@ ALWAYS_INLINE lane3 lane3_sub(lane3 a, lane3 b) {
 }
 ALWAYS_INLINE lane3 lane3_scale(lane3 a, lane s) {
     return (lane3){lane_mul(a.x, s), lane_mul(a.y, s), lane_mul(a.z, s)};
+}
+ALWAYS_INLINE lane3 lane3_abs(lane3 a) {
+    return (lane3){lane_abs(a.x), lane_abs(a.y), lane_abs(a.z)};
 }
 ALWAYS_INLINE lane3 lane3_select(mask which, lane3 yes, lane3 no) {
     return (lane3){lane_select(which, yes.x, no.x), lane_select(which, yes.y, no.y),

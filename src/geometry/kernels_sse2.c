@@ -5,5 +5,6 @@
 
 #include "geometry/kernels_body.h"
 
-const kernels amble_kernels_sse2 = {AMBLE_SIMD_SSE2, find_children, sweep_blocks, touch_blocks};
+const kernels amble_kernels_sse2 = {AMBLE_SIMD_SSE2, find_children, sweep_blocks, touch_blocks,
+                                    gather_blocks};
 #endif

@@ -18,7 +18,7 @@ static bool drop_ball(const search *how, vec3 center, vec3 up, double radius, do
     cast.query.capsule = (capsule_shape){center, up, 0.0, radius};
     cast.query.motion = vec3_scale(up, -distance);
     cast.query.limits = gap_limits_for(0.0);
-    cast.measures_steps = false;
+    cast.walks = false;
     if (!amble_sweep(how, &cast)) {
         return false;
     }
@@ -172,7 +172,7 @@ void amble_motor_find_ground(motor *self, double reach) {
     double skin = self->settings->skin;
     double distance = min_of(reach + 2.0 * skin, LONGEST_SWEEP);
     sweep cast;
-    bool found = motor_sweep(self, at->foot, vec3_scale(at->up, -distance), &cast);
+    bool found = motor_sweep_upright(self, at->foot, -distance, &cast);
     const contact *hit = &cast.hit;
     self->worn |= cast.worn;
     if (!found) {

@@ -105,11 +105,29 @@ ALWAYS_INLINE vec3 land_along(vec3 v, vec3 normal, vec3 up) {
 }
 
 /* Sweeps the capsule from `foot`. Moves nothing. */
-ALWAYS_INLINE bool motor_sweep(const motor *self, vec3 foot, vec3 motion, sweep *cast) {
+ALWAYS_INLINE bool motor_sweep(motor *self, vec3 foot, vec3 motion, sweep *cast) {
     cast->query.capsule = stance_capsule_at(self->at, foot);
     cast->query.motion = motion;
     cast->query.limits = self->settings->gaps;
-    cast->measures_steps = false;
+    cast->walks = false;
+    amble_sweep(&self->how, cast);
+    self->worn |= cast->came_through;
+    return cast->found;
+}
+
+/* Sweeps straight up, or down for a negative `rise`. Only the leading cap can meet anything, so it
+ * goes alone, unless one-sided faces need to know where the centre is. */
+ALWAYS_INLINE bool motor_sweep_upright(motor *self, vec3 foot, double rise, sweep *cast) {
+    const stance *at = self->at;
+    if (self->how.world->has_had_one_sided) {
+        return motor_sweep(self, foot, vec3_scale(at->up, rise), cast);
+    }
+    cast->query.capsule = (capsule_shape){
+        vec3_add_scaled(foot, at->up, rise < 0.0 ? at->radius : at->height - at->radius), at->up,
+        0.0, at->radius};
+    cast->query.motion = vec3_scale(at->up, rise);
+    cast->query.limits = self->settings->gaps;
+    cast->walks = false;
     return amble_sweep(&self->how, cast);
 }
 

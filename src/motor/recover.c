@@ -78,7 +78,7 @@ bool amble_motor_recover(motor *self) {
     cast.query.capsule = stance_capsule(at);
     cast.query.motion = vec3_limit(way.offset, LONGEST_SWEEP);
     cast.query.limits = gap_limits_for(0.0);
-    cast.measures_steps = false;
+    cast.walks = false;
     bool barred = amble_sweep(&self->how, &cast) && cast.hit.gap > -self->settings->skin;
     self->how.flags = flags;
     if (!barred) {
@@ -88,7 +88,7 @@ bool amble_motor_recover(motor *self) {
 }
 
 /* The distance to the first free place along a direction, if that is less than `limit`. */
-static bool search_along(const motor *self, vec3 direction, double *limit) {
+static bool search_along(motor *self, vec3 direction, double *limit) {
     const stance *at = self->at;
     double skin = self->settings->skin;
     double distance = 0.0;

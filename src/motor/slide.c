@@ -82,7 +82,7 @@ ALWAYS_INLINE bool advance(motor *self, vec3 move, vec3 *wish, sweep *cast) {
     cast->query.motion = move;
     cast->query.limits = self->settings->gaps;
     bool found = amble_sweep(&self->how, cast);
-    self->worn |= cast->worn;
+    self->worn |= cast->worn || cast->came_through;
     if (!found) {
         at->foot = vec3_add(at->foot, move);
         return false;
@@ -136,13 +136,28 @@ ALWAYS_INLINE void walk_path(motor *self, slide *path, vec3 wish) {
             break;
         }
         sweep cast;
-        cast.measures_steps = true;
+        cast.walks = true;
+        cast.rest_cosine = (float)max_of(settings->walkable_cosine,
+                                         1.0 - settings->ground_contact_height / at->radius);
         cast.step_top = vec3_dot(vec3_sub(at->ground.point, at->foot), at->up) +
                         max_of(vec3_dot(move, at->up), 0.0) + settings->step_height +
                         0.5 * at->radius - 0.5 * at->height;
         vec3 before = at->foot;
         bool blocked = advance(self, move, &wish, &cast);
         self->must_find_ground |= !vec3_equal(before, at->foot);
+        if (!blocked && cast.rests) {
+            vec3 normal = cast.rest.normal;
+            vec3 point = vec3_add_scaled(vec3_add_scaled(at->foot, at->up, at->radius), normal,
+                                         -at->radius - settings->skin);
+            at->ground = (footing){point,
+                                   normal,
+                                   normal,
+                                   AMBLE_GROUND_STABLE,
+                                   cast.rest.party,
+                                   cast.rest.piece,
+                                   cast.rest.material};
+            return;
+        }
         if (!blocked ||
             !get_past(self, path, &cast.hit, vec3_scale(move, 1.0 - cast.hit.time), &wish)) {
             break;
@@ -162,7 +177,7 @@ static void fly_path(motor *self, slide *path, vec3 wish) {
     for (int i = 0; i < MAX_SLIDES; i++) {
         vec3 move = path->count > 0 ? solve_slide(path, self, wish, mode) : wish;
         sweep cast;
-        cast.measures_steps = false;
+        cast.walks = false;
         if (vec3_is_zero(move) || !advance(self, move, &wish, &cast)) {
             break;
         }
@@ -241,7 +256,7 @@ void amble_motor_shove(motor *self, vec3 displacement) {
                                                 : SLIDE_FREELY)
                               : wish;
             sweep cast;
-            cast.measures_steps = false;
+            cast.walks = false;
             if (vec3_is_zero(move) || !advance(self, move, &wish, &cast) ||
                 !add_plane(&path, self, &cast.hit)) {
                 break;

@@ -33,7 +33,7 @@ static double highest_raise(const motor *self, vec3 point) {
 }
 
 /* Whether the capsule could stand on top of the step, and not only lean on its edge. */
-static bool has_headroom(const motor *self, const contact *edge, double raise) {
+static bool has_headroom(motor *self, const contact *edge, double raise) {
     const stance *at = self->at;
     vec3 over = vec3_flatten(vec3_sub(edge->point, at->foot), at->up);
     double height = height_of(self, edge->point);
@@ -49,15 +49,15 @@ static bool has_headroom(const motor *self, const contact *edge, double raise) {
 }
 
 /* Whether a steep contact is only the bevel of a low step, with a level top just behind it. */
-static bool has_level_top(const motor *self, const contact *bevel, vec3 from, double raise) {
+static bool has_level_top(motor *self, const contact *bevel, vec3 from, double raise) {
     const stance *at = self->at;
     sweep cast;
     double full = highest_raise(self, bevel->point);
     vec3 raised = from;
     if (full > raise) {
         vec3 lift = vec3_scale(at->up, full - raise);
-        raised =
-            vec3_add_scaled(from, lift, motor_sweep(self, from, lift, &cast) ? cast.hit.time : 1.0);
+        raised = vec3_add_scaled(
+            from, lift, motor_sweep_upright(self, from, full - raise, &cast) ? cast.hit.time : 1.0);
     }
     vec3 inward = vec3_level_direction(vec3_negate(bevel->normal), at->up);
     vec3 ahead = vec3_scale(inward, at->radius + 0.5 * self->settings->step_height);
@@ -67,7 +67,7 @@ static bool has_level_top(const motor *self, const contact *bevel, vec3 from, do
         cast.hit.time < 0.5) {
         return false;
     }
-    if (!motor_sweep(self, raised, vec3_scale(at->up, -full - at->radius), &cast)) {
+    if (!motor_sweep_upright(self, raised, -full - at->radius, &cast)) {
         return false;
     }
     /* Past a rail or a stone, it lands on the floor again. */
@@ -89,7 +89,7 @@ static landing land(motor *self, vec3 from, double raise, bool ceiling_in_way) {
     stance *at = self->at;
     vec3 down = vec3_scale(at->up, -raise - self->settings->skin);
     sweep cast;
-    if (!motor_sweep(self, from, down, &cast)) {
+    if (!motor_sweep_upright(self, from, -raise - self->settings->skin, &cast)) {
         /* It cleared the obstacle. The snap at the end of the move finds the ground. */
         at->foot = vec3_add_scaled(from, at->up, -raise);
         self->must_find_ground = true;
@@ -151,7 +151,7 @@ step_outcome amble_step_over(motor *self, const contact *riser, vec3 move, doubl
     bool ceiling_in_way;
     vec3 raised;
     for (;; wanted = most) {
-        ceiling_in_way = motor_sweep(self, at->foot, vec3_scale(at->up, wanted), &cast);
+        ceiling_in_way = motor_sweep_upright(self, at->foot, wanted, &cast);
         raise = ceiling_in_way ? wanted * cast.hit.time : wanted;
         raised = vec3_add_scaled(at->foot, at->up, raise);
         bool blocked = motor_sweep(self, raised, vec3_scale(forward, part), &cast);

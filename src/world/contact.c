@@ -40,12 +40,12 @@ NEVER_INLINE void measure_step(contact *found, const piece_view *view, const loc
     vec3 corners[3];
     for (int i = 0; i < 3; i++) {
         corners[i] = vec3_sub(block_vertex(block, local->triangle % BLOCK_SIZE, i), point);
-        found->face_top = max_of(found->face_top, vec3_dot(corners[i], view->axis));
+        found->face_top = max_of(found->face_top, vec3_dot(corners[i], view_axis(view)));
     }
-    found->face_top += view->shape->margin * (1.0 - vec3_dot(normal, view->axis));
-    vec3 uphill = vec3_flatten(view->axis, normal);
-    double steepness = vec3_dot(uphill, view->axis);
-    double rise = step_top - vec3_dot(offset, view->axis);
+    found->face_top += view->shape->margin * (1.0 - vec3_dot(normal, view_axis(view)));
+    vec3 uphill = vec3_flatten(view_axis(view), normal);
+    double steepness = vec3_dot(uphill, view_axis(view));
+    double rise = step_top - vec3_dot(offset, view_axis(view));
     if (!found->on_face || steepness < 1e-4 || found->face_top < rise ||
         view->shape->margin > 0.0) {
         return;
@@ -59,15 +59,38 @@ NEVER_INLINE void measure_step(contact *found, const piece_view *view, const loc
     found->tall = inside == 0 || inside == 3;
 }
 
-static void sweep_piece(probe *query, const piece_view *view) {
-    sweep *cast = (sweep *)query;
+ALWAYS_INLINE void note_rest(sweep *cast, const piece_view *view, uint32_t triangle) {
+    const capsule_shape *capsule = &cast->query.capsule;
+    contact rest;
+    contact_label(&rest, view, triangle);
+    if (cast->rests && !contact_precedes(&rest, &cast->rest)) {
+        return;
+    }
+    vec3 normal = placed_direction(
+        view->at, block_normal(&view->set.blocks[triangle / BLOCK_SIZE], triangle % BLOCK_SIZE));
+    cast->rests = true;
+    cast->rest.normal = vec3_dot(normal, capsule->axis) < 0.0 ? vec3_negate(normal) : normal;
+    cast->rest.party = rest.party;
+    cast->rest.piece = rest.piece;
+    cast->rest.material = rest.material;
+    cast->rest.triangle_id = rest.triangle_id;
+}
+
+ALWAYS_INLINE void sweep_view(sweep *cast, const piece_view *view) {
+    const probe *query = &cast->query;
     local_contact local;
+    local.rest_triangle = local.rest_id = NO_INDEX;
     local.rank = cast->rank;
     local.triangle = NO_INDEX;
     local.id = NO_INDEX;
     local.worn = false;
+    local.came_through = false;
     query->lanes->sweep(&view->capsule, &view->set, &local);
     cast->worn |= local.worn;
+    cast->came_through |= local.came_through;
+    if (local.rest_triangle != NO_INDEX) {
+        note_rest(cast, view, local.rest_triangle);
+    }
     if (local.triangle == NO_INDEX) {
         return;
     }
@@ -81,18 +104,18 @@ static void sweep_piece(probe *query, const piece_view *view) {
     cast->found = true;
     cast->rank = local.rank;
     describe(&cast->hit, query, view, &local);
-    if (cast->measures_steps) {
+    if (cast->walks) {
         measure_step(&cast->hit, view, &local, cast->step_top);
     }
 }
 
+static void sweep_piece(probe *query, const piece_view *view) {
+    sweep_view((sweep *)query, view);
+}
+
 ALWAYS_INLINE void aim_probe(probe *query, const search *how,
                              void (*visit)(probe *, const piece_view *)) {
-    const capsule_shape *capsule = &query->capsule;
-    query->box =
-        bounds_sweep(bounds_of_capsule(capsule->center, capsule->axis, capsule->half_length,
-                                       capsule->radius + query->limits.skin),
-                     query->motion);
+    query->box = probe_bounds(query, query->capsule.center, query->capsule.axis, query->motion);
     query->lanes = how->world->lanes;
     query->visit = visit;
 }
@@ -103,11 +126,23 @@ bool amble_sweep(const search *how, sweep *cast) {
     float tolerance = query->limits.tolerance;
     query->least_approach = 1e-3f * length < tolerance ? 1e-3f * length : tolerance;
     query->face_lead = length > tolerance ? tolerance / length : 1.0f;
+    query->rear =
+        (float)(query->capsule.half_length * fabs(vec3_dot(query->capsule.axis, query->motion))) +
+        0.05f * length * (float)query->capsule.radius;
     cast->rank = 1.0f;
     cast->found = false;
     cast->worn = false;
-    aim_probe(query, how, sweep_piece);
-    amble_search(how, query);
+    cast->came_through = false;
+    cast->rests = false;
+    query->rest_cosine = cast->walks ? cast->rest_cosine : 0.0f;
+    query->lanes = how->world->lanes;
+    piece_view view;
+    if (view_lone_mesh(how, query, &view)) {
+        sweep_view(cast, &view);
+    } else {
+        aim_probe(query, how, sweep_piece);
+        amble_search(how, query);
+    }
     if (!cast->found) {
         return false;
     }
@@ -133,10 +168,11 @@ static void describe_pierced(contact *found, const probe *query, const piece_vie
         vec3 first = vec3_sub(block_vertex(block, local->triangle % BLOCK_SIZE, 1), corner);
         vec3 second = vec3_sub(block_vertex(block, local->triangle % BLOCK_SIZE, 2), corner);
         vec3 edge = vec3_length_squared(first) > vec3_length_squared(second) ? first : second;
-        normal = vec3_normalize_or(vec3_cross(edge, view->axis), vec3_perpendicular(view->axis));
+        normal = vec3_normalize_or(vec3_cross(edge, view_axis(view)),
+                                   vec3_perpendicular(view_axis(view)));
     }
     double side = vec3_dot(normal, vec3_sub(view->center, corner));
-    found->gap = fabs(side) - query->capsule.half_length * fabs(vec3_dot(normal, view->axis)) -
+    found->gap = fabs(side) - query->capsule.half_length * fabs(vec3_dot(normal, view_axis(view))) -
                  view->capsule.reach;
     found->normal = found->face_normal =
         placed_direction(view->at, side < 0.0 ? vec3_negate(normal) : normal);
@@ -160,8 +196,8 @@ static void touch_piece(probe *query, const piece_view *view) {
     vec3 way_out;
     double depth;
     if (view->shape->sides == SIDES_SOLID &&
-        amble_solid_find_exit(&view->shape->as.mesh, view->center, view->axis, capsule->half_length,
-                              &way_out, &depth)) {
+        amble_solid_find_exit(&view->shape->as.mesh, view->center, view_axis(view),
+                              capsule->half_length, &way_out, &depth)) {
         contact found = {.normal = placed_direction(view->at, way_out),
                          .gap = -depth - view->capsule.reach,
                          .on_face = true,

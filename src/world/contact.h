@@ -20,13 +20,17 @@ typedef struct contact {
 
 typedef struct sweep {
     probe query;
-    /* Optional: the height above the capsule's centre up to which a face might be a step. */
-    double step_top;
-    bool measures_steps;
+    /* A walk also measures steps and looks for the ground at its end, and sets these two. */
+    bool walks;
+    float rest_cosine; /* as in local_capsule */
+    double step_top; /* the height above the capsule's centre up to which a face might be a step */
     float rank;
     bool found;
-    bool worn; /* it started too near something */
-    contact hit;
+    bool worn;         /* it started too near something */
+    bool came_through; /* it may end up overlapping a one-sided face that it passed from behind */
+    bool rests; /* with no hit, it ends on the face `rest`, of which only the normal and labels are
+                   set */
+    contact hit, rest;
 } sweep;
 
 /* Precision falls off with length, so longer motions are cut into pieces of this many metres. */
@@ -38,7 +42,7 @@ static inline gap_limits gap_limits_for(double skin) {
                         (float)(0.5 * skin), tolerance};
 }
 
-/* Fill in query.capsule, .motion and .limits, and the step fields. Returns `found`. */
+/* Fill in query.capsule, .motion and .limits, and `walks`. Returns `found`. */
 bool amble_sweep(const search *how, sweep *cast);
 
 /* The same for any length, of a capsule that stops where it touches. */

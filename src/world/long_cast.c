@@ -104,6 +104,7 @@ static void offer_to_ray(ray *cast, const contact *found) {
 /* Each edge is judged from its own two ends alone, so a ray cannot slip between neighbours. */
 static void ray_triangle(ray *cast, const piece_view *view, uint32_t triangle) {
     const triangle_block *block = &view->set.blocks[triangle / BLOCK_SIZE];
+    vec3 motion = local_direction(view->at, cast->query.motion);
     vec3 corners[3];
     for (int i = 0; i < 3; i++) {
         corners[i] = vec3_sub(block_vertex(block, triangle % BLOCK_SIZE, i), view->center);
@@ -111,7 +112,7 @@ static void ray_triangle(ray *cast, const piece_view *view, uint32_t triangle) {
     double least = 1e300;
     double most = -1e300;
     for (int i = 0; i < 3; i++) {
-        double turn = vec3_dot(vec3_cross(corners[i], corners[(i + 1) % 3]), view->motion);
+        double turn = vec3_dot(vec3_cross(corners[i], corners[(i + 1) % 3]), motion);
         least = min_of(least, turn);
         most = max_of(most, turn);
     }
@@ -119,7 +120,7 @@ static void ray_triangle(ray *cast, const piece_view *view, uint32_t triangle) {
         return;
     }
     vec3 normal = vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0]));
-    double approach = vec3_dot(normal, view->motion);
+    double approach = vec3_dot(normal, motion);
     if (approach == 0.0 || least == most || (approach > 0.0 && view->shape->sides != SIDES_BOTH)) {
         return;
     }
@@ -171,6 +172,7 @@ static bool ray_short(const search *how, const capsule_shape *point, vec3 motion
     ray cast = {.query = {.capsule = *point,
                           .motion = motion,
                           .limits = gap_limits_for(0.0),
+                          .rear = NOWHERE,
                           .lanes = how->world->lanes,
                           .visit = ray_piece}};
     cast.query.box = bounds_sweep(bounds_around(point->center, vec3_splat(1e-6)), motion);

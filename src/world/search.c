@@ -2,21 +2,13 @@
 
 #include "world/movers.h"
 
-/* A mesh with more nodes than a root and its clusters is worth remembering a cut through. */
-enum { SMALL_MESH_NODES = 1 + BLOCK_SIZE, CLUSTER_BATCH = 128 };
-
-ALWAYS_INLINE bool float_box_contains(const float_box *outer, const float_box *inner) {
-    return outer->min[0] <= inner->min[0] && inner->max[0] <= outer->max[0] &&
-           outer->min[2] <= inner->min[2] && inner->max[2] <= outer->max[2] &&
-           outer->min[1] <= inner->min[1] && inner->max[1] <= outer->max[1];
-}
+enum { CLUSTER_BATCH = 128, MOST_CLUSTERS_TO_GATHER = 16 };
 
 NEVER_INLINE void fill_cut(mesh_cut *cut, const search *how, const piece_view *view) {
     const placement *at = view->at;
     const float_box *inner = &view->capsule.box;
     bounds box = {vec3_from_floats(inner->min), vec3_from_floats(inner->max)};
-    box = bounds_sweep(bounds_grow(box, REMEMBERED_MARGIN),
-                       at->turned ? quat_unrotate(at->pose.rotation, how->ahead) : how->ahead);
+    box = bounds_sweep(bounds_grow(box, REMEMBERED_MARGIN), local_direction(at, how->ahead));
     cut->shape_serial = view->shape->serial;
     cut->party = at->party;
     cut->piece = at->piece;
@@ -27,6 +19,14 @@ NEVER_INLINE void fill_cut(mesh_cut *cut, const search *how, const piece_view *v
     cut->count = amble_mesh_walk(&walk, &view->shape->as.mesh, how->world->lanes, &cut->box,
                                  cut->clusters, MAX_CUT_CLUSTERS);
     cut->count = walk.depth > 0 ? NO_INDEX : cut->count;
+    cut->block_count = NO_INDEX;
+    how->near->lone.shape = NULL;
+    if (cut == how->near->cuts && cut->count <= MOST_CLUSTERS_TO_GATHER) {
+        const baked_mesh *mesh = &view->shape->as.mesh;
+        cut->block_count = how->world->lanes->gather(
+            &(block_set){mesh->blocks, mesh->nodes, cut->clusters, cut->count}, &cut->box,
+            how->near->gathered, CUT_BLOCKS);
+    }
 }
 
 /* Null if every cut is busy with another mesh. */
@@ -54,6 +54,22 @@ ALWAYS_INLINE const mesh_cut *find_cut(const search *how, const piece_view *view
     return chosen;
 }
 
+NEVER_INLINE void note_lone_mesh(const search *how, const shape *geometry, const placement *at) {
+    surroundings *near = how->near;
+    if (near->kinds != 0 || near->bodies[0] != at->party || at->piece != NO_INDEX ||
+        near->revision != how->world->revision || at->turned || !vec3_is_zero(geometry->origin) ||
+        how->shift_count > 0) {
+        return;
+    }
+    const float_box *cut = &near->cuts[0].box;
+    bounds known = {vec3_sub(near->box.min, at->pose.position),
+                    vec3_sub(near->box.max, at->pose.position)};
+    known = bounds_grow(known, -1e-6 * vec3_largest(known.min));
+    near->lone = (lone_mesh){.shape = geometry, .mask = how->mask, .at = *at};
+    vec3_to_floats(vec3_max(known.min, vec3_from_floats(cut->min)), near->lone.box.min);
+    vec3_to_floats(vec3_min(known.max, vec3_from_floats(cut->max)), near->lone.box.max);
+}
+
 NEVER_INLINE void visit_whole_tree(probe *query, piece_view *view) {
     uint32_t clusters[CLUSTER_BATCH];
     mesh_walk walk;
@@ -76,20 +92,23 @@ ALWAYS_INLINE void visit_baked(const search *how, probe *query, const shape *geo
     view.set = (block_set){mesh->blocks, mesh->nodes, &root, 1};
     if (mesh->node_count > 1) {
         const mesh_cut *cut =
-            how->near && mesh->node_count > SMALL_MESH_NODES ? find_cut(how, &view) : NULL;
+            how->near && geometry->sides != SIDES_SOLID ? find_cut(how, &view) : NULL;
         if (!cut || cut->count == NO_INDEX) {
             visit_whole_tree(query, &view);
             return;
         }
-        view.set.clusters = cut->clusters;
-        view.set.count = cut->count;
+        view.set = cut_blocks(how->near, cut, mesh);
+        if (how->near->count == 1 && cut == how->near->cuts) {
+            note_lone_mesh(how, geometry, at);
+        }
     }
     query->visit(query, &view);
 }
 
 static void visit_height_field(probe *query, const shape *geometry, const placement *at) {
     piece_view view;
-    bounds box = view_piece(&view, query, geometry, at, VEC3_ZERO);
+    view_piece(&view, query, geometry, at, VEC3_ZERO);
+    bounds box = probe_local_bounds(query, at);
     triangle_block block;
     view.set = (block_set){.blocks = &block, .count = 1};
     cell_range cells = amble_height_field_cells(&geometry->as.field, &box);
@@ -130,8 +149,7 @@ void amble_search_shape(const search *how, probe *query, const shape *geometry,
     } else if (geometry->kind == SHAPE_SOURCE) {
         amble_search_source(how, query, geometry, at);
     } else {
-        piece_view view;
-        bounds box = view_piece(&view, query, geometry, at, VEC3_ZERO);
+        bounds box = probe_local_bounds(query, at);
         for (uint32_t i = 0; i < geometry->as.children.count; i++) {
             const shape_child *child = &geometry->as.children.items[i];
             if (bounds_overlap(&child->box, &box)) {

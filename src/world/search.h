@@ -44,15 +44,6 @@ typedef struct search {
     uint64_t asker_user_data;
 } search;
 
-/* A shape's place in the world, and how hits on it are labelled. */
-typedef struct placement {
-    amble_pose pose;
-    bool turned;
-    uint32_t party;
-    uint32_t piece; /* NO_INDEX: the triangle's id */
-    uint32_t material;
-} placement;
-
 /* Some triangles, with the probe in their frame. */
 typedef struct piece_view {
     local_capsule capsule;
@@ -60,7 +51,7 @@ typedef struct piece_view {
     const placement *at;
     const shape *shape;
     const emitted_frame *frames; /* a source's, by block */
-    vec3 center, axis, motion;
+    vec3 center;
 } piece_view;
 
 typedef struct probe {
@@ -68,7 +59,7 @@ typedef struct probe {
     vec3 motion;
     bounds box;
     gap_limits limits;
-    float least_approach, face_lead;
+    float rear, least_approach, face_lead, rest_cosine; /* as in local_capsule */
     const kernels *lanes;
     void (*visit)(struct probe *, const piece_view *);
 } probe;
@@ -92,10 +83,16 @@ void amble_search_source(const search *how, probe *query, const shape *geometry,
                          const placement *at);
 placement amble_placement_child(const placement *parent, const amble_pose *pose, uint32_t piece);
 
-/* Puts the probe in the frame of triangles whose floats start at `origin`. Returns its box there.
- */
-ALWAYS_INLINE bounds view_piece(piece_view *view, const probe *query, const shape *geometry,
-                                const placement *at, vec3 origin) {
+ALWAYS_INLINE void spread_to_floats(vec3 v, float out[4]) {
+    const double wide[4] = {v.x, v.y, v.z, 0.0};
+    for (int i = 0; i < 4; i++) {
+        out[i] = (float)wide[i];
+    }
+}
+
+/* Puts the probe in the frame of triangles whose floats start at `origin`. */
+ALWAYS_INLINE void view_piece(piece_view *view, const probe *query, const shape *geometry,
+                              const placement *at, vec3 origin) {
     vec3 center = vec3_sub(query->capsule.center, at->pose.position);
     vec3 axis = query->capsule.axis;
     vec3 motion = query->motion;
@@ -105,32 +102,83 @@ ALWAYS_INLINE bounds view_piece(piece_view *view, const probe *query, const shap
         motion = quat_unrotate(at->pose.rotation, motion);
     }
     center = vec3_sub(center, origin);
-    double reach = query->capsule.radius + geometry->margin;
-    bounds box = bounds_sweep(
-        bounds_of_capsule(center, axis, query->capsule.half_length, reach + query->limits.skin),
-        motion);
-
     local_capsule *capsule = &view->capsule;
-    vec3_to_floats(box.min, capsule->box.min);
-    vec3_to_floats(box.max, capsule->box.max);
-    vec3_to_floats(center, capsule->center);
-    vec3_to_floats(vec3_sub(center, vec3_from_floats(capsule->center)), capsule->center_rest);
-    vec3_to_floats(axis, capsule->axis);
-    vec3_to_floats(motion, capsule->motion);
+    spread_to_floats(center, capsule->center);
+    spread_to_floats(vec3_sub(center, vec3_from_floats(capsule->center)), capsule->center_rest);
+    spread_to_floats(axis, capsule->axis);
+    spread_to_floats(motion, capsule->motion);
     capsule->half_length = (float)query->capsule.half_length;
-    capsule->reach = (float)reach;
+    capsule->reach = (float)(query->capsule.radius + geometry->margin);
+    float room = capsule->reach + query->limits.skin + query->limits.tolerance;
+    for (int i = 0; i < 4; i++) {
+        /* The last term covers the rounding of these sums. */
+        float extent = fabsf(capsule->axis[i]) * capsule->half_length + room +
+                       fabsf(capsule->center[i]) * 4e-7f;
+        float middle = capsule->center[i] + 0.5f * capsule->motion[i];
+        extent += 0.500001f * fabsf(capsule->motion[i]);
+        capsule->box.min[i] = middle - extent;
+        capsule->box.max[i] = middle + extent;
+    }
     capsule->front_span = geometry->sides == SIDES_SOLID ? 1.0f : 0.0f;
     capsule->front_bias = geometry->sides == SIDES_BOTH ? NOWHERE : 0.0f;
+    capsule->one_sided = geometry->sides == SIDES_FRONT;
+    capsule->rear = query->rear;
     capsule->least_approach = query->least_approach;
     capsule->face_lead = query->face_lead;
+    capsule->rest_cosine = query->rest_cosine;
     capsule->limits = query->limits;
     view->at = at;
     view->shape = geometry;
     view->frames = NULL;
     view->center = center;
-    view->axis = axis;
-    view->motion = motion;
-    return box;
+}
+
+ALWAYS_INLINE vec3 view_axis(const piece_view *view) {
+    return vec3_from_floats(view->capsule.axis);
+}
+
+ALWAYS_INLINE vec3 local_direction(const placement *at, vec3 world) {
+    return at->turned ? quat_unrotate(at->pose.rotation, world) : world;
+}
+
+ALWAYS_INLINE bounds probe_bounds(const probe *query, vec3 center, vec3 axis, vec3 motion) {
+    double room = query->capsule.radius + query->limits.skin + query->limits.tolerance;
+    return bounds_sweep(bounds_of_capsule(center, axis, query->capsule.half_length, room), motion);
+}
+
+/* The probe's box in a shape's frame. */
+static inline bounds probe_local_bounds(const probe *query, const placement *at) {
+    return probe_bounds(query, pose_to_local(&at->pose, query->capsule.center),
+                        local_direction(at, query->capsule.axis),
+                        local_direction(at, query->motion));
+}
+
+ALWAYS_INLINE bool float_box_contains(const float_box *outer, const float_box *inner) {
+    return outer->min[0] <= inner->min[0] && inner->max[0] <= outer->max[0] &&
+           outer->min[2] <= inner->min[2] && inner->max[2] <= outer->max[2] &&
+           outer->min[1] <= inner->min[1] && inner->max[1] <= outer->max[1];
+}
+
+ALWAYS_INLINE block_set cut_blocks(const surroundings *near, const mesh_cut *cut,
+                                   const baked_mesh *mesh) {
+    return cut->block_count != NO_INDEX
+               ? (block_set){.blocks = near->gathered, .count = cut->block_count}
+               : (block_set){mesh->blocks, mesh->nodes, cut->clusters, cut->count};
+}
+
+/* The usual case needs no search: one fixed mesh is all that is near, and the probe is within its
+ * cut. If so, this gives the one view that amble_search would have visited. */
+ALWAYS_INLINE bool view_lone_mesh(const search *how, const probe *query, piece_view *view) {
+    const surroundings *near = how->near;
+    if (!near || !near->lone.shape || near->revision != how->world->revision ||
+        near->mover_revision != how->world->mover_revision ||
+        (how->only_party & how->skip_party) != NO_PARTY || how->flags != SEARCH_SOLIDS ||
+        how->mask != near->lone.mask || how->filter || how->find_capsules || how->shift_count > 0) {
+        return false;
+    }
+    view_piece(view, query, near->lone.shape, &near->lone.at, VEC3_ZERO);
+    view->set = cut_blocks(near, &near->cuts[0], &near->lone.shape->as.mesh);
+    return float_box_contains(&near->lone.box, &view->capsule.box);
 }
 
 #endif

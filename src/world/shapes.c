@@ -55,6 +55,7 @@ amble_result amble_shape_register(amble_world *world, shape *made, bool complete
     }
     *kept = *made;
     kept->references = 1;
+    world->has_had_one_sided |= made->sides == SIDES_FRONT;
     kept->serial = ++world->shape_serial;
     kept->id = *id = (amble_shape_id){index, slots_take(&world->shape_slots, index)};
     world->shapes[index] = kept;

@@ -177,9 +177,8 @@ static emission *claim_emission(const search *how, const shape *source, const pl
 void amble_search_source(const search *how, probe *query, const shape *geometry,
                          const placement *at) {
     amble_sink sink = {.how = how, .query = query, .source = geometry, .at = at};
-    piece_view view;
     /* The slack covers the rounding of triangles to floats. */
-    bounds box = bounds_grow(view_piece(&view, query, geometry, at, VEC3_ZERO), 0.01);
+    bounds box = bounds_grow(probe_local_bounds(query, at), 0.01);
     emission *kept = how->near ? claim_emission(how, geometry, at) : NULL;
     if (kept && !is_current(kept, geometry->as.source, &box)) {
         kept->box = bounds_sweep(bounds_grow(box, REMEMBERED_MARGIN),

@@ -19,6 +19,7 @@ void amble_surroundings_fill_movers(surroundings *near, const amble_world *world
     near->count = near->fixed_count;
     near->kinds = near->fixed_kinds;
     gather_tree(near, world, world->mover_root, NEAR_MOVER);
+    near->lone.shape = near->count == 1 ? near->lone.shape : NULL;
 }
 
 void amble_surroundings_fill(surroundings *near, const amble_world *world, const bounds *box,
@@ -26,6 +27,7 @@ void amble_surroundings_fill(surroundings *near, const amble_world *world, const
     near->box = bounds_sweep(bounds_grow(*box, REMEMBERED_MARGIN), ahead);
     near->revision = world->revision;
     near->fill_count++;
+    near->lone.shape = NULL;
     near->count = 0;
     near->kinds = 0;
     gather_tree(near, world, world->fixed_root, 0);

@@ -5,7 +5,7 @@
 
 #include "world/world.h"
 
-enum { MAX_NEAR_BODIES = 48, MESH_CUT_COUNT = 2, MAX_CUT_CLUSTERS = 36 };
+enum { MAX_NEAR_BODIES = 48, MESH_CUT_COUNT = 2, MAX_CUT_CLUSTERS = 36, CUT_BLOCKS = 8 };
 
 /* A remembered box reaches this far round the query that filled it, in metres. */
 #define REMEMBERED_MARGIN 0.45
@@ -14,8 +14,9 @@ enum { MAX_NEAR_BODIES = 48, MESH_CUT_COUNT = 2, MAX_CUT_CLUSTERS = 36 };
 typedef struct mesh_cut {
     uint64_t shape_serial;
     uint32_t party, piece;
-    uint32_t last_used; /* the surroundings' fill_count */
-    uint32_t count;     /* NO_INDEX if there are too many */
+    uint32_t last_used;   /* the surroundings' fill_count */
+    uint32_t count;       /* NO_INDEX if there are too many */
+    uint32_t block_count; /* of its triangles, gathered in the surroundings; or NO_INDEX */
     float_box box;
     uint32_t clusters[MAX_CUT_CLUSTERS];
 } mesh_cut;
@@ -44,6 +45,23 @@ typedef struct emission {
     LIST_OF(emitted_shape) shapes;
 } emission;
 
+/* A shape's place in the world, and how hits on it are labelled. */
+typedef struct placement {
+    amble_pose pose;
+    bool turned;
+    uint32_t party;
+    uint32_t piece; /* NO_INDEX: the triangle's id */
+    uint32_t material;
+} placement;
+
+/* Set while the first cut's mesh is the only body near. */
+typedef struct lone_mesh {
+    const shape *shape; /* null otherwise */
+    uint64_t mask;      /* of the search that met it */
+    float_box box;      /* in its frame; within both the cut's box and the surroundings' */
+    placement at;
+} lone_mesh;
+
 enum { NEAR_MOVER = 1, NEAR_SENSOR = 2, NEAR_FILTER = 4, NEAR_TOO_MANY = 8 };
 
 typedef struct surroundings {
@@ -51,10 +69,13 @@ typedef struct surroundings {
     uint64_t revision, mover_revision;
     uint32_t fill_count;
     uint16_t fixed_count, count;
-    uint8_t fixed_kinds, kinds;       /* NEAR_ flags */
-    uint32_t bodies[MAX_NEAR_BODIES]; /* fixed ones first */
+    uint8_t fixed_kinds, kinds; /* NEAR_ flags */
+    lone_mesh lone;
     mesh_cut cuts[MESH_CUT_COUNT];
+    uint32_t bodies[MAX_NEAR_BODIES]; /* fixed ones first */
     LIST_OF(emission) emissions;
+    _Alignas(32)
+        triangle_block gathered[CUT_BLOCKS]; /* for the first cut, where few triangles are near */
 } surroundings;
 
 void amble_surroundings_fill(surroundings *near, const amble_world *world, const bounds *box,

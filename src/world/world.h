@@ -78,7 +78,7 @@ struct amble_world {
     uint64_t revision;       /* counts changes to anything but the poses of movers */
     uint64_t mover_revision; /* counts changes to the movers' tree */
 
-    bool has_had_sensors;
+    bool has_had_sensors, has_had_one_sided;
 
     struct population *population;
     world_activity activity;
