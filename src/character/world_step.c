@@ -1,7 +1,7 @@
 /* Steps all of a world's characters, in batches that may run on any threads. */
 #include "character/tick.h"
 
-enum { TALLEST_STACK = 64 };
+enum { TALLEST_STACK = 64, CHARACTERS_IN_CACHE = 128 };
 
 /* What a pass over the characters does. */
 enum { PASS_BEGIN = 1, PASS_PLAN = 2, PASS_FINISH = 4, PASS_WHOLE = 7 };
@@ -65,18 +65,25 @@ static void write_plan(crowd_plan *plan, const character *self, bool ticks) {
     plan->hurled = !standing || state->control < 1.0;
 }
 
-/* Characters are far larger than what a tick touches, and in a big world none is in cache. */
-ALWAYS_INLINE void prefetch_character(const character *self) {
-    const unsigned char *bytes = (const unsigned char *)self;
-    for (size_t at = 0; at < offsetof(character, state.contacts); at += 64) {
-        prefetch(bytes + at);
+ALWAYS_INLINE void prefetch_bytes(const void *start, size_t size) {
+    for (size_t at = 0; at < size; at += 64) {
+        prefetch((const unsigned char *)start + at);
     }
-    prefetch(&self->memo);
-    prefetch((const unsigned char *)&self->memo + 64);
-    prefetch(&self->near);
-    prefetch((const unsigned char *)&self->near + 64);
-    prefetch(&self->near.cuts[0]);
-    prefetch((const unsigned char *)&self->near.cuts[0] + 64);
+}
+
+/* In a big world no character is still in cache from the last step. This asks for the parts that a
+ * tick touches: of the next character, and of the one after so as to know its triangles' count. */
+ALWAYS_INLINE void prefetch_ahead(const character *self, bool moves) {
+    const character *next = self + 1;
+    prefetch_bytes(next, offsetof(character, state.pending_impulse));
+    prefetch_bytes(&next->memo, offsetof(tick_memo, shifts));
+    prefetch_bytes(&next->near, offsetof(surroundings, cuts[0].clusters));
+    if (moves) {
+        uint32_t blocks = next->near.cuts[0].block_count;
+        prefetch_bytes(next->near.gathered,
+                       blocks <= CUT_BLOCKS ? blocks * sizeof(triangle_block) : 0);
+        prefetch(&(next + 1)->near.cuts[0].block_count);
+    }
 }
 
 ALWAYS_INLINE void tick_character(const pass *work, uint32_t index, outbox *out) {
@@ -106,8 +113,9 @@ static void tick_batch(void *context, uint32_t batch) {
             continue;
         }
         character *self = &all->characters[index];
-        if (all->slots.all.count > 512 && index + 1 < all->slots.all.count) {
-            prefetch_character(self + 1);
+        if (all->slots.all.count > CHARACTERS_IN_CACHE && index + 2 < all->slots.all.count) {
+            prefetch_ahead(self,
+                           (work->stages & PASS_FINISH) && !vec3_is_zero(self->state.velocity));
         }
         if (work->stages & PASS_BEGIN) {
             self->state.flags &= ~(uint32_t)STATE_RODE;

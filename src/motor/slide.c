@@ -206,13 +206,21 @@ static void fly_path(motor *self, slide *path, vec3 wish) {
     }
 }
 
-static uint32_t count_parts(vec3 displacement) {
-    return 1 + (uint32_t)(vec3_largest(displacement) / LONGEST_SWEEP);
+/* Cuts a displacement into equal parts that are short enough to sweep, and returns how many. */
+static uint32_t cut_into_parts(vec3 displacement, vec3 *part) {
+    *part = displacement;
+    if (vec3_largest(displacement) < LONGEST_SWEEP) {
+        return 1;
+    }
+    displacement = vec3_limit(displacement, 2.0 * AMBLE_MAX_DISTANCE);
+    uint32_t count = 1 + (uint32_t)(vec3_largest(displacement) / LONGEST_SWEEP);
+    *part = vec3_scale(displacement, 1.0 / count);
+    return count;
 }
 
 NEVER_INLINE void move_in_parts(motor *self, vec3 displacement, bool walking) {
-    uint32_t parts = count_parts(displacement);
-    vec3 part = vec3_scale(displacement, 1.0 / parts);
+    vec3 part;
+    uint32_t parts = cut_into_parts(displacement, &part);
     for (uint32_t i = 0; i < parts; i++) {
         slide path;
         start_slide(&path, self);
@@ -243,12 +251,12 @@ void amble_motor_fly(motor *self, vec3 displacement) {
 }
 
 void amble_motor_shove(motor *self, vec3 displacement) {
-    uint32_t parts = count_parts(displacement);
-    for (uint32_t part = 0; part < parts; part++) {
+    vec3 part;
+    for (uint32_t parts = cut_into_parts(displacement, &part); parts > 0; parts--) {
         slide path;
         path.origin = self->at->foot;
         path.count = 0;
-        vec3 wish = vec3_scale(displacement, 1.0 / parts);
+        vec3 wish = part;
         for (int i = 0; i < MAX_SLIDES; i++) {
             vec3 move = i > 0 ? solve_slide(&path, self, wish,
                                             self->at->ground.state == AMBLE_GROUND_STABLE
