@@ -179,6 +179,12 @@ AMBLE_API amble_result amble_net_server_add_body(amble_net_server *server, uint3
                                                  amble_body_id body, amble_net_body_mode mode);
 AMBLE_API amble_result amble_net_server_remove_body(amble_net_server *server, uint32_t id);
 
+/* Says that characters on `alias` ride the body with this id, for as long as `alias` exists. This
+ * is for an engine's object, which an adapter mirrors only while a character is near: add a body
+ * of your own for it, with no layers, report the object's motion to that, and name each mirror. */
+AMBLE_API amble_result amble_net_server_add_body_alias(amble_net_server *server, uint32_t id,
+                                                       amble_body_id alias);
+
 /* Changes who owns a character (0 is nobody) and its mode, from the end of the next tick. */
 AMBLE_API amble_result amble_net_server_set_authority(amble_net_server *server, uint32_t id,
                                                       uint32_t owner, amble_net_mode mode);

@@ -32,7 +32,7 @@ amble_result amble_net_client_destroy(amble_net_client *client) {
     if (client) {
         RETURN_IF_FAILED(enter(client));
         for (uint32_t i = client->end.characters.by_id.count; i > 0; i--) {
-            amble_memory_free(client->end.memory, client_character_at(client, i - 1)->commands);
+            amble_memory_free(client->end.memory, client_character_at(client, i - 1)->past);
         }
         amble_endpoint_free(&client->end);
         amble_memory_free(client->end.memory, client);
@@ -41,11 +41,11 @@ amble_result amble_net_client_destroy(amble_net_client *client) {
 }
 
 bool amble_client_prepare_to_own(amble_net_client *client, client_character *subject) {
-    if (!subject->commands) {
-        subject->commands = amble_memory_allocate(client->end.memory, client->end.timing.history,
-                                                  sizeof(wire_command));
+    if (!subject->past) {
+        subject->past = amble_memory_allocate(client->end.memory, client->end.timing.history,
+                                              sizeof(owned_tick));
     }
-    return subject->commands != NULL;
+    return subject->past != NULL;
 }
 
 static void start_character(amble_net_client *client, client_character *subject,
@@ -94,7 +94,7 @@ static amble_result find_character(const amble_net_client *client, uint32_t id,
 amble_result amble_net_client_remove_character(amble_net_client *client, uint32_t id) {
     client_character *subject;
     RETURN_IF_FAILED(find_character(client, id, &subject));
-    amble_memory_free(client->end.memory, subject->commands);
+    amble_memory_free(client->end.memory, subject->past);
     amble_roster_remove(&client->end.characters, client->end.memory, &subject->member);
     return AMBLE_OK;
 }

@@ -9,8 +9,13 @@
 
 /* Where a character was at the end of one tick. */
 typedef struct pose_sample {
-    vec3 position, facing, velocity; /* in the frame, and relative to it */
-    vec3 up, step_offset;            /* in world axes: gravity does not roll with a deck */
+    /* In the frame, and relative to it. The position is that of the lower sphere's centre, which is
+     * the point that the ground carries. */
+    vec3 position, facing, velocity;
+
+    /* In world axes: gravity does not roll with a deck. */
+    vec3 up, step_offset;
+    vec3 to_origin; /* from `position` to the position that the game sees */
     double height;
     uint32_t frame;
     amble_ground_state ground;
@@ -25,6 +30,13 @@ typedef struct character_display {
     amble_net_view previous, current;
     bool settled; /* it has been shown where the server, or its own moves, put it */
 } character_display;
+
+/* What an owner remembers of one tick. */
+typedef struct owned_tick {
+    wire_command command;
+    uint32_t result_tick; /* of `result`, which may be left over from an earlier round */
+    framed_state result;
+} owned_tick;
 
 typedef struct client_character {
     net_member member;
@@ -48,7 +60,7 @@ typedef struct client_character {
     uint8_t effects_applied;
 
     wire_command next_command;
-    wire_command *commands; /* by tick, modulo the history; null until it is first owned */
+    owned_tick *past; /* by tick, modulo the history; null until it is first owned */
 
     /* `latest` is as far as it has been simulated. `base` is the server's latest word on it. */
     framed_state latest, base;

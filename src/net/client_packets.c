@@ -154,16 +154,17 @@ static void write_entry(const amble_net_client *client, bit_stream *stream,
                         const client_character *subject, uint32_t command_count) {
     uint32_t tick = client->ticked_to;
     uint32_t history = client->end.timing.history;
-    const pose_sample *sample = &subject->samples[tick % history];
-    input_entry entry = {
-        .id = subject->member.id,
-        .epoch = subject->sent_epoch,
-        .has_report = is_driven(subject) && subject->latest_tick == tick,
-        .report = {sample->frame, quantise_vector(sample->position, REPORT_STEPS)}};
+    const framed_state *latest = &subject->latest;
+    vec3 foot = pose_to_local(&latest->frame_pose, latest->state.stance.foot);
+    input_entry entry = {.id = subject->member.id,
+                         .epoch = subject->sent_epoch,
+                         .has_report = is_driven(subject) && subject->latest_tick == tick,
+                         .report = {latest->frame, quantise_vector(foot, REPORT_STEPS),
+                                    amble_state_fingerprint(&latest->state)}};
     amble_pack_input_entry(stream, &entry);
     wire_command previous = {0};
     for (uint32_t left = command_count; left > 0; left--) {
-        wire_command command = subject->commands[(tick - (left - 1)) % history];
+        wire_command command = subject->past[(tick - (left - 1)) % history].command;
         amble_command_pack(stream, &command, &previous);
         previous = command;
     }

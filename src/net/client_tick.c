@@ -14,16 +14,16 @@ static bool has_pose_to_take(const amble_net_client *client, const client_charac
 static void record_command(const amble_net_client *client, client_character *subject) {
     uint32_t history = client->end.timing.history;
     if (subject->owned && !subject->steering) {
-        memset(subject->commands, 0, history * sizeof subject->commands[0]);
+        memset(subject->past, 0, history * sizeof subject->past[0]);
     }
     subject->steering = subject->owned;
     if (subject->owned) {
-        wire_command held = amble_command_held(&subject->commands[client->ticked_to % history]);
+        wire_command held = amble_command_held(&subject->past[client->ticked_to % history].command);
         for (uint32_t tick = first_skipped_tick(client); tick < client->end.tick; tick++) {
-            subject->commands[tick % history] = held;
+            subject->past[tick % history].command = held;
         }
         subject->next_command.effect_count = held.effect_count;
-        subject->commands[client->end.tick % history] = subject->next_command;
+        subject->past[client->end.tick % history].command = subject->next_command;
     }
     subject->next_command = amble_command_held(&subject->next_command);
 }
@@ -55,7 +55,11 @@ static void plan_for_state(amble_net_client *client, client_character *subject) 
     subject->mode = subject->new_state.mode;
     subject->sent_epoch = subject->new_state.epoch;
     for (uint32_t i = 0; i < client->end.timing.history; i++) {
-        subject->commands[i].effect_count = 0;
+        subject->past[i].command.effect_count = 0;
+    }
+    const owned_tick *then = &subject->past[subject->state_due % client->end.timing.history];
+    if (then->result_tick == subject->state_due) {
+        subject->latest = then->result;
     }
     set_latest_tick(client, subject, subject->state_due);
     subject->base_tick = subject->state_due;
@@ -142,9 +146,9 @@ static bool steps_in(const client_character *subject, uint32_t tick) {
 
 /* Puts its latest state into the world, on its ground as that was at the end of `tick`. */
 static void load_latest(const amble_net_client *client, const client_character *subject,
-                        uint32_t tick, const vec3 *position) {
+                        uint32_t tick, const vec3 *center) {
     amble_pose frame_pose = amble_client_frame_at(client, subject->latest.frame, tick).pose;
-    amble_state_load(&client->end, &subject->member, &subject->latest, &frame_pose, position);
+    amble_state_load(&client->end, &subject->member, &subject->latest, &frame_pose, center);
 }
 
 static void load_character(const amble_net_client *client, client_character *subject,
@@ -156,15 +160,15 @@ static void load_character(const amble_net_client *client, client_character *sub
     }
     pose_sample sample = amble_client_sample_at(client, subject, tick);
     amble_pose frame_pose = amble_client_frame_at(client, sample.frame, tick).pose;
-    vec3 position = pose_to_world(&frame_pose, sample.position);
-    load_latest(client, subject, tick, &position);
+    vec3 center = pose_to_world(&frame_pose, sample.position);
+    load_latest(client, subject, tick, &center);
 }
 
 static void begin_character(amble_net_client *client, client_character *subject, uint32_t tick) {
     endpoint *end = &client->end;
     bool first_time = is_driven(subject) && tick == end->tick;
     if (subject->owned) {
-        wire_command *command = &subject->commands[tick % end->timing.history];
+        wire_command *command = &subject->past[tick % end->timing.history].command;
         if (first_time && !subject->has_new_state) {
             for (uint32_t i = 0; i < subject->effect_count; i++) {
                 amble_endpoint_apply_effect(end, &subject->member, &subject->effects[i]);
@@ -189,12 +193,20 @@ static void end_character(const amble_net_client *client, client_character *subj
         load_latest(client, subject, tick, NULL);
     }
     if (subject->state_due == tick) {
-        amble_state_restore(end, &subject->member, &subject->new_state.state);
+        const state_record *told = &subject->new_state;
+        if (!told->unrounded ||
+            !amble_state_equal(told->state, amble_state_quantise(end, &subject->member))) {
+            amble_state_restore(end, &subject->member, &told->state);
+        }
     } else if (subject->pose_due == tick) {
         amble_pose_restore(end, &subject->member, &subject->anchor, &subject->new_pose);
     }
     subject->latest = amble_state_capture(end, &subject->member);
     subject->latest_tick = tick;
+    if (subject->owned) {
+        subject->past[tick % end->timing.history].result = subject->latest;
+        subject->past[tick % end->timing.history].result_tick = tick;
+    }
     if (has_word) {
         subject->base = subject->latest;
     }

@@ -37,10 +37,13 @@ void amble_client_record_sample(const amble_net_client *client, client_character
     amble_pose smoothed;
     amble_character_get_state(end->world, handle, &state, sizeof state);
     amble_character_get_draw_pose(end->world, handle, 1.0, &smoothed);
-    net_frame frame = amble_endpoint_frame_of(end, endpoint_state(end, &subject->member));
+    const character_state *inner = endpoint_state(end, &subject->member);
+    net_frame frame = amble_endpoint_frame_of(end, inner);
+    vec3 center = lower_center(&inner->stance);
 
     pose_sample *sample = sample_slot(client, subject, tick);
-    set_in_frame(sample, &frame, state.position, state.facing, state.velocity);
+    set_in_frame(sample, &frame, center, state.facing, state.velocity);
+    sample->to_origin = vec3_sub(state.position, center);
     sample->up = state.up;
     sample->step_offset = vec3_sub(smoothed.position, state.position);
     sample->height = state.height;
@@ -71,6 +74,7 @@ static pose_sample blend(const amble_net_client *client, const pose_sample *a, c
     pose_sample mixed = share < 0.5 ? *a : *b;
     mixed.position = vec3_lerp(a->position, b->position, share);
     mixed.velocity = vec3_lerp(a->velocity, b->velocity, share);
+    mixed.to_origin = vec3_lerp(a->to_origin, b->to_origin, share);
     mixed.step_offset = vec3_lerp(a->step_offset, b->step_offset, share);
     mixed.facing = vec3_normalize_or(vec3_lerp(a->facing, b->facing, share), b->facing);
     mixed.up = vec3_normalize_or(vec3_lerp(a->up, b->up, share), b->up);
@@ -160,7 +164,8 @@ static amble_net_view make_view(const amble_net_client *client, const client_cha
     const character_display *display = &subject->display;
     const pose_sample *shown = &display->shown;
     net_frame frame = amble_endpoint_frame(&client->end, shown->frame);
-    vec3 position = vec3_add(pose_to_world(&frame.pose, shown->position), display->error);
+    vec3 position = vec3_add(pose_to_world(&frame.pose, shown->position),
+                             vec3_add(shown->to_origin, display->error));
     vec3 facing = vec3_add(quat_rotate(frame.pose.rotation, shown->facing), display->facing_error);
     return (amble_net_view){
         .pose = {vec3_add(position, shown->step_offset),

@@ -3,17 +3,20 @@
 #define MAX_STEERING 0.05 /* share of the clock's rate */
 #define STEERING_TIME 0.5 /* s in which a small error would be closed */
 #define JUMP_TIME 0.1     /* s; a larger error is closed at once, by leaping or waiting */
-/* Uniform jitter reaches two mean deviations from its mean. */
-#define JITTER_DEVIATIONS 2.0
+/* Uniform jitter reaches this many deviations from its mean. */
+#define JITTER_DEVIATIONS 1.5
 
 enum { SMOOTHED_SAMPLES = 32, OUTLIERS_FOR_A_CHANGE = 3 };
 
 static void add_sample(estimate *guess, double sample, double jump) {
     bool outlier = guess->sample_count > 0 &&
                    fabs(sample - guess->mean) > jump + 2.0 * JITTER_DEVIATIONS * guess->deviation;
+    double change = min_of(fabs(sample - guess->latest), jump + guess->deviation);
+    guess->latest = sample;
     guess->outlier_run = outlier ? guess->outlier_run + 1 : 0;
     if (guess->outlier_run == OUTLIERS_FOR_A_CHANGE || guess->sample_count == 0) {
-        *guess = (estimate){.mean = sample, .deviation = guess->deviation, .sample_count = 1};
+        *guess = (estimate){
+            .mean = sample, .latest = sample, .deviation = guess->deviation, .sample_count = 1};
         return;
     }
     if (guess->sample_count < SMOOTHED_SAMPLES) {
@@ -23,7 +26,7 @@ static void add_sample(estimate *guess, double sample, double jump) {
     double error = sample - guess->mean;
     error = outlier ? clamp(error, -jump, jump) : error;
     guess->mean += error / guess->sample_count;
-    guess->deviation += (fabs(error) - guess->deviation) / guess->sample_count;
+    guess->deviation += (change - guess->deviation) / guess->sample_count;
 }
 
 static double lead_at_arrival(const net_clock *clock, const net_timing *timing) {

@@ -8,7 +8,8 @@
 
 /* A noisy quantity that may also change all at once. */
 typedef struct estimate {
-    double mean, deviation;
+    double mean, latest;
+    double deviation; /* from one sample to the next, which a drift or a step hardly raises */
     uint32_t sample_count;
     uint32_t outlier_run;
 } estimate;

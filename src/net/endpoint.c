@@ -6,6 +6,7 @@
 void amble_endpoint_free(endpoint *end) {
     amble_roster_free(&end->characters, end->memory);
     amble_roster_free(&end->bodies, end->memory);
+    amble_memory_free(end->memory, end->aliases.items);
 }
 
 amble_result amble_endpoint_enter(const endpoint *end) {
@@ -26,10 +27,31 @@ amble_result amble_endpoint_add_body(endpoint *end, uint32_t id, amble_body_id h
     return *added ? AMBLE_OK : AMBLE_ERROR_OUT_OF_MEMORY;
 }
 
+amble_result amble_endpoint_add_alias(endpoint *end, uint32_t id, amble_body_id alias) {
+    amble_world *world = end->world;
+    CHECK_ARGUMENT(world, amble_roster_find(&end->bodies, id) ? AMBLE_OK : AMBLE_ERROR_STALE_HANDLE,
+                   "id");
+    CHECK_ARGUMENT(world, world_find_body(world, alias) ? AMBLE_OK : AMBLE_ERROR_STALE_HANDLE,
+                   "alias");
+    if (!LIST_RESERVE(end->memory, end->aliases, alias.index + 1)) {
+        return AMBLE_ERROR_OUT_OF_MEMORY;
+    }
+    while (end->aliases.count <= alias.index) {
+        end->aliases.items[end->aliases.count++] = (net_member){0};
+    }
+    end->aliases.items[alias.index] = (net_member){id, alias.index, alias.generation};
+    return AMBLE_OK;
+}
+
 amble_result amble_endpoint_remove_body(endpoint *end, uint32_t id) {
     net_member *member = amble_roster_find(&end->bodies, id);
     CHECK_ARGUMENT(end->world, member ? AMBLE_OK : AMBLE_ERROR_STALE_HANDLE, "id");
     amble_roster_remove(&end->bodies, end->memory, member);
+    for (uint32_t i = 0; i < end->aliases.count; i++) {
+        if (end->aliases.items[i].id == id) {
+            end->aliases.items[i] = (net_member){0};
+        }
+    }
     return AMBLE_OK;
 }
 
@@ -90,6 +112,10 @@ net_frame amble_endpoint_frame(const endpoint *end, uint32_t id) {
 
 net_frame amble_endpoint_frame_of(const endpoint *end, const character_state *state) {
     party_id ground = state->frame_body;
+    if (ground.party < end->aliases.count &&
+        end->aliases.items[ground.party].generation == ground.generation) {
+        return amble_endpoint_frame(end, end->aliases.items[ground.party].id);
+    }
     return frame_of_member(
         end, party_is_body(ground.party)
                  ? amble_roster_find_handle(&end->bodies, ground.party, ground.generation)

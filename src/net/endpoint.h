@@ -39,6 +39,7 @@ typedef struct endpoint {
     amble_net_def def;
     net_timing timing;
     roster characters, bodies;
+    LIST_OF(net_member) aliases; /* of bodies, by the index of the handle */
     uint32_t tick;
     bool ticking; /* callbacks may be running */
     amble_result tick_result;
@@ -131,6 +132,7 @@ void amble_endpoint_free(endpoint *end);
 amble_result amble_endpoint_enter(const endpoint *end);
 amble_result amble_endpoint_add_body(endpoint *end, uint32_t id, amble_body_id handle,
                                      amble_net_body_mode mode, size_t size, net_member **added);
+amble_result amble_endpoint_add_alias(endpoint *end, uint32_t id, amble_body_id alias);
 amble_result amble_endpoint_remove_body(endpoint *end, uint32_t id);
 void amble_endpoint_make_manual(const endpoint *end, amble_character_id handle);
 

@@ -165,3 +165,25 @@ void amble_state_pack(bit_stream *stream, wire_state *wire) {
     }
     pack_rare_parts(stream, wire);
 }
+
+bool amble_state_equal(wire_state a, wire_state b) {
+    uint8_t bytes[2][AMBLE_NET_MAX_PACKET / 2];
+    bit_stream first = amble_bits_writer(bytes[0], sizeof bytes[0]);
+    bit_stream second = amble_bits_writer(bytes[1], sizeof bytes[1]);
+    amble_state_pack(&first, &a);
+    amble_state_pack(&second, &b);
+    size_t size = amble_bits_finish(&first);
+    return size == amble_bits_finish(&second) && memcmp(bytes[0], bytes[1], size) == 0;
+}
+
+uint32_t amble_state_fingerprint(const character_state *state) {
+    const double coordinates[] = {state->stance.foot.x, state->stance.foot.y, state->stance.foot.z};
+    uint64_t mixed = 0;
+    for (size_t i = 0; i < COUNT_OF(coordinates); i++) {
+        uint64_t bits;
+        memcpy(&bits, &coordinates[i], sizeof bits);
+        mixed = (mixed ^ bits) * 0x9e3779b97f4a7c15U;
+        mixed ^= mixed >> 32U;
+    }
+    return (uint32_t)(mixed * 0x9e3779b97f4a7c15U >> (64U - FINGERPRINT_BITS));
+}

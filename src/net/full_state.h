@@ -7,7 +7,7 @@
 #include "net/direction.h"
 #include "net/endpoint.h"
 
-enum { PENDING_KINDS = 3 };
+enum { PENDING_KINDS = 3, FINGERPRINT_BITS = 4 };
 
 typedef struct wire_state {
     uint32_t frame;
@@ -31,6 +31,11 @@ typedef struct wire_state {
 
 wire_state amble_state_quantise(const endpoint *end, const net_member *member);
 void amble_state_restore(const endpoint *end, const net_member *member, const wire_state *wire);
+bool amble_state_equal(wire_state a, wire_state b);
+
+/* A few bits that change with any bit of the position. */
+uint32_t amble_state_fingerprint(const character_state *state);
+
 void amble_state_pack(bit_stream *stream, wire_state *wire);
 
 #endif

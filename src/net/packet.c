@@ -60,6 +60,7 @@ static void pack_state_record(bit_stream *stream, state_record *record) {
     record->reason = (amble_net_reason)amble_bits_fixed(stream, record->reason, 4);
     bits_require(stream,
                  amble_net_mode_name(record->mode) && amble_net_reason_name(record->reason));
+    record->unrounded = amble_bits_flag(stream, record->unrounded);
     amble_state_pack(stream, &record->state);
 }
 
@@ -119,5 +120,7 @@ void amble_pack_input_entry(bit_stream *stream, input_entry *entry) {
         entry->report.frame = pack_count(stream, entry->report.frame, 1, AMBLE_NET_MAX_ID);
         entry->report.position =
             pack_bounded(stream, entry->report.position, REPORT_STEPS, MAX_FRAME_COORDINATE);
+        entry->report.fingerprint =
+            (uint32_t)amble_bits_fixed(stream, entry->report.fingerprint, FINGERPRINT_BITS);
     }
 }

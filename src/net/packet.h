@@ -51,6 +51,7 @@ typedef struct state_record {
     uint8_t epoch;
     amble_net_mode mode;
     amble_net_reason reason;
+    bool unrounded; /* the server goes on from its exact state, which the client should have too */
     wire_state state;
 } state_record;
 
@@ -90,10 +91,11 @@ typedef struct input_header {
     uint32_t command_count; /* in each entry; the last is for `tick` */
 } input_header;
 
-/* Where the client has a character at the end of a tick. */
+/* Where the client has a character's foot at the end of a tick. */
 typedef struct wire_report {
     uint32_t frame;
     int_vec3 position;
+    uint32_t fingerprint; /* of the position's exact bits */
 } wire_report;
 
 typedef struct input_entry {

@@ -22,7 +22,7 @@ static void shift(character_state *state, vec3 by) {
 /* The ground has turned out to be elsewhere, and takes the character along. */
 static void move_with_frame(character_state *state, const amble_pose *from, const amble_pose *to) {
     stance *at = &state->stance;
-    vec3 anchor = vec3_add_scaled(at->foot, at->up, at->radius);
+    vec3 anchor = lower_center(at);
     shift(state, vec3_sub(pose_to_world(to, pose_to_local(from, anchor)), anchor));
     quat turn = quat_multiply(to->rotation, quat_inverse(from->rotation));
     state->facing = vec3_level_direction(quat_rotate(turn, state->facing), at->up);
@@ -32,15 +32,14 @@ static void move_with_frame(character_state *state, const amble_pose *from, cons
 }
 
 void amble_state_load(const endpoint *end, const net_member *member, const framed_state *saved,
-                      const amble_pose *frame_pose, const vec3 *position) {
+                      const amble_pose *frame_pose, const vec3 *center) {
     character_state state = saved->state;
     bool frame_exists = amble_roster_find(&end->bodies, saved->frame) != NULL;
     if (frame_exists && !pose_equal(&saved->frame_pose, frame_pose)) {
         move_with_frame(&state, &saved->frame_pose, frame_pose);
     }
-    if (position) {
-        shift(&state,
-              vec3_sub(*position, public_position(endpoint_character(end, member), &state)));
+    if (center) {
+        shift(&state, vec3_sub(*center, lower_center(&state.stance)));
     }
     endpoint_set_state(end, member, &state);
 }

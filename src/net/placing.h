@@ -12,11 +12,16 @@ typedef struct framed_state {
     amble_pose frame_pose;
 } framed_state;
 
+static inline vec3 lower_center(const stance *at) {
+    return vec3_add_scaled(at->foot, at->up, at->radius);
+}
+
 framed_state amble_state_capture(const endpoint *end, const net_member *member);
 
-/* Loads it as though its ground had been at `frame_pose`; then moves it to `position`, if given. */
+/* Loads it as though its ground had been at `frame_pose`; then moves its lower sphere's centre
+ * to `center`, if given. */
 void amble_state_load(const endpoint *end, const net_member *member, const framed_state *saved,
-                      const amble_pose *frame_pose, const vec3 *position);
+                      const amble_pose *frame_pose, const vec3 *center);
 
 /* Takes over a state whose footing is unknown, unless it is unsound. The state holds the velocity
  * of its frame for if it proves to be in the air. */

@@ -93,14 +93,14 @@ static void restore_bearing(character_state *state, const net_frame *frame,
                             const pose_anchor *anchor, const wire_pose *pose) {
     int_vec3 told_up = int_vec3_add(anchor->up, pose->tilt);
     vec3 up = restore_direction(told_up, POSE_UP_STEPS);
-    vec3 facing = state->facing;
-    if (quantise_facing(frame, up, facing, FACING_BITS) != pose->facing) {
-        facing = restore_facing(frame, up, pose->facing, FACING_BITS);
+    bool same_facing = quantise_facing(frame, up, state->facing, FACING_BITS) == pose->facing;
+    bool same_up = int_vec3_equal(quantise_direction(state->stance.up, POSE_UP_STEPS), told_up);
+    if (!same_facing || !same_up) {
+        vec3 facing =
+            same_facing ? state->facing : restore_facing(frame, up, pose->facing, FACING_BITS);
+        state->stance.up = same_up ? state->stance.up : up;
+        state->facing = vec3_level_direction(facing, state->stance.up);
     }
-    if (!int_vec3_equal(quantise_direction(state->stance.up, POSE_UP_STEPS), told_up)) {
-        state->stance.up = up;
-    }
-    state->facing = vec3_level_direction(facing, state->stance.up);
 }
 
 static void restore_motion(character_state *state, const net_frame *frame, const wire_pose *pose) {

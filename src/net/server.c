@@ -167,6 +167,12 @@ amble_result amble_net_server_add_body(amble_net_server *server, uint32_t id, am
     return AMBLE_OK;
 }
 
+amble_result amble_net_server_add_body_alias(amble_net_server *server, uint32_t id,
+                                             amble_body_id alias) {
+    RETURN_IF_FAILED(enter(server));
+    return amble_endpoint_add_alias(&server->end, id, alias);
+}
+
 amble_result amble_net_server_remove_body(amble_net_server *server, uint32_t id) {
     RETURN_IF_FAILED(enter(server));
     return amble_endpoint_remove_body(&server->end, id);

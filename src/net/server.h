@@ -14,6 +14,13 @@ typedef struct delivery {
     bool confirmed;
 } delivery;
 
+/* By how many ticks a client's packets arrive early. */
+typedef struct lead_watch {
+    double latest, mean, jitter;
+    double first_early;   /* the least mean since early_since */
+    uint32_t early_since; /* 0 while it is within tolerance */
+} lead_watch;
+
 typedef struct server_peer {
     amble_net_stats stats;
     bool connected;
@@ -24,8 +31,7 @@ typedef struct server_peer {
     uint32_t acknowledged_tick;
     uint64_t acknowledged_bits; /* bit n: it took the packet of acknowledged_tick - n */
     uint32_t roster_count;
-    uint32_t early_since; /* 0 while its clock is within tolerance */
-    int64_t first_early_lead;
+    lead_watch watch;
 
     /* What it is sent. */
     uint32_t packet_tick;  /* of the latest */
@@ -78,6 +84,7 @@ typedef struct server_character {
     uint32_t command_tick;      /* of the latest that came in time */
     character_state after_tick; /* to notice what the game does to it between ticks */
     report_account account;
+    uint32_t exact_reports; /* in a row whose fingerprint was the server's */
 
     /* Each full state starts an epoch. */
     state_record state;

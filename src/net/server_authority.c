@@ -4,6 +4,7 @@
 /* A full state goes out in this many ticks running, which is quicker than waiting for word of a
  * loss. One that follows closely on another goes out once less. */
 enum { STATE_COPIES = 3 };
+enum { EXACT_REPORTS_TO_AGREE = 4 };
 #define FOLLOW_UP_TIME 0.1 /* s; the least between two corrections */
 
 void amble_server_correct(server_character *subject, amble_net_reason reason) {
@@ -32,6 +33,7 @@ void amble_server_apply_effects(amble_net_server *server, server_character *subj
     for (uint32_t i = 0; i < count; i++) {
         amble_endpoint_apply_effect(&server->end, &subject->member, &subject->effects[i].record);
         subject->account.effect_tick = server->end.tick;
+        subject->exact_reports = 0;
         subject->account.has_walked = false;
     }
     subject->effect_count -= count;
@@ -69,16 +71,25 @@ void amble_server_release(amble_net_server *server, server_character *subject) {
                              sizeof still);
 }
 
-/* The server goes on from the rounded state, so that the client's replay matches it exactly. */
+/* The server goes on from the rounded state, so that the client's replay matches it exactly. But
+ * rounding can tip a character off an edge, so a switch leaves alone two ends that already agree.
+ */
 static void start_epoch(amble_net_server *server, server_character *subject,
                         amble_net_reason reason, uint32_t copies) {
     endpoint *end = &server->end;
+    bool agreed = reason == AMBLE_NET_REASON_SWITCH && subject->effect_count == 0 &&
+                  subject->exact_reports >= EXACT_REPORTS_TO_AGREE;
     amble_server_apply_effects(server, subject, MAX_PENDING_EFFECTS);
     subject->state = (state_record){.epoch = (uint8_t)(subject->state.epoch + 1),
                                     .mode = subject->mode,
                                     .reason = reason,
+                                    .unrounded = agreed,
                                     .state = amble_state_quantise(end, &subject->member)};
-    amble_state_restore(end, &subject->member, &subject->state.state);
+    if (!agreed) {
+        amble_state_restore(end, &subject->member, &subject->state.state);
+        /* Both ends now hold the rounded state, until a report shows otherwise. */
+        subject->exact_reports = EXACT_REPORTS_TO_AGREE;
+    }
 
     subject->state_tick = end->tick;
     subject->state_until = end->tick + copies - 1;
@@ -96,6 +107,7 @@ static void carry_out_switch(amble_net_server *server, server_character *subject
             amble_server_release(server, subject);
         }
         subject->account = (report_account){0};
+        subject->exact_reports = 0;
         subject->owner = subject->next_owner;
     }
     subject->mode = subject->next_mode;

@@ -3,6 +3,13 @@
 
 /* s, beyond a round trip, for a client to hear that it is early and fall back. */
 #define CLOCK_GRACE 0.4
+#define CLOCK_GAIN 0.05 /* s that it must also have gained since it became early */
+
+/* The weights of a new packet. */
+#define LEAD_SMOOTHING 0.125
+#define JITTER_SMOOTHING 0.03125
+#define USUAL_JITTER 0.016   /* s of change in the lead from one packet to the next */
+#define JITTER_ALLOWANCE 8.0 /* times whatever exceeds that */
 
 typedef struct arrival {
     amble_net_server *server;
@@ -110,25 +117,36 @@ static void take_acknowledgement(const arrival *packet) {
     }
 }
 
-/* An honest client that finds itself early falls back. One that stays early and gains is fast. */
+/* An honest client that finds itself early falls back. One that stays early and gains is fast.
+ * On a ragged link a client leads by more, and its lead says less. */
 static bool clock_runs_fast(const arrival *packet) {
-    server_peer *peer = packet->peer;
+    lead_watch *watch = &packet->peer->watch;
     const endpoint *end = &packet->server->end;
-    int64_t lead = (int64_t)packet->tick - end->tick;
-    uint32_t due = end->timing.command_margin + 2;
-    if (lead <= due + ticks_in(&end->timing, end->def.clock_tolerance)) {
-        peer->early_since = 0;
+    double lead = (double)packet->tick - end->tick;
+    watch->jitter += (fabs(lead - watch->latest) - watch->jitter) * JITTER_SMOOTHING;
+    watch->mean += (lead - watch->mean) * LEAD_SMOOTHING;
+    watch->latest = lead;
+
+    double doubt = JITTER_ALLOWANCE *
+                   max_of(watch->jitter - max_of(USUAL_JITTER * end->timing.rate, 1.0), 0.0);
+    double due = end->timing.command_margin + end->timing.command_interval + 1.0;
+    if (lead <= due + doubt + end->def.clock_tolerance * end->timing.rate) {
+        watch->early_since = 0;
         return false;
     }
-    if (peer->early_since == 0 || lead < peer->first_early_lead - 1) {
-        peer->early_since = end->tick;
-        peer->first_early_lead = lead;
+    if (watch->early_since == 0) {
+        watch->early_since = end->tick;
+        watch->first_early = max_of(watch->mean, lead - 1.0);
+        watch->mean = watch->first_early;
     }
-    uint32_t grace = ticks_in(&end->timing, peer->stats.round_trip + CLOCK_GRACE);
-    if (end->tick - peer->early_since < grace || lead <= peer->first_early_lead + 2) {
+    watch->first_early = min_of(watch->first_early, watch->mean);
+    uint32_t grace = ticks_in(&end->timing, packet->peer->stats.round_trip + CLOCK_GRACE);
+    double gain = watch->mean - watch->first_early;
+    if (end->tick - watch->early_since < grace ||
+        gain < max_of(CLOCK_GAIN * end->timing.rate, 2.0) + doubt) {
         return false;
     }
-    peer->early_since = 0;
+    watch->early_since = 0;
     return true;
 }
 

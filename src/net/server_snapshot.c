@@ -1,10 +1,13 @@
 /* What each client is told: first about its own characters, then whatever else has changed. */
+#include "net/nearness.h"
 #include "net/server.h"
 
 /* How far a replicated body may stray from its extrapolation before it is sent again. */
 #define BODY_POSITION_TOLERANCE 0.005 /* m */
 #define BODY_ANGLE_TOLERANCE 0.001    /* rad */
 #define BODY_SPEED_TOLERANCE 0.02     /* m/s, or rad/s */
+
+#define NEIGHBOUR_REACH 1.5 /* m */
 
 enum { END_RECORD_BYTES = 1 };
 
@@ -26,9 +29,7 @@ void amble_server_track_body(amble_net_server *server, server_body *subject) {
     vec3 previous = subject->previous_linear;
     subject->previous_linear = truth.linear;
     if (subject->motion_version != 0) {
-        if (end->tick % end->timing.snapshot_interval != 0) {
-            return;
-        }
+
         net_frame guess = truth;
         amble_motion_extrapolate(&subject->motion, end->tick - subject->motion_tick, end->timing.dt,
                                  &guess);
@@ -195,6 +196,44 @@ static bool write_body(outgoing *packet, server_body *subject) {
     return true;
 }
 
+/* The replay after a correction needs the news of whatever may have caused it. */
+static void write_neighbours(outgoing *packet, const server_character *subject) {
+    const amble_net_server *server = packet->server;
+    const endpoint *end = &server->end;
+    const stance *at = &endpoint_state(end, &subject->member)->stance;
+    for (uint32_t i = 0; i < end->bodies.by_id.count; i++) {
+        server_body *other = server_body_at(server, i);
+        if (is_near_box(at, world_find_body(end->world, member_body(&other->member)),
+                        NEIGHBOUR_REACH)) {
+            write_body(packet, other);
+        }
+    }
+    for (uint32_t i = 0; i < end->characters.by_id.count; i++) {
+        server_character *other = server_character_at(server, i);
+        if (other->owner != packet->client &&
+            gap_between(at, &endpoint_state(end, &other->member)->stance) <= NEIGHBOUR_REACH) {
+            write_character(packet, other);
+        }
+    }
+}
+
+static void write_own_characters(outgoing *packet) {
+    const amble_net_server *server = packet->server;
+    const server_character *corrected = NULL;
+    for (uint32_t i = 0; i < server->end.characters.by_id.count; i++) {
+        server_character *subject = server_character_at(server, i);
+        if (subject->owner == packet->client) {
+            write_owned(packet, subject);
+            bool correcting = server->end.tick <= subject->state_until &&
+                              subject->state.reason != AMBLE_NET_REASON_SWITCH;
+            corrected = correcting ? subject : corrected;
+        }
+    }
+    if (corrected && packet->peer->backlog == 0) {
+        write_neighbours(packet, corrected);
+    }
+}
+
 /* What does not fit goes first in the next tick's packet. */
 static void write_backlog(outgoing *packet) {
     const amble_net_server *server = packet->server;
@@ -248,11 +287,7 @@ amble_result amble_net_server_write(amble_net_server *server, uint32_t client, v
 
     out.stream = amble_bits_writer(packet, AMBLE_NET_MAX_PACKET - END_RECORD_BYTES);
     write_header(&out);
-    for (uint32_t i = 0; i < end->characters.by_id.count; i++) {
-        if (server_character_at(server, i)->owner == client) {
-            write_owned(&out, server_character_at(server, i));
-        }
-    }
+    write_own_characters(&out);
     write_backlog(&out);
     out.stream.end += (size_t)8 * END_RECORD_BYTES;
     write_record(&out, &(snapshot_record){.kind = RECORD_END});

@@ -2,21 +2,22 @@
  * and with the client's command, so it knows what gravity, slopes, movers and knock-backs allow in
  * any level. What a report adds to that is paid from a budget that refills slowly. */
 #include "amble/query.h"
-#include "base/bounds.h"
+#include "net/nearness.h"
 #include "net/server.h"
 
-#define ROUNDING (1.5 / REPORT_STEPS) /* m; a report this near is not taken, and so gains nothing  \
-                                       */
-#define TELEPORT_DISTANCE 1.0         /* m beyond the budget, in one report */
-#define WALL_DEPTH 0.02               /* m that a report may lie inside a body */
-#define EFFECT_MEMORY 1.0             /* s after an effect in which a bad report has ignored it */
-#define EXCUSE_TIME 2.0               /* s of good reports after which an excuse lapses */
+#define ROUNDING                                                                                   \
+    (1.5 / REPORT_STEPS)      /* m; a report this near is not taken, and so gains nothing          \
+                               */
+#define TELEPORT_DISTANCE 1.0 /* m beyond the budget, in one report */
+#define WALL_DEPTH 0.02       /* m that a report may lie inside a body */
+#define EFFECT_MEMORY 1.0     /* s after an effect in which a bad report has ignored it */
+#define EXCUSE_TIME 2.0       /* s of good reports after which an excuse lapses */
 
 /* A client has other characters and replicated bodies only roughly where the server has them. */
 #define UNSETTLED_TIME 1.0  /* s after its last move for which one may be far off */
 #define UNSETTLED_REACH 5.0 /* m */
 #define SETTLED_REACH 0.2   /* m */
-#define CONTACT_REACH 0.05  /* m */
+#define CONTACT_REACH 0.25  /* m */
 
 typedef struct judgement {
     amble_net_server *server;
@@ -36,26 +37,6 @@ static amble_capsule capsule_of(const character_state *state, vec3 shift, double
     return (amble_capsule){vec3_add_scaled(foot, at->up, at->radius),
                            vec3_add_scaled(foot, at->up, at->height - at->radius),
                            at->radius - shrink};
-}
-
-/* Never more than the true gap between the two capsules, and exact while they are upright alike. */
-static double gap_between(const stance *a, const stance *b) {
-    vec3 offset = vec3_sub(vec3_add_scaled(b->foot, b->up, b->height / 2.0),
-                           vec3_add_scaled(a->foot, a->up, a->height / 2.0));
-    double half_b = b->height / 2.0 - b->radius;
-    double along =
-        max_of(fabs(vec3_dot(offset, a->up)) - (a->height / 2.0 - a->radius) - half_b, 0.0);
-    double across = vec3_length(vec3_flatten(offset, a->up));
-    double tilt = half_b * vec3_length(vec3_cross(a->up, b->up));
-    return sqrt(along * along + across * across) - a->radius - b->radius - tilt;
-}
-
-static bool is_near_box(const stance *at, const body *thing, double reach) {
-    vec3 center = vec3_add_scaled(at->foot, at->up, at->height / 2.0);
-    vec3 half = vec3_add(vec3_scale(vec3_abs(at->up), at->height / 2.0 - at->radius),
-                         vec3_splat(at->radius + reach));
-    bounds near = {vec3_sub(center, half), vec3_add(center, half)};
-    return bounds_overlap(&near, &thing->box);
 }
 
 /* A negative reach leaves those things out. */
@@ -95,7 +76,7 @@ static bool is_near_replicated_body(const amble_net_server *server, const server
     return false;
 }
 
-/* Whether it is against something on the move, other than its ground. */
+/* Whether it is against, or has only just left, something on the move, other than its ground. */
 static bool is_being_touched(const amble_net_server *server, const server_character *subject) {
     const endpoint *end = &server->end;
     uint32_t ground = amble_endpoint_frame_of(end, endpoint_state(end, &subject->member)).id;
@@ -105,6 +86,7 @@ static bool is_being_touched(const amble_net_server *server, const server_charac
 
 void amble_server_note_missed_command(amble_net_server *server, server_character *subject) {
     subject->account.late_tick = server->end.tick;
+    subject->exact_reports = 0;
 }
 
 /* An excuse lasts for as long as the reports keep differing. */
@@ -219,6 +201,9 @@ static void weigh_report(const judgement *trial, vec3 gap) {
 static void judge(judgement *trial, const wire_report *report) {
     const endpoint *end = &trial->server->end;
     server_character *subject = trial->subject;
+    bool exact =
+        report->fingerprint == amble_state_fingerprint(endpoint_state(end, &subject->member));
+    subject->exact_reports = exact ? subject->exact_reports + 1 : 0;
     trial->frame = amble_endpoint_frame(end, report->frame);
     if (trial->frame.id != report->frame) {
         amble_server_correct(subject, AMBLE_NET_REASON_MISMATCH);
@@ -226,7 +211,7 @@ static void judge(judgement *trial, const wire_report *report) {
     }
     trial->reported =
         pose_to_world(&trial->frame.pose, restore_vector(report->position, REPORT_STEPS));
-    vec3 gap = vec3_sub(trial->reported, trial->expected.position);
+    vec3 gap = vec3_sub(trial->reported, endpoint_state(end, &subject->member)->stance.foot);
     if (subject->mode == AMBLE_NET_PREDICT) {
         if (vec3_length(gap) > end->def.prediction_tolerance) {
             bool late = is_recent(end, subject->account.late_tick, EXCUSE_TIME);
@@ -239,12 +224,11 @@ static void judge(judgement *trial, const wire_report *report) {
         weigh_report(trial, gap);
     }
 
-    amble_character_state taken;
-    amble_character_get_state(end->world, member_character(&subject->member), &taken, sizeof taken);
+    const stance *taken = &endpoint_state(end, &subject->member)->stance;
     subject->account.tick = end->tick;
     subject->account.frame = trial->frame.id;
-    subject->account.position = pose_to_local(&trial->frame.pose, taken.position);
-    subject->account.has_walked = taken.ground == AMBLE_GROUND_STABLE;
+    subject->account.position = pose_to_local(&trial->frame.pose, taken->foot);
+    subject->account.has_walked = taken->ground.state == AMBLE_GROUND_STABLE;
 }
 
 void amble_server_check_tick(amble_net_server *server, server_character *subject,
