@@ -55,6 +55,11 @@ include(engine.cmake)
 add_executable(amble_tool
   info.c
   main.c
+  net.c
+  net/comparison.c
+  net/peer.c
+  net/replicas.c
+  net/session.c
   options.c
   outputs.c
   picture/canvas.c

@@ -158,6 +158,10 @@ amble_body_motion engine_get_motion(const engine *physics, uint32_t body) {
                : simulation_get_motion(&physics->simulated, physics->numbers[body]);
 }
 
+amble_body_id engine_get_handle(const engine *physics, uint32_t body) {
+    return physics->handles[body];
+}
+
 const char *engine_name_body(const engine *physics, amble_body_id handle) {
     for (uint32_t i = 0; handle.generation && i < physics->script->body_count; i++) {
         if (physics->handles[i].index == handle.index &&

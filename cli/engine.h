@@ -30,6 +30,9 @@ bool engine_finish_step(engine *physics, problem *error);
 /* `body` is the index of a dynamic one among the scene's bodies. */
 amble_body_motion engine_get_motion(const engine *physics, uint32_t body);
 
+/* Its latest mirror in the world, which may be null or stale. */
+amble_body_id engine_get_handle(const engine *physics, uint32_t body);
+
 /* The name of the dynamic body that an event's handle stands for, or null. */
 const char *engine_name_body(const engine *physics, amble_body_id handle);
 

@@ -16,6 +16,7 @@ static const command commands[] = {
     {"run", "SCENE.json", "play a scene and tell what happened", run_command},
     {"roam", "LEVEL", "let a crowd wander a level, check every step and time it", roam_command},
     {"info", "LEVEL", "count a level's triangles and measure it", info_command},
+    {"net", "SCENE.json", "play a scene through a simulated network", net_command},
 };
 
 static void print_help(FILE *out) {
