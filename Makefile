@@ -34,8 +34,8 @@ web: web-packages ## Build the WebAssembly package and the playground
 play: web-packages ## Serve the playground on this machine
 	npm --prefix web run play
 
-net-demo: build ## Run a server and its clients over UDP on this machine
-	$(BUILD)/net_demo
+net-demo: build ## Run a server and a bot client over UDP on loopback
+	sh examples/net/run.sh $(BUILD)/amble_net_server $(BUILD)/amble_net_bot
 
 lint: ## Check formatting and run the linters
 	.ci/run format tidy web-lint

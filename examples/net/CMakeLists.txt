@@ -1,0 +1,15 @@
+find_package(PkgConfig QUIET)
+if(PkgConfig_FOUND)
+  pkg_check_modules(ENET QUIET IMPORTED_TARGET libenet)
+endif()
+if(NOT ENET_FOUND)
+  message(STATUS "ENet was not found, so the network demo is left out (Debian: libenet-dev)")
+  return()
+endif()
+
+foreach(program server bot)
+  add_executable(amble_net_${program} ${program}.c demo.c)
+  amble_configure_target(amble_net_${program})
+  target_link_libraries(amble_net_${program} PRIVATE amble::amble PkgConfig::ENET
+                                                     $<$<BOOL:${UNIX}>:m>)
+endforeach()
