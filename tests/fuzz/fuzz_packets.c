@@ -1,0 +1,84 @@
+/* Gives a live server and client forged packets, and lets them play on.
+ *
+ * The input is a series of steps: a control byte, a length byte and that many bytes. Bit 0 of the
+ * control picks the end. With bit 1 the bytes are XORed into the packet that the other end has just
+ * written, which gets past the header; without it they are the whole packet. Bits 2 to 4 count the
+ * honest ticks that follow. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "../net/pair.h"
+
+enum { MAX_STEPS = 24 };
+
+static void require(bool condition) {
+    if (!condition) {
+        abort();
+    }
+}
+
+static void forge(datagram *packet, bool edit, const uint8_t *bytes, size_t count) {
+    if (!edit) {
+        packet->size = 0;
+    }
+    for (size_t i = 0; i < count; i++) {
+        packet->bytes[i] = (uint8_t)(bytes[i] ^ (i < packet->size ? packet->bytes[i] : 0));
+    }
+    packet->size = count > packet->size ? count : packet->size;
+}
+
+/* From the heap, so that a read past the end is seen. */
+static void deliver(pair *p, bool to_server, const datagram *packet) {
+    uint8_t *exact = malloc(packet->size + (packet->size == 0));
+    require(exact != NULL);
+    memcpy(exact, packet->bytes, packet->size);
+    amble_result result = to_server ? amble_net_server_receive(p->server, 1, exact, packet->size)
+                                    : amble_net_client_receive(p->client, exact, packet->size);
+    require(result == AMBLE_OK || result == AMBLE_ERROR_CORRUPT_DATA ||
+            result == AMBLE_ERROR_NEWER_VERSION || result == AMBLE_ERROR_PACKET_REJECTED);
+    free(exact);
+}
+
+static bool is_finite_vector(amble_vec3 v) {
+    return isfinite(v.x + v.y + v.z);
+}
+
+static void check_sanity(const pair *p) {
+    for (uint32_t id = 1; id <= PAIR_CHARACTERS; id++) {
+        amble_net_view view;
+        amble_character_state state;
+        require(amble_net_client_get_view(p->client, id, 0.5, &view, sizeof view) == AMBLE_OK);
+        require(is_finite_vector(view.pose.position) && is_finite_vector(view.velocity) &&
+                isfinite(view.pose.rotation.w));
+        require(amble_character_get_state(p->host.world, p->host.characters[id - 1], &state,
+                                          sizeof state) == AMBLE_OK);
+        /* In these few seconds no packet may take a character far, or put it through the deck. */
+        require(fabs(state.position.x) < 100 && fabs(state.position.z) < 100 &&
+                state.position.y < 20);
+        require(state.position.y > -0.05 || hypot(state.position.x, state.position.z) > 20);
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    pair p;
+    require(pair_create(&p, NULL) == AMBLE_OK &&
+            pair_play(&p, size > 0 ? data[0] >> 5U : 0) == AMBLE_OK);
+    for (int step = 0; step < MAX_STEPS && size >= 2; step++) {
+        unsigned control = data[0];
+        size_t count = data[1] < size - 2 ? data[1] : size - 2;
+        bool to_server = (control & 1U) != 0;
+        require((to_server ? pair_tick_client(&p) : pair_tick_server(&p)) == AMBLE_OK);
+        datagram *packet = to_server ? &p.up : &p.down;
+        forge(packet, (control & 2U) != 0, data + 2, count);
+        deliver(&p, to_server, packet);
+        require(pair_play(&p, (int)(control >> 2U & 7U)) == AMBLE_OK);
+        check_sanity(&p);
+        data += 2 + count;
+        size -= 2 + count;
+    }
+    pair_destroy(&p);
+    return 0;
+}

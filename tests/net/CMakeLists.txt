@@ -1,0 +1,20 @@
+add_library(amble_net_rig STATIC level.c pair.c player.c rig.c)
+amble_configure_target(amble_net_rig)
+target_link_libraries(amble_net_rig PUBLIC amble_test_support)
+
+foreach(subject calls following packets prediction validation)
+  add_executable(test_net_${subject} test_${subject}.c)
+  amble_configure_target(test_net_${subject})
+  # Some forge packets with the library's own packing functions.
+  target_include_directories(test_net_${subject} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(test_net_${subject} PRIVATE amble_net_rig)
+  add_test(NAME net_${subject} COMMAND test_net_${subject})
+endforeach()
+target_compile_definitions(test_net_packets
+                           PRIVATE SAMPLE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/samples")
+
+if(TARGET amble_net_server)
+  add_test(NAME net_loopback
+           COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/loopback.sh ${PROJECT_SOURCE_DIR}/examples/net/run.sh
+                   $<TARGET_FILE:amble_net_server> $<TARGET_FILE:amble_net_bot>)
+endif()
