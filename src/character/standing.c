@@ -100,7 +100,8 @@ void amble_resolve_overlap(tick *now) {
 void amble_check_place(tick *now) {
     character_state *state = now->state;
     motor *mover = &now->motor;
-    now->memo->checked_revision = now->world->revision;
+    /* It may come to lean on another character, whom the next tick need not see. */
+    now->memo->checked_revision = mover->how.find_capsules ? 0 : now->world->revision;
     now->memo->disturbed = true;
     place_survey survey = survey_place(mover);
     bool overlapping =

@@ -101,7 +101,17 @@ static void expect_in_the_room(const actor *a) {
 /* Each brings all that come before it. */
 typedef enum trouble { CLUTTER, MOVING_BODIES, TURNING_GRAVITY, MEDDLING } trouble;
 
-static void play(scene *s, trouble worst) {
+/* Leaves the world nothing to go on but a saved state. */
+static void forget_all_but_the_state(scene *s) {
+    static uint8_t saved[1 << 15];
+    size_t size = 0;
+    EXPECT_OK(amble_world_save(s->world, NULL, 0, saved, sizeof saved, &size));
+    EXPECT_OK(amble_world_step(s->world, 0.1));
+    EXPECT_OK(amble_world_drop_caches(s->world));
+    EXPECT_OK(amble_world_restore(s->world, saved, size));
+}
+
+static void play(scene *s, trouble worst, bool forgets) {
     int mover_count = worst >= MOVING_BODIES ? MOVERS : 0;
     add_room(s);
     for (int i = 0; i < 14; i++) {
@@ -129,6 +139,9 @@ static void play(scene *s, trouble worst) {
                 meddle_at_random(&s->actors[i]);
             }
         }
+        if (forgets && tick % 3 == 0) {
+            forget_all_but_the_state(s);
+        }
         step(s);
         for (int i = 0; i < s->actor_count; i++) {
             expect_in_the_room(&s->actors[i]);
@@ -137,22 +150,29 @@ static void play(scene *s, trouble worst) {
 }
 
 static void crowd_in_clutter(scene *s) {
-    play(s, CLUTTER);
+    play(s, CLUTTER, false);
 }
 
 static void crowd_among_movers(scene *s) {
-    play(s, MOVING_BODIES);
+    play(s, MOVING_BODIES, false);
 }
 
 static void crowd_among_movers_as_gravity_turns(scene *s) {
-    play(s, TURNING_GRAVITY);
+    play(s, TURNING_GRAVITY, false);
 }
 
 static void crowd_that_the_game_meddles_with(scene *s) {
-    play(s, MEDDLING);
+    play(s, MEDDLING, false);
 }
 
-SUITE(random_scenes, TEST(crowd_in_clutter, 2, FEW_VARIANTS),
-      TEST(crowd_among_movers, 3, FEW_VARIANTS),
+static void saved_state_holds_all_that_matters(scene *s) {
+    scene *other = scene_twin(s);
+    play(s, MEDDLING, false);
+    play(other, MEDDLING, true);
+    EXPECT(world_hash(s) == world_hash(other));
+}
+
+SUITE(random_scenes, TEST(saved_state_holds_all_that_matters, 1, FEW_VARIANTS),
+      TEST(crowd_in_clutter, 2, FEW_VARIANTS), TEST(crowd_among_movers, 3, FEW_VARIANTS),
       TEST(crowd_among_movers_as_gravity_turns, 2, FEW_VARIANTS),
       TEST(crowd_that_the_game_meddles_with, 3, FEW_VARIANTS));
