@@ -155,7 +155,7 @@ bool engine_finish_step(engine *physics, problem *error) {
 amble_body_motion engine_get_motion(const engine *physics, uint32_t body) {
     return physics->bodies[body].sensor
                ? physics->bodies[body].start
-               : simulation_get_motion(&physics->simulated, physics->numbers[body]);
+               : simulation_get_shown_motion(&physics->simulated, physics->numbers[body]);
 }
 
 amble_body_id engine_get_handle(const engine *physics, uint32_t body) {

@@ -140,6 +140,7 @@ static amble_result create_body(mirror *copy, double dt) {
     return moving ? amble_body_set_motion(host->world, copy->body, motion) : AMBLE_OK;
 }
 
+/* One whose shape has changed may be a new object at a freed one's address, so it gets no slack. */
 static bool was_teleported(const mirror *copy, const amble_object_state *before) {
     const amble_host *host = copy->host;
     const double speed =
@@ -147,7 +148,8 @@ static bool was_teleported(const mirror *copy, const amble_object_state *before)
     amble_object_state now = copy->state;
     now.center_of_mass = before->center_of_mass;
     const double distance = norm(minus(center_in_world(&now), center_in_world(before)));
-    return distance > (speed + host->def.teleport_speed) * host->dt;
+    const bool same = now.shape_stamp == before->shape_stamp;
+    return distance > (speed + (same ? host->def.teleport_speed : speed)) * host->dt;
 }
 
 static amble_result move_body(mirror *copy, const amble_object_state *before) {

@@ -137,7 +137,7 @@ static void read_sizes(dGeomID geom, dVector4 sizes) {
 
 uint64_t amble_ode_stamp_geom(ode_adapter *adapter, uint64_t stamp, dGeomID geom) {
     const int kind = dGeomGetClass(geom);
-    uint64_t identity[2] = {(uint64_t)kind, 0};
+    uint64_t identity[3] = {(uint64_t)kind, 0, (uintptr_t)dGeomGetData(geom)};
     if (kind == dConvexClass) {
         visit_vertices(adapter, geom, stamp_vertex, &identity[1]);
     } else if (kind == dTriMeshClass) {

@@ -15,12 +15,19 @@ constexpr int SOLVER_ITERATIONS = 40;
 /* m. Bullet's own 4 cm would fatten every hull and round every box. */
 constexpr btScalar MARGIN = 0.002F;
 
+/* m. Resting bodies stay this deep in one another, so that their contacts last from step to step.
+ */
+constexpr btScalar CONTACT_LAYER = 0.001F;
+
+constexpr btScalar SLIDING_SPEED = 0.2F; /* m/s */
+
 /* Bullet would derive a kinematic body's velocity from poses that the game sets. */
 class dynamics_world final : public btDiscreteDynamicsWorld {
 public:
     using btDiscreteDynamicsWorld::btDiscreteDynamicsWorld;
 
     void advance(btScalar dt) {
+        drop_sliding_contacts();
         stepSimulation(dt, 0);
         for (int i = 0; i < m_nonStaticRigidBodies.size(); i++) {
             btRigidBody *body = m_nonStaticRigidBodies[i];
@@ -35,6 +42,27 @@ public:
 
 protected:
     void saveKinematicState(btScalar) override {}
+
+private:
+    /* Bullet keeps four of a pair's old and new contacts, and then drops the old ones that have
+     * slid away. A sliding crate would be left on too few, and would rock and veer. */
+    void drop_sliding_contacts() {
+        const auto is_flat_sided = [](const btCollisionObject *object) {
+            const btCollisionShape *shape = object->getCollisionShape();
+            return shape->isPolyhedral() || shape->isConcave();
+        };
+        const auto velocity = [](const btCollisionObject *object) {
+            const btRigidBody *body = btRigidBody::upcast(object);
+            return body ? body->getLinearVelocity() : btVector3(0, 0, 0);
+        };
+        for (int i = 0; i < m_dispatcher1->getNumManifolds(); i++) {
+            btPersistentManifold *pair = m_dispatcher1->getManifoldByIndexInternal(i);
+            if (is_flat_sided(pair->getBody0()) && is_flat_sided(pair->getBody1()) &&
+                velocity(pair->getBody0()).distance(velocity(pair->getBody1())) > SLIDING_SPEED) {
+                pair->clearManifold();
+            }
+        }
+    }
 };
 
 struct bullet_world {
@@ -75,6 +103,8 @@ void *create(uint32_t, amble_vec3 gravity) {
     physics->world.setForceUpdateAllAabbs(false);
     btContactSolverInfo &settings = physics->world.getSolverInfo();
     settings.m_numIterations = SOLVER_ITERATIONS;
+    settings.m_linearSlop = CONTACT_LAYER;
+    physics->world.getDispatchInfo().m_enableSatConvex = true;
     settings.m_solverMode |= SOLVER_USE_2_FRICTION_DIRECTIONS;
     settings.m_splitImpulsePenetrationThreshold = 0; /* overlaps never turn into speed */
     return physics;
@@ -92,20 +122,18 @@ amble_result create_host(void *solver, amble_world *world, const amble_host_def 
     return amble_bullet_create(world, &def, host_def, host);
 }
 
-btVector3 vertex_of(const level &surface, uint32_t index) {
-    const float *vertex = surface.vertices + 3 * size_t(index);
-    return {vertex[0], vertex[1], vertex[2]};
-}
-
 /* Takes the vertices that `indices` names, or the first `count` if it is null. */
 btCollisionShape *create_hull(geometry &owner, const level &surface, const uint32_t *indices,
                               uint32_t count) {
     auto *hull = owner.keep(new btConvexHullShape);
     for (uint32_t i = 0; i < count; i++) {
-        hull->addPoint(vertex_of(surface, indices ? indices[i] : i), false);
+        hull->addPoint(to_bullet(solid_vertex(&surface, indices ? indices[i] : i)), false);
     }
     hull->setMargin(MARGIN);
     hull->recalcLocalAabb();
+    if (!indices) {
+        hull->initializePolyhedralFeatures();
+    }
     return hull;
 }
 
@@ -135,9 +163,12 @@ btCollisionShape *create_mesh(geometry &owner, const level &surface, bool dynami
 btCollisionShape *create_shape(geometry &owner, const solid &shape, bool dynamic) {
     const auto radius = btScalar(shape.radius), height = btScalar(shape.height);
     switch (shape.kind) {
-    case SCENE_BOX:
-        owner.keep(new btBoxShape(to_bullet(shape.size) / 2))->setMargin(MARGIN);
-        return owner.shapes.back().get();
+    case SCENE_BOX: {
+        auto *box = owner.keep(new btBoxShape(to_bullet(shape.size) / 2));
+        box->setMargin(MARGIN);
+        box->initializePolyhedralFeatures();
+        return box;
+    }
     case SCENE_SPHERE:
         return owner.keep(new btSphereShape(radius));
     case SCENE_CAPSULE:

@@ -120,8 +120,7 @@ amble_result create_host(void *solver, amble_world *world, const amble_host_def 
 }
 
 Vec3 vertex_of(const level &surface, uint32_t index) {
-    const float *vertex = surface.vertices + 3 * size_t(index);
-    return {vertex[0], vertex[1], vertex[2]};
+    return to_jolt(solid_vertex(&surface, index));
 }
 
 Ref<ShapeSettings> describe_hull(const level &surface) {

@@ -1,11 +1,12 @@
 #include "amble/ode.h"
+#include "engines/polytope.h"
 #include "engines/solver.h"
 #include "support/vector.h"
 
 #include <ode/ode.h>
 #include <stdlib.h>
 
-enum { MAX_CONTACTS = 24, SOLVER_ITERATIONS = 60 };
+enum { MAX_CONTACTS = POLYTOPE_MAX_CONTACTS, SOLVER_ITERATIONS = 60 };
 
 /* m. Resting bodies stay this deep in one another, so that their contacts last from step to step.
  */
@@ -17,12 +18,15 @@ typedef struct ode_world {
     dWorldID world;
     dSpaceID space;
     dJointGroupID contacts;
+    dGeomID probe; /* a box that finds a mesh's triangles */
 } ode_world;
 
 /* A geom's user data. */
 typedef struct ode_body {
     double friction;
     uint32_t number;
+    const solid *shape;
+    polytope convex; /* without faces if it is round, or a fixed mesh */
     dTriMeshDataID mesh;
     dTriIndex *indices;
 } ode_body;
@@ -44,7 +48,8 @@ static void *create(uint32_t capacity, amble_vec3 gravity) {
     }
     dAllocateODEDataForThread(dAllocateMaskAll);
     dRandSetSeed(0); /* the solver shuffles its constraints */
-    *physics = (ode_world){dWorldCreate(), dHashSpaceCreate(NULL), dJointGroupCreate(0)};
+    *physics = (ode_world){dWorldCreate(), dHashSpaceCreate(NULL), dJointGroupCreate(0),
+                           dCreateBox(NULL, 1, 1, 1)};
     dWorldSetGravity(physics->world, gravity.x, gravity.y, gravity.z);
     dWorldSetQuickStepNumIterations(physics->world, SOLVER_ITERATIONS);
     dWorldSetContactSurfaceLayer(physics->world, CONTACT_LAYER);
@@ -59,6 +64,7 @@ static void *create(uint32_t capacity, amble_vec3 gravity) {
 static void destroy(void *solver) {
     ode_world *physics = solver;
     dJointGroupDestroy(physics->contacts);
+    dGeomDestroy(physics->probe);
     dSpaceDestroy(physics->space);
     dWorldDestroy(physics->world);
     free(physics);
@@ -86,7 +92,7 @@ static int faces_geom(dGeomID mesh, dGeomID other, int triangle) {
     return vector_dot(triangle_normal(corners), offset) >= 0;
 }
 
-/* A hull is a mesh too: ODE finds only one contact for its convex class, on which nothing rests. */
+/* A hull is a mesh too: see polytope.h. */
 static dGeomID create_mesh(dSpaceID space, const solid *shape, ode_body *data) {
     const level *surface = shape->surface;
     const size_t front = 3 * (size_t)surface->triangle_count;
@@ -167,14 +173,28 @@ static void attach_body(dWorldID world, dGeomID geom, const solver_body *def) {
     set_velocity(NULL, (uintptr_t)geom, def->motion.linear_velocity, def->motion.angular_velocity);
 }
 
+static void free_body(ode_body *data) {
+    if (data) {
+        if (data->mesh) {
+            dGeomTriMeshDataDestroy(data->mesh);
+        }
+        polytope_free(&data->convex);
+        free(data->indices);
+        free(data);
+    }
+}
+
 static bool add(void *solver, const solver_body *def, amble_host_object *object, problem *error) {
     const ode_world *physics = solver;
     ode_body *data = calloc(1, sizeof *data);
-    dGeomID geom = data ? create_geom(physics->space, def->shape, data) : NULL;
+    dGeomID geom = data && polytope_create(def->shape, &data->convex)
+                       ? create_geom(physics->space, def->shape, data)
+                       : NULL;
     if (!geom) {
-        free(data);
+        free_body(data);
         return OUT_OF_MEMORY(error);
     }
+    data->shape = def->shape;
     data->friction = def->friction;
     data->number = def->number;
     dGeomSetData(geom, data);
@@ -194,11 +214,7 @@ static void remove_body(void *solver, amble_host_object object) {
     if (body) {
         dBodyDestroy(body);
     }
-    if (data->mesh) {
-        dGeomTriMeshDataDestroy(data->mesh);
-    }
-    free(data->indices);
-    free(data);
+    free_body(data);
 }
 
 static uint32_t get_number(void *solver, amble_host_object object) {
@@ -249,6 +265,67 @@ static bool is_dynamic(dBodyID body) {
     return body && !dBodyIsKinematic(body);
 }
 
+typedef struct polytope_search {
+    dGeomID convex;
+    polytope_contacts contacts;
+} polytope_search;
+
+static int touch_triangle(dGeomID mesh, dGeomID probe, int triangle) {
+    polytope_search *search = dGeomGetData(probe);
+    const solid *shape = ((const ode_body *)dGeomGetData(mesh))->shape;
+    if ((uint32_t)triangle < shape->surface->triangle_count) {
+        dVector3 world[3], local;
+        amble_vec3 corners[3];
+        dGeomTriMeshGetTriangle(mesh, triangle, &world[0], &world[1], &world[2]);
+        for (int i = 0; i < 3; i++) {
+            dGeomGetPosRelPoint(search->convex, world[i][0], world[i][1], world[i][2], local);
+            corners[i] = from_ode(local);
+        }
+        polytope_touch(&((const ode_body *)dGeomGetData(search->convex))->convex, corners,
+                       shape->kind == SCENE_HULL || !shape->one_sided, &search->contacts);
+    }
+    return 0; /* ODE's own contacts are not wanted */
+}
+
+/* The normals push `convex`, times `sign`. */
+static int collide_polytope(dGeomID probe, dGeomID convex, dGeomID mesh, double sign,
+                            dContactGeom *points) {
+    polytope_search search = {.convex = convex};
+    dReal box[6];
+    dGeomGetAABB(convex, box);
+    dGeomBoxSetLengths(probe, box[1] - box[0], box[3] - box[2], box[5] - box[4]);
+    dGeomSetPosition(probe, (box[0] + box[1]) / 2, (box[2] + box[3]) / 2, (box[4] + box[5]) / 2);
+    dGeomSetData(probe, &search);
+    dTriCallback *usual = dGeomTriMeshGetCallback(mesh);
+    dGeomTriMeshSetCallback(mesh, touch_triangle);
+    dCollide(mesh, probe, 1, points, sizeof *points);
+    dGeomTriMeshSetCallback(mesh, usual);
+    dGeomSetData(probe, NULL);
+    for (int i = 0; i < search.contacts.count; i++) {
+        const polytope_contact *found = &search.contacts.found[i];
+        const amble_vec3 point = found->point, normal = vector_scale(found->normal, sign);
+        points[i] = (dContactGeom){.depth = found->depth};
+        dGeomGetRelPointPos(convex, point.x, point.y, point.z, points[i].pos);
+        dGeomVectorToWorld(convex, normal.x, normal.y, normal.z, points[i].normal);
+    }
+    return search.contacts.count;
+}
+
+static int collide(const ode_world *physics, dGeomID one, dGeomID other, dContactGeom *points) {
+    const ode_body *first = dGeomGetData(one), *second = dGeomGetData(other);
+    const bool first_fits = first->convex.face_count && second->mesh;
+    const bool second_fits = second->convex.face_count && first->mesh;
+    /* Given the choice, a true hull is the polytope, and then the one that moves. */
+    const bool second_is_better = first->shape->kind == second->shape->kind
+                                      ? !dGeomGetBody(one)
+                                      : first->shape->kind == SCENE_MESH;
+    if (second_fits && (!first_fits || second_is_better)) {
+        return collide_polytope(physics->probe, other, one, -1, points);
+    }
+    return first_fits ? collide_polytope(physics->probe, one, other, 1, points)
+                      : dCollide(one, other, MAX_CONTACTS, points, sizeof *points);
+}
+
 static void add_contacts(void *solver, dGeomID one, dGeomID other) {
     const ode_world *physics = solver;
     const ode_body *first = dGeomGetData(one), *second = dGeomGetData(other);
@@ -257,7 +334,7 @@ static void add_contacts(void *solver, dGeomID one, dGeomID other) {
         return; /* a stand-in has no data */
     }
     dContactGeom points[MAX_CONTACTS];
-    const int count = dCollide(one, other, MAX_CONTACTS, points, sizeof *points);
+    const int count = collide(physics, one, other, points);
     for (int i = 0; i < count; i++) {
         dContact contact = {.geom = points[i]};
         contact.surface.mode = dContactApprox1;

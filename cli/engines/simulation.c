@@ -81,6 +81,16 @@ amble_body_motion simulation_get_motion(const simulation *physics, uint32_t body
     return motion;
 }
 
+amble_body_motion simulation_get_shown_motion(const simulation *physics, uint32_t body) {
+    const simulated_body *found = &physics->bodies[body];
+    amble_body_motion motion = simulation_get_motion(physics, body);
+    if (found->held) {
+        motion.linear_velocity = found->stepped.linear_velocity;
+        motion.angular_velocity = found->stepped.angular_velocity;
+    }
+    return motion;
+}
+
 void simulation_set_motion(simulation *physics, uint32_t body, const amble_body_motion *motion) {
     simulated_body *found = &physics->bodies[body];
     const solver_type *type = physics->def.type;
@@ -145,19 +155,34 @@ static int count_substeps(const simulation *physics, double dt) {
 static void spread_push(simulation *physics, simulated_body *body, int substeps, double dt) {
     const solver_type *type = physics->def.type;
     const amble_body_motion *before = &body->stepped;
-    body->linear_share = body->angular_share = (amble_vec3){0};
-    if (substeps == 1 || vector_length(before->linear_velocity) * dt > SUBSTEP_TRAVEL) {
-        return;
-    }
     const amble_body_motion now = type->get_motion(physics->solver, body->object);
-    const amble_vec3 linear = vector_subtract(now.linear_velocity, before->linear_velocity);
-    const amble_vec3 angular = vector_subtract(now.angular_velocity, before->angular_velocity);
-    if (vector_length(linear) > 0) {
-        body->linear_share = vector_scale(linear, 1.0 / substeps);
+    body->pushed_velocity = now.linear_velocity;
+    body->push = vector_subtract(now.linear_velocity, before->linear_velocity);
+    body->linear_share = body->angular_share = (amble_vec3){0};
+    if (substeps > 1 && vector_length(body->push) > 0 &&
+        (body->held || vector_length(before->linear_velocity) * dt < SUBSTEP_TRAVEL)) {
+        const amble_vec3 angular = vector_subtract(now.angular_velocity, before->angular_velocity);
+        body->linear_share = vector_scale(body->push, 1.0 / substeps);
         body->angular_share = vector_scale(angular, 1.0 / substeps);
         type->set_velocity(physics->solver, body->object, before->linear_velocity,
                            before->angular_velocity);
     }
+}
+
+static amble_vec3 gravity_at(const simulation *physics, amble_vec3 position) {
+    const scene_gravity *gravity = &physics->def.gravity;
+    const amble_vec3 center = vector_subtract(gravity->vector, physics->def.origin);
+    return gravity->towards_point
+               ? vector_scale(vector_unit(vector_subtract(center, position)), gravity->strength)
+               : gravity->vector;
+}
+
+static void note_step(const simulation *physics, simulated_body *body, double dt) {
+    body->stepped = physics->def.type->get_motion(physics->solver, body->object);
+    const amble_vec3 if_free =
+        vector_add_scaled(body->pushed_velocity, gravity_at(physics, body->stepped.position), dt);
+    const amble_vec3 undone = vector_subtract(if_free, body->stepped.linear_velocity);
+    body->held = vector_dot(undone, body->push) > vector_dot(body->push, body->push) / 2;
 }
 
 static void accelerate(simulation *physics, const simulated_body *body, double dt) {
@@ -168,9 +193,7 @@ static void accelerate(simulation *physics, const simulated_body *body, double d
     const amble_body_motion now = physics->def.type->get_motion(physics->solver, body->object);
     amble_vec3 linear = vector_add(now.linear_velocity, body->linear_share);
     if (gravity->towards_point) {
-        const amble_vec3 center = vector_subtract(gravity->vector, physics->def.origin);
-        const amble_vec3 down = vector_unit(vector_subtract(center, now.position));
-        linear = vector_add_scaled(linear, down, gravity->strength * dt);
+        linear = vector_add_scaled(linear, gravity_at(physics, now.position), dt);
     }
     physics->def.type->set_velocity(physics->solver, body->object, linear,
                                     vector_add(now.angular_velocity, body->angular_share));
@@ -194,7 +217,7 @@ bool simulation_step(simulation *physics, double dt, problem *error) {
     }
     for (simulated_body *body = physics->bodies; body < end; body++) {
         if (body->def && body->def->kind != AMBLE_BODY_STATIC) {
-            body->stepped = physics->def.type->get_motion(physics->solver, body->object);
+            note_step(physics, body, dt);
             if (!check_range(body, error)) {
                 return PROBLEM_IN(error, "body '%s'", body->def->name);
             }

@@ -13,6 +13,8 @@ typedef struct simulated_body {
     solid shape;
     amble_host_object object;
     amble_body_motion stepped; /* as the engine's latest step left it, in the engine's terms */
+    bool held; /* that step undid most of what characters had done to its velocity */
+    amble_vec3 pushed_velocity, push; /* m/s; before that step, and the characters' part of it */
     amble_vec3 linear_share, angular_share; /* of a change of velocity, for each substep */
 } simulated_body;
 
@@ -45,6 +47,10 @@ void simulation_remove(simulation *physics, uint32_t body);
 /* Both are of the shape's origin, in the Amble world. A static body cannot be set. */
 amble_body_motion simulation_get_motion(const simulation *physics, uint32_t body);
 void simulation_set_motion(simulation *physics, uint32_t body, const amble_body_motion *motion);
+
+/* The same, without a push that the next step will undo. The weight of a character gives a light
+ * crate a speed of metres a second, which the floor takes away before it has moved. */
+amble_body_motion simulation_get_shown_motion(const simulation *physics, uint32_t body);
 
 /* Advances the engine alone. Fails if a body has gone where the engine cannot follow. */
 bool simulation_step(simulation *physics, double dt, problem *error);

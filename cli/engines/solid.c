@@ -63,7 +63,7 @@ static amble_quat principal_axes(const matrix *spread) {
 
 /* Sums the tetrahedra between each face and a point inside. */
 static void weigh_hull(const level *faces, solid *result) {
-    const amble_vec3 apex = vector_make(faces->vertices[0], faces->vertices[1], faces->vertices[2]);
+    const amble_vec3 apex = solid_vertex(faces, 0);
     double volume = 0;
     amble_vec3 moment = {0};
     matrix spread = {0};
@@ -92,21 +92,17 @@ static void weigh_hull(const level *faces, solid *result) {
     result->inertia = vector_make(along[1] + along[2], along[0] + along[2], along[0] + along[1]);
 }
 
-static amble_vec3 vertex_of(const level *mesh, uint32_t index) {
-    const float *vertex = mesh->vertices + 3 * (size_t)index;
-    return vector_make(vertex[0], vertex[1], vertex[2]);
-}
-
-static bool copy_into_frame(const level *source, solid *result, problem *error) {
-    const amble_quat back = rotation_inverse(result->frame.rotation);
+static bool copy_into_frame(const level *source, const amble_pose *frame, level *copy,
+                            problem *error) {
     bool ok = true;
     for (uint32_t i = 0; ok && i < source->vertex_count; i++) {
-        const amble_vec3 offset = vector_subtract(vertex_of(source, i), result->frame.position);
-        ok = level_add_vertex(&result->own_surface, rotation_apply(back, offset), error);
+        const amble_vec3 offset = vector_subtract(solid_vertex(source, i), frame->position);
+        ok = level_add_vertex(copy, rotation_apply(rotation_inverse(frame->rotation), offset),
+                              error);
     }
     for (uint32_t i = 0; ok && i < source->triangle_count; i++) {
         const uint32_t *face = source->indices + 3 * (size_t)i;
-        ok = level_add_face(&result->own_surface, face[0], face[1], face[2], error);
+        ok = level_add_face(copy, face[0], face[1], face[2], error);
     }
     return ok;
 }
@@ -120,7 +116,7 @@ static bool hull_of_shape(const scene_shape *shape, level *faces, problem *error
         return OUT_OF_MEMORY(error);
     }
     for (uint32_t i = 0; i < shape->mesh->vertex_count; i++) {
-        points[i] = vertex_of(shape->mesh, i);
+        points[i] = solid_vertex(shape->mesh, i);
     }
     const bool ok = solid_hull(points, shape->mesh->vertex_count, faces, error);
     free(points);
@@ -137,8 +133,10 @@ static bool prepare_surface(const scene_shape *shape, bool dynamic, solid *resul
     if (ok && dynamic) {
         weigh_hull(&hull, result);
     }
-    ok = ok && copy_into_frame(shape->kind == SCENE_HULL ? &hull : shape->mesh, result, error);
-    result->surface = &result->own_surface;
+    const bool mesh = shape->kind == SCENE_MESH;
+    ok = ok && copy_into_frame(&hull, &result->frame, &result->hull, error) &&
+         (!mesh || copy_into_frame(shape->mesh, &result->frame, &result->own_mesh, error));
+    result->surface = mesh ? &result->own_mesh : &result->hull;
     level_free(&hull);
     if (!ok) {
         solid_free(result);
@@ -172,5 +170,6 @@ bool solid_create(const scene_shape *shape, bool dynamic, solid *result, problem
 }
 
 void solid_free(solid *body) {
-    level_free(&body->own_surface);
+    level_free(&body->hull);
+    level_free(&body->own_mesh);
 }

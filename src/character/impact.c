@@ -5,6 +5,10 @@
  * a crate again and again moves it no further than leaning on it. */
 #include "character/tick.h"
 
+/* 1/s. How fast hands turn the face of a crate towards the way that the character walks. */
+#define SQUARING_RATE 3.0
+#define HAND_FRICTION 0.25
+
 void amble_give_impulse(tick *now, uint32_t body_index, vec3 impulse, vec3 point, vec3 shift) {
     const body *thing = &now->world->bodies[body_index];
     if (!now->out || !thing->take_impulse || (vec3_is_zero(impulse) && vec3_is_zero(shift))) {
@@ -73,9 +77,48 @@ static vec3 point_of_push(const tick *now, const motor_hit *hit, const body *thi
     return vec3_add_scaled(hit->at.point, at->up, wanted - height);
 }
 
+/* Pushed at one point, a crate turns aside within a few metres. Two hands share the load so that
+ * its face stays square to the walk, and their friction keeps it from drifting sideways. Moves
+ * `point` to where their sum acts, and returns that friction for a unit impulse. */
+static vec3 take_in_hands(const tick *now, const motor_hit *hit, const body *thing, vec3 *point) {
+    const stance *at = &now->state->stance;
+    vec3 normal = hit->at.normal;
+    vec3 side = vec3_cross(at->up, normal);
+    vec3 walk = now->state->velocity;
+    if (at->ground.state != AMBLE_GROUND_STABLE || !hit->at.on_face ||
+        vec3_length_squared(side) < 0.9 || vec3_dot(walk, normal) >= 0.0) {
+        return VEC3_ZERO;
+    }
+    vec3 to_center = vec3_sub(body_world_center(thing), *point);
+    double off_center = vec3_dot(to_center, side);
+    vec3 middle = vec3_add_scaled(*point, side, off_center);
+    vec3 relative = vec3_sub(thing->travel.linear_velocity, world_velocity(now->state));
+    double impulse = vec3_dot(relative, normal) * thing->mass;
+    if (amble_was_touching(now->state, hit->at.party)) {
+        impulse = min_of(impulse, now->push_budget);
+    }
+    /* The turn, in rad/s, that a unit impulse gives when it acts 1 m to the side of the centre. */
+    double turning = amble_body_inverse_mass_at(thing, vec3_add(middle, side), normal) -
+                     amble_body_inverse_mass_at(thing, middle, normal);
+    if (impulse <= 0.0 || turning * impulse < 1e-12 || fabs(off_center) > 2.0 * at->radius) {
+        return VEC3_ZERO;
+    }
+    double askew = -vec3_dot(walk, side) / vec3_length(walk);
+    double change = SQUARING_RATE * askew - vec3_dot(thing->travel.angular_velocity, at->up);
+    double drift = vec3_dot(relative, side) + SQUARING_RATE * off_center;
+    double friction = fabs(off_center) < at->radius
+                          ? clamp(-drift * thing->mass / impulse, -HAND_FRICTION, HAND_FRICTION)
+                          : 0.0;
+    double offset =
+        off_center + change / (turning * impulse) + friction * vec3_dot(to_center, normal);
+    *point = vec3_add_scaled(*point, side, clamp(offset, -at->radius, at->radius));
+    return vec3_scale(side, friction);
+}
+
 /* One contact, seen along its normal. */
 typedef struct meeting {
     vec3 point;
+    vec3 friction;       /* on the other, for a unit impulse */
     vec3 give;           /* the character's change of velocity for a unit impulse */
     double own_softness; /* 1/kg */
     double other_softness;
@@ -93,8 +136,10 @@ static meeting measure_meeting(const tick *now, const motor_hit *hit) {
     if (party_is_character(party)) {
         met.other_softness = 1.0 / world->population->characters[party_index(party)].def.mass;
     } else if (world->bodies[party].kind == AMBLE_BODY_DYNAMIC) {
-        met.point = point_of_push(now, hit, &world->bodies[party]);
-        met.other_softness = amble_body_inverse_mass_at(&world->bodies[party], met.point, normal);
+        const body *thing = &world->bodies[party];
+        met.point = point_of_push(now, hit, thing);
+        met.friction = take_in_hands(now, hit, thing, &met.point);
+        met.other_softness = amble_body_inverse_mass_at(thing, met.point, normal);
     }
     const footing *ground = &state->stance.ground;
     bool backed = ground->state == AMBLE_GROUND_STABLE && vec3_dot(normal, ground->normal) < 0.0;
@@ -136,7 +181,7 @@ static double shove_impulse(tick *now, const meeting *met, uint32_t party) {
 }
 
 static void push_other(tick *now, const motor_hit *hit, const meeting *met, double impulse) {
-    vec3 push = vec3_scale(hit->at.normal, -impulse);
+    vec3 push = vec3_scale(vec3_sub(met->friction, hit->at.normal), impulse);
     if (party_is_body(hit->at.party)) {
         amble_give_impulse(now, hit->at.party, push, met->point, VEC3_ZERO);
     } else if (now->out) {
@@ -175,7 +220,13 @@ static double exchange(tick *now, const motor_hit *hit, const meeting *met) {
     }
     double impulse = shove_impulse(now, met, hit->at.party);
     push_other(now, hit, met, impulse);
-    return met->other_speed - impulse * met->other_softness;
+    double speed = met->other_speed - impulse * met->other_softness;
+    /* A body that stayed put under the last push will under this one, whatever its speed says. */
+    bool leaning = party_is_body(hit->at.party) && amble_was_touching(state, hit->at.party) &&
+                   state->stance.ground.state == AMBLE_GROUND_STABLE;
+    double deck_speed = vec3_dot(state->frame_velocity, hit->at.normal);
+    return leaning ? max_of(speed, deck_speed + 2.0 * min_of(met->other_speed - deck_speed, 0.0))
+                   : speed;
 }
 
 static uint32_t touched_flag(const tick *now, vec3 normal) {

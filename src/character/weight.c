@@ -8,6 +8,9 @@
 /* m/s. On boarding, the falling speed starts at its settled value if that is below this. */
 #define MOST_BOARDING_SPEED 0.5
 
+/* m/s. A body that moves more slowly than this under the foot is held up by something. */
+#define HELD_SPEED 0.05
+
 void amble_press_on_ground(tick *now, bool boarded) {
     character_state *state = now->state;
     const footing *ground = &state->stance.ground;
@@ -17,14 +20,24 @@ void amble_press_on_ground(tick *now, bool boarded) {
     double gain = vec3_length(state->gravity) * now->dt;
     double softness = amble_body_inverse_mass_at(thing, ground->point, down);
     double body_speed = vec3_dot(body_velocity_at(thing, ground->point), down);
-    if (boarded || (state->flags & STATE_PLACED)) {
+    bool arrived = boarded || (state->flags & STATE_PLACED);
+    bool fell = arrived && state->reported_ground == AMBLE_GROUND_AIR;
+    if (arrived) {
         double settled = min_of(gain * mass * softness, MOST_BOARDING_SPEED);
-        bool fell = state->reported_ground == AMBLE_GROUND_AIR;
         state->sink_speed =
             fell ? vec3_dot(now->arrival_velocity, down) - gain : body_speed + settled;
     }
-    double closing = state->sink_speed + gain - body_speed;
-    double impulse = max_of(closing, 0.0) / (1.0 / mass + softness);
-    state->sink_speed = closing > 0.0 ? state->sink_speed + gain - impulse / mass : body_speed;
+    double closing = max_of(state->sink_speed + gain - body_speed, 0.0);
+    double impulse = closing / (1.0 / mass + softness);
+    /* Left alone, the impulse on a body of a kilogram would take seconds to settle. While the body
+     * shows that it can bear the load, the load doubles from tick to tick. */
+    if (!arrived && fabs(body_speed) < HELD_SPEED) {
+        impulse = min_of(2.0 * impulse, mass * gain);
+    }
+    state->sink_speed = body_speed + impulse * softness;
+    if (fell) {
+        /* The two go on together, at least until whatever is under the body has answered. */
+        state->frame_velocity = vec3_add_scaled(state->frame_velocity, down, impulse * softness);
+    }
     amble_give_impulse(now, ground->party, vec3_scale(down, impulse), ground->point, VEC3_ZERO);
 }

@@ -83,7 +83,9 @@ scene_body *new_crate(rig *r, amble_vec3 center, amble_vec3 size, double mass) {
     scene_body *crate = new_block(r, center, size);
     crate->kind = AMBLE_BODY_DYNAMIC;
     crate->mass = mass;
-    crate->shape.kind = crate->shape.kind == SCENE_MESH ? SCENE_HULL : crate->shape.kind;
+    if (crate->shape.kind == SCENE_MESH) {
+        crate->shape.kind = r->variant.far ? SCENE_HULL : SCENE_BOX;
+    }
     return crate;
 }
 

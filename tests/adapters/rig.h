@@ -31,7 +31,7 @@
 enum { MAX_BODIES = 8200, EVENT_TYPES = AMBLE_EVENT_SENSOR_EXITED + 1 };
 
 typedef struct variant {
-    scene_shape_kind geometry; /* of blocks; no engine has dynamic meshes, so those are hulls */
+    scene_shape_kind geometry; /* on meshes, crates are hulls when far and else boxes */
     int rate;                  /* Hz */
     bool turned, far;
     bool single_step; /* the engine takes one step a tick, as in most games */

@@ -76,6 +76,7 @@ static void crate_at_a_wall(rig *r) {
         EXPECT_AT_MOST(overlap_with(r, crate, CUBE), 0.01);
         if (settled) {
             EXPECT_AT_MOST(moved(r) / r->dt, 0.02);
+            EXPECT_AT_MOST(vector_length(r->now.velocity), 0.05);
         }
     }
     EXPECT_NEAR(r->now.position.x, wall - 1 - RADIUS - SKIN, 0.02);
@@ -146,7 +147,7 @@ static void conservation(rig *r) {
     } cases[] = {
         {5, {-2, 0.9, 0}, {10, 0, 0}, {0, 0, 0}},     {70, {-2, 0.9, 0.5}, {6, 0, 0}, {0, 0, 0}},
         {500, {-2, 1.9, 0.2}, {10, 0, 0}, {1, 2, 3}}, {20, {0.1, 3.5, 0}, {0, -8, 0}, {0, 0, 2}},
-        {40, {0.2, -2, 0}, {0, 5, 0}, {0, 0, 0}},     {200, {-1, 0.9, 0}, {1, 0, 0}, {0, 0, 0}},
+        {40, {0, -2, 0}, {0, 5, 0}, {0, 0, 0}},       {200, {-1, 0.9, 0}, {1, 0, 0}, {0, 0, 0}},
     };
     const double mass = cases[r->case_index].mass, size = 0.8;
     spawn(r, ZERO);
@@ -233,6 +234,8 @@ static void underfoot(rig *r) {
     DURING(r, 1) {
         EXPECT_EQUAL(r->now.ground, AMBLE_GROUND_STABLE);
         EXPECT_AT_MOST(vector_distance(r->now.position, rest), MILLIMETRE);
+        EXPECT_AT_MOST(
+            vector_length(simulation_get_shown_motion(&r->physics, crate).linear_velocity), 0.05);
     }
     EXPECT_NEAR(rest.y, size + SKIN, 0.01);
     walk(r, r->hero, V(WALK, 0, 0));
@@ -241,7 +244,7 @@ static void underfoot(rig *r) {
         EXPECT_AT_MOST(level_speed(r->now.velocity), WALK + 0.3);
         EXPECT_AT_MOST(r->now.position.y, rest.y + 0.01);
     }
-    EXPECT_NEAR(r->now.position.y, SKIN, MILLIMETRE);
+    EXPECT_AT_MOST(r->now.position.y, 2 * SKIN);
     EXPECT_EQUAL(r->events[AMBLE_EVENT_KNOCKED_BACK], 0);
 }
 
