@@ -104,7 +104,7 @@ void *create(uint32_t, amble_vec3 gravity) {
     btContactSolverInfo &settings = physics->world.getSolverInfo();
     settings.m_numIterations = SOLVER_ITERATIONS;
     settings.m_linearSlop = CONTACT_LAYER;
-    physics->world.getDispatchInfo().m_enableSatConvex = true;
+    physics->world.getDispatchInfo().m_enableSatConvex = true; /* whole faces touch, not points */
     settings.m_solverMode |= SOLVER_USE_2_FRICTION_DIRECTIONS;
     settings.m_splitImpulsePenetrationThreshold = 0; /* overlaps never turn into speed */
     return physics;

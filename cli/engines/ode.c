@@ -108,7 +108,10 @@ static dGeomID create_mesh(dSpaceID space, const solid *shape, ode_body *data) {
     dGeomTriMeshDataBuildSingle(data->mesh, surface->vertices, 3 * sizeof(float),
                                 (int)surface->vertex_count, data->indices, (int)count,
                                 3 * sizeof *data->indices);
-    return dCreateTriMesh(space, data->mesh, shape->one_sided ? NULL : faces_geom, NULL, NULL);
+    dGeomID mesh = dCreateTriMesh(space, data->mesh, shape->one_sided ? NULL : faces_geom, NULL, NULL);
+    int merging = dGeomColliderMergeContactsValue_None, size = sizeof merging;
+    dGeomLowLevelControl(mesh, dGeomColliderControlClass, dGeomColliderSetMergeSphereContactsControlCode, &merging, &size);
+    return mesh;
 }
 
 static dGeomID create_geom(dSpaceID space, const solid *shape, ode_body *data) {
@@ -311,6 +314,24 @@ static int collide_polytope(dGeomID probe, dGeomID convex, dGeomID mesh, double 
     return search.contacts.count;
 }
 
+/* A ball that rolls over a flat mesh also touches the edges ahead of it, and would be turned aside.
+ * Those lie in the plane of a deeper contact. Returns how many contacts are left. */
+static int drop_inner_edges(dContactGeom *points, int count, double radius) {
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+        bool hidden = false;
+        for (int j = 0; j < count; j++) {
+            const double cosine = vector_dot(from_ode(points[i].normal), from_ode(points[j].normal));
+            hidden |= points[j].depth > points[i].depth &&
+                      (radius - points[i].depth) * cosine > radius - points[j].depth - CONTACT_LAYER;
+        }
+        if (!hidden) {
+            points[kept++] = points[i];
+        }
+    }
+    return kept;
+}
+
 static int collide(const ode_world *physics, dGeomID one, dGeomID other, dContactGeom *points) {
     const ode_body *first = dGeomGetData(one), *second = dGeomGetData(other);
     const bool first_fits = first->convex.face_count && second->mesh;
@@ -322,8 +343,12 @@ static int collide(const ode_world *physics, dGeomID one, dGeomID other, dContac
     if (second_fits && (!first_fits || second_is_better)) {
         return collide_polytope(physics->probe, other, one, -1, points);
     }
-    return first_fits ? collide_polytope(physics->probe, one, other, 1, points)
-                      : dCollide(one, other, MAX_CONTACTS, points, sizeof *points);
+    if (first_fits) {
+        return collide_polytope(physics->probe, one, other, 1, points);
+    }
+    const int count = dCollide(one, other, MAX_CONTACTS, points, sizeof *points);
+    const solid *ball = first->mesh ? second->shape : first->shape;
+    return ball->kind == SCENE_SPHERE ? drop_inner_edges(points, count, ball->radius) : count;
 }
 
 static void add_contacts(void *solver, dGeomID one, dGeomID other) {

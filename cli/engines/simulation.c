@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /* m. The engines find a contact only once bodies overlap, so a tick is divided until no body moves
- * further than this in a step. */
+ * further than this in a step, or than a quarter of its thickness. */
 #define SUBSTEP_TRAVEL 0.015
 enum { MAX_SUBSTEPS = 32 };
 
@@ -137,17 +137,33 @@ void simulation_remove(simulation *physics, uint32_t body) {
     }
 }
 
+static amble_vec3 gravity_at(const simulation *physics, amble_vec3 position) {
+    const scene_gravity *gravity = &physics->def.gravity;
+    const amble_vec3 center = vector_subtract(gravity->vector, physics->def.origin);
+    return gravity->towards_point
+               ? vector_scale(vector_unit(vector_subtract(center, position)), gravity->strength)
+               : gravity->vector;
+}
+
+/* That of a slab with the same inertia. */
+static double thickness_of(const solid *shape) {
+    const amble_vec3 moments = shape->inertia;
+    const double largest = fmax(moments.x, fmax(moments.y, moments.z));
+    return sqrt(6 * fmax(moments.x + moments.y + moments.z - 2 * largest, 0));
+}
+
 static int count_substeps(const simulation *physics, double dt) {
-    double fastest = 0;
+    double most = 0;
     for (uint32_t i = 0; !physics->def.single_step && i < physics->body_count; i++) {
         const simulated_body *body = &physics->bodies[i];
         if (is_dynamic(body)) {
-            const amble_body_motion now =
-                physics->def.type->get_motion(physics->solver, body->object);
-            fastest = fmax(fastest, vector_length(now.linear_velocity));
+            const amble_body_motion now = physics->def.type->get_motion(physics->solver, body->object);
+            const double speed = vector_length(now.linear_velocity);
+            const double fall = vector_length(gravity_at(physics, now.position)) * dt;
+            most = fmax(most, (speed + fall) * dt / fmin(SUBSTEP_TRAVEL, thickness_of(&body->shape) / 4));
         }
     }
-    return (int)fmin(1 + floor(fastest * dt / SUBSTEP_TRAVEL), MAX_SUBSTEPS);
+    return (int)fmin(1 + floor(most), MAX_SUBSTEPS);
 }
 
 /* A character's push on a body at rest is a steady force. Given all in the first substep, it would
@@ -167,14 +183,6 @@ static void spread_push(simulation *physics, simulated_body *body, int substeps,
         type->set_velocity(physics->solver, body->object, before->linear_velocity,
                            before->angular_velocity);
     }
-}
-
-static amble_vec3 gravity_at(const simulation *physics, amble_vec3 position) {
-    const scene_gravity *gravity = &physics->def.gravity;
-    const amble_vec3 center = vector_subtract(gravity->vector, physics->def.origin);
-    return gravity->towards_point
-               ? vector_scale(vector_unit(vector_subtract(center, position)), gravity->strength)
-               : gravity->vector;
 }
 
 static void note_step(const simulation *physics, simulated_body *body, double dt) {

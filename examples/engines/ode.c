@@ -26,6 +26,7 @@ int main(void) {
     dInitODE();
     game state = {dWorldCreate(), dJointGroupCreate(0)};
     dWorldSetGravity(state.physics, 0, -9.81, 0);
+    dWorldSetContactSurfaceLayer(state.physics, 0.001); /* or resting contacts flicker */
     dSpaceID space = dHashSpaceCreate(NULL);
     dCreatePlane(space, 0, 1, 0, 0);
     dBodyID crate = dBodyCreate(state.physics);

@@ -11,6 +11,24 @@
 /* m/s. A body that moves more slowly than this under the foot is held up by something. */
 #define HELD_SPEED 0.05
 
+/* s in which the load on such a body grows by its own size. A character that only crosses a small
+ * thing is gone before it bears much. */
+#define LOADING_TIME 0.04
+
+/* A solver that misses one contact lets a loaded body go at the speed that the load gave it. So a
+ * body bears at most this many times its own mass; and where the load could tip it or
+ * squeeze it out, on a slope or an edge, the smaller number. */
+#define MOST_LOAD 100.0
+#define MOST_UNEVEN_LOAD 30.0
+#define LEVEL_COSINE 0.9999
+
+static double most_mass_borne(const footing *ground, const body *thing, vec3 down, double softness) {
+    if (-vec3_dot(ground->contact_normal, down) > LEVEL_COSINE && thing->mass > 0.0) {
+        return MOST_LOAD * thing->mass;
+    }
+    return MOST_UNEVEN_LOAD / max_of(softness, 1e-30);
+}
+
 void amble_press_on_ground(tick *now, bool boarded) {
     character_state *state = now->state;
     const footing *ground = &state->stance.ground;
@@ -30,9 +48,12 @@ void amble_press_on_ground(tick *now, bool boarded) {
     double closing = max_of(state->sink_speed + gain - body_speed, 0.0);
     double impulse = closing / (1.0 / mass + softness);
     /* Left alone, the impulse on a body of a kilogram would take seconds to settle. While the body
-     * shows that it can bear the load, the load doubles from tick to tick. */
+     * shows that it can bear the load, the load grows by leaps. */
     if (!arrived && fabs(body_speed) < HELD_SPEED) {
-        impulse = min_of(2.0 * impulse, mass * gain);
+        impulse = min_of(impulse * (1.0 + now->dt / LOADING_TIME), mass * gain);
+    }
+    if (!fell) {
+        impulse = min_of(impulse, most_mass_borne(ground, thing, down, softness) * gain);
     }
     state->sink_speed = body_speed + impulse * softness;
     if (fell) {

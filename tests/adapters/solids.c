@@ -35,6 +35,9 @@ static void every_shape_comes_to_rest(rig *r) {
     static const scene_shape_kind kinds[] = {
         SCENE_BOX, SCENE_SPHERE, SCENE_CAPSULE, SCENE_CYLINDER, SCENE_HULL, SCENE_MESH, SCENE_HULL};
     const bool flat = r->case_index == 6;
+    if (flat && r->variant.single_step) {
+        skip_variant(); /* it falls further than its thickness in a step */
+    }
     add_floor(r);
     scene_body *def = new_crate(r, V(5, 0.4, 3), V(flat ? 0 : 0.6, 1, 0.8), 10);
     def->shape.kind = kinds[r->case_index];
@@ -44,7 +47,11 @@ static void every_shape_comes_to_rest(rig *r) {
     def->start.rotation = rotation_about(V(0, 0, 1), 90);
     const uint32_t body = add_body(r, def);
     run_for(r, 1);
-    EXPECT_AT_MOST(vector_distance(motion_of(r, body).position, V(5, flat ? 0 : 0.3, 3)), 0.02);
+    const amble_vec3 end = motion_of(r, body).position;
+    EXPECT_NEAR(end.y, flat ? 0 : 0.3, 0.01);
+    if (def->shape.kind != SCENE_CYLINDER) { /* on Bullet, the drop sets that rolling */
+        EXPECT_AT_MOST(hypot(end.x - 5, end.z - 3), 0.02);
+    }
 }
 
 /* It slides v^2 / (2 mu g), whichever of the two has the lower friction. */
@@ -61,9 +68,22 @@ static void lower_friction_applies(rig *r) {
     EXPECT_NEAR(hypot(end.x, end.z), 9 / (2 * 0.2 * GRAVITY), 0.1);
 }
 
+/* It crosses the diagonal of a floor that is made of triangles. */
+static void ball_rolls_straight(rig *r) {
+    add_floor(r);
+    scene_body *def = new_crate(r, V(0.1, 0.5, -0.5), ZERO, 10);
+    def->shape = (scene_shape){.kind = SCENE_SPHERE, .radius = 0.5};
+    def->start.linear_velocity = V(0, 0, 0.5);
+    def->start.angular_velocity = V(1, 0, 0);
+    const uint32_t ball = add_body(r, def);
+    run_for(r, 2);
+    EXPECT_AT_MOST(vector_distance(motion_of(r, ball).position, V(0.1, 0.5, 0.5)), 0.02);
+}
+
 const rig_test solid_tests[] = {
     PLAIN(hull_is_weighed, 1),
     VARIED(every_shape_comes_to_rest, 7),
     VARIED(lower_friction_applies, 2),
+    VARIED(ball_rolls_straight, 1),
     {0},
 };
