@@ -65,6 +65,46 @@ private:
     }
 };
 
+/* Where two hulls lie flat, Bullet may also report the point at which the lines of two of their
+ * edges cross, however far off. It would take the place of one of the four true contacts. */
+class contact_checker final : public btManifoldResult {
+public:
+    using btManifoldResult::btManifoldResult;
+
+    void addContactPoint(const btVector3 &normal, const btVector3 &point, btScalar depth) override {
+        if (is_near(*getBody0Internal(), point, depth) &&
+            is_near(*getBody1Internal(), point, depth)) {
+            btManifoldResult::addContactPoint(normal, point, depth);
+        }
+    }
+
+private:
+    static bool is_near(const btCollisionObject &object, const btVector3 &point, btScalar depth) {
+        const btBroadphaseProxy &bounds = *object.getBroadphaseHandle();
+        const btVector3 slack = btVector3(1, 1, 1) * btFabs(depth);
+        return TestPointAgainstAabb2(bounds.m_aabbMin - slack, bounds.m_aabbMax + slack, point);
+    }
+};
+
+void collide_pair(btBroadphasePair &pair, btCollisionDispatcher &dispatcher,
+                  const btDispatcherInfo &settings) {
+    const auto wrap = [](const btBroadphaseProxy *proxy) {
+        const auto *object = static_cast<const btCollisionObject *>(proxy->m_clientObject);
+        return btCollisionObjectWrapper(nullptr, object->getCollisionShape(), object,
+                                        object->getWorldTransform(), -1, -1);
+    };
+    const btCollisionObjectWrapper one = wrap(pair.m_pProxy0), other = wrap(pair.m_pProxy1);
+    if (!dispatcher.needsCollision(one.getCollisionObject(), other.getCollisionObject())) {
+        return;
+    }
+    if (!pair.m_algorithm) {
+        pair.m_algorithm =
+            dispatcher.findAlgorithm(&one, &other, nullptr, BT_CONTACT_POINT_ALGORITHMS);
+    }
+    contact_checker contacts(&one, &other);
+    pair.m_algorithm->processCollision(&one, &other, settings, &contacts);
+}
+
 struct bullet_world {
     btDefaultCollisionConfiguration configuration;
     btCollisionDispatcher dispatcher{&configuration};
@@ -99,6 +139,7 @@ void *create(uint32_t, amble_vec3 gravity) {
     };
     gDeactivationTime = 0.5F;
     auto *physics = new bullet_world;
+    physics->dispatcher.setNearCallback(collide_pair);
     physics->world.setGravity(to_bullet(gravity));
     physics->world.setForceUpdateAllAabbs(false);
     btContactSolverInfo &settings = physics->world.getSolverInfo();

@@ -157,10 +157,12 @@ static int count_substeps(const simulation *physics, double dt) {
     for (uint32_t i = 0; !physics->def.single_step && i < physics->body_count; i++) {
         const simulated_body *body = &physics->bodies[i];
         if (is_dynamic(body)) {
-            const amble_body_motion now = physics->def.type->get_motion(physics->solver, body->object);
+            const amble_body_motion now =
+                physics->def.type->get_motion(physics->solver, body->object);
             const double speed = vector_length(now.linear_velocity);
             const double fall = vector_length(gravity_at(physics, now.position)) * dt;
-            most = fmax(most, (speed + fall) * dt / fmin(SUBSTEP_TRAVEL, thickness_of(&body->shape) / 4));
+            most = fmax(most,
+                        (speed + fall) * dt / fmin(SUBSTEP_TRAVEL, thickness_of(&body->shape) / 4));
         }
     }
     return (int)fmin(1 + floor(most), MAX_SUBSTEPS);

@@ -19,10 +19,11 @@
  * body bears at most this many times its own mass; and where the load could tip it or
  * squeeze it out, on a slope or an edge, the smaller number. */
 #define MOST_LOAD 100.0
-#define MOST_UNEVEN_LOAD 30.0
+#define MOST_UNEVEN_LOAD 20.0
 #define LEVEL_COSINE 0.9999
 
-static double most_mass_borne(const footing *ground, const body *thing, vec3 down, double softness) {
+static double most_mass_borne(const footing *ground, const body *thing, vec3 down,
+                              double softness) {
     if (-vec3_dot(ground->contact_normal, down) > LEVEL_COSINE && thing->mass > 0.0) {
         return MOST_LOAD * thing->mass;
     }
