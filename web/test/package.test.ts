@@ -10,7 +10,21 @@ const folder = installInNewFolder();
 const node = (...parameters: string[]) => execute(folder, process.execPath, ...parameters).trim();
 after(() => fs.rmSync(folder, { recursive: true }));
 
-test('installed elsewhere, it type-checks and runs in Node', () => {
+/** Writes out the manual's samples. All but the first use names that a game would have. */
+function writeSamples(): string[] {
+  const manual = fs.readFileSync(new URL('../../docs/web.md', import.meta.url), 'utf8');
+  const given = `
+    declare const world: import('amble').World, hero: import('amble').Character;
+    declare const characters: (typeof hero)[], alpha: number;
+    declare const scene: import('three').Scene, instances: import('three').InstancedMesh;
+    declare const physics: import('@dimforge/rapier3d-compat').World;`;
+  return [...manual.matchAll(/^```ts\n([^]*?)^```/gm)].map(([, code = ''], i) => {
+    fs.writeFileSync(join(folder, `sample-${i}.ts`), i === 0 ? code : code + given);
+    return `sample-${i}.ts`;
+  });
+}
+
+test("installed elsewhere, it type-checks and runs in Node, as do the manual's samples", () => {
   node(
     'node_modules/typescript/bin/tsc',
     '--strict',
@@ -20,8 +34,10 @@ test('installed elsewhere, it type-checks and runs in Node', () => {
     '--outDir',
     'out',
     'game.ts',
+    ...writeSamples(),
   );
   assert.equal(node('out/game.js'), GAME_OUTPUT);
+  assert.match(node('out/sample-0.js'), /^0 jumped\n0 left_ground\n\d+ landed\n/);
 });
 
 test('Vite bundles it with no configuration, and the bundle runs', () => {

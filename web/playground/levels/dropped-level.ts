@@ -3,7 +3,7 @@ import { collectTriangles, createLevel } from 'amble/three';
 import { Box3, Group, Vector3 } from 'three';
 import { clone } from 'three/addons/utils/SkeletonUtils.js';
 import type { Level } from '../level.js';
-import { findStart } from './find-start.js';
+import { findOpenHeading, findStart } from './find-start.js';
 import type { Model } from './read-model.js';
 
 export interface Placement {
@@ -14,7 +14,7 @@ export interface Placement {
 
 function describe(triangles: number, size: Vector3, hasStart: boolean): string {
   const metres = size.toArray().map((side) => Number(side.toPrecision(3)).toLocaleString('en'));
-  const facts = `${triangles.toLocaleString('en')} triangles, ${metres.join(' × ')} m.`;
+  const facts = `${triangles.toLocaleString('en')} triangle${triangles === 1 ? '' : 's'}, ${metres.join(' × ')} m.`;
   const doubts = [
     !hasStart && 'There is nowhere to stand: try another scale or up axis.',
     size.length() > 3000 && 'If it is in centimetres, set the scale to 0.01.',
@@ -39,9 +39,11 @@ export function createDroppedLevel(model: Model, { scale, up }: Placement): Leve
 
   const world = new World();
   let start: Vector3 | null;
+  let yaw = 0;
   try {
     prepare(world);
     start = findStart(world, triangles);
+    if (start) yaw = findOpenHeading(world, start);
   } finally {
     world.destroy();
   }
@@ -54,7 +56,7 @@ export function createDroppedLevel(model: Model, { scale, up }: Placement): Leve
     center,
     radius: Infinity,
     start: start ?? center.clone().setY(bounds.max.y),
-    view: { yaw: 0, pitch: 0.3, distance: 6 },
+    view: { yaw, pitch: 0.3, distance: 6 },
   };
   return { object, parts: [], rules: [], stations: [station], lowest: bounds.min.y - 20, prepare };
 }

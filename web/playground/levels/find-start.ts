@@ -48,3 +48,15 @@ export function findStart(world: World, triangles: Triangles): Vector3 | null {
   }
   return null;
 }
+
+/** The heading, in radians left of -Z, with the most room for the camera behind and a walk ahead. */
+export function findOpenHeading(world: World, start: Vector3): number {
+  const eye = start.clone().setY(start.y + 1.5);
+  const room = (yaw: number, reach: number): number => {
+    const travel = new Vector3(-Math.sin(yaw), 0, -Math.cos(yaw)).multiplyScalar(reach);
+    return world.castRay(eye, travel)?.distance ?? Math.abs(reach);
+  };
+  const score = (yaw: number): number => Math.round(room(yaw, 12) * room(yaw, -6));
+  const headings = Array.from({ length: 16 }, (_, i) => (i * Math.PI) / 8);
+  return headings.reduce((best, yaw) => (score(yaw) > score(best) ? yaw : best));
+}

@@ -55,6 +55,7 @@ export class Scenery {
     Object.assign(shadow, {
       normalBias: (3 * SHADOW_REACH) / shadow.mapSize.x,
       bias: -0.0001,
+      intensity: 0.85,
       radius: 2,
     });
     Object.assign(shadow.camera, {
@@ -65,12 +66,17 @@ export class Scenery {
       far: 200,
     });
 
+    // Indoors everything is in shadow, and a second light tells one wall from another.
+    const fill = new DirectionalLight(0xffffff, 0.55);
+    fill.position.set(0.35, -0.1, 0.9);
+    this.scene.add(fill);
+
     this.scene.fog = new Fog(palette.horizon, 35, 170);
     this.scene.add(
       this.#sky,
       this.#sun,
       this.#sun.target,
-      new HemisphereLight(0xd2e2ff, 0xd8d8dc, 2.05),
+      new HemisphereLight(0xd2e2ff, 0xe2e0e4, 1.95),
     );
   }
 

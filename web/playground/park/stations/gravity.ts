@@ -39,7 +39,9 @@ export const planet: StationPlan = {
               ]
             : [
                 cylinder(0.1, 0.45, [0, ground, 0], palette.darkWood),
-                cone(0.5, 1.1 + 0.15 * (i % 4), [0, ground + 0.4, 0], 0x2c9c78),
+                i % 4 === 2
+                  ? cone(0.6, 1.2, [0, ground + 0.4, 0], 0x2c9c78)
+                  : ball(0.55, [0, ground + 0.35, 0], i % 4 === 1 ? 0x3fae6a : 0xf2a541),
               ];
         return pieces.map((piece) =>
           swung(piece, new Quaternion().setFromUnitVectors(new Vector3(0, 1, 0), site)),
