@@ -219,6 +219,16 @@ static void limits(scene *s) {
     EXPECT_AT_LEAST(depth, AMBLE_MAX_NESTING);
 }
 
+/* A tick's cost follows its distance, so without a bound this would take minutes. */
+static void body_that_crosses_the_world_in_a_tick(scene *s) {
+    s->squeezes = true;
+    amble_body_id wall = add_block(s, vec(-3, -9, -9), vec(-2, 9, 9));
+    actor *hero = spawn(s, ZERO);
+    move_body(s, wall, vec(0.9 * AMBLE_MAX_COORDINATE, 0, 0), UNTURNED);
+    step(s);
+    EXPECT_AT_MOST(length(hero->moved), 5 * AMBLE_MAX_DISTANCE);
+}
+
 static void stale_handles(scene *s) {
     amble_shape_id shape = sphere_shape(s, 1);
     amble_body_id body = add_body(s, shape_def(shape, ZERO));
@@ -367,8 +377,8 @@ static void extreme_settings_still_walk(scene *s) {
 
 SUITE(bad_input, TEST(numbers_that_are_not_finite, 3, ONE_VARIANT),
       TEST(sizes_and_ranges, 1, ONE_VARIANT), TEST(bad_meshes_and_height_fields, 1, ONE_VARIANT),
-      TEST(limits, 1, ONE_VARIANT), TEST(stale_handles, 3, ONE_VARIANT),
-      TEST(null_pointers, 1, ONE_VARIANT),
+      TEST(limits, 1, ONE_VARIANT), TEST(body_that_crosses_the_world_in_a_tick, 1, ONE_VARIANT),
+      TEST(stale_handles, 3, ONE_VARIANT), TEST(null_pointers, 1, ONE_VARIANT),
       TEST(structs_that_were_never_initialised, 1, ONE_VARIANT),
       TEST(every_setting_is_checked_and_named, 1, ONE_VARIANT),
       TEST(extreme_settings_still_walk, 2, ONE_VARIANT));

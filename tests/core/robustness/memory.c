@@ -58,6 +58,15 @@ static void emit_ramp(void *context, const amble_bounds *bounds, amble_sink *sin
     }
 }
 
+static amble_shape_id ramp_source(scene *s) {
+    amble_source_def source;
+    amble_source_def_init(&source, sizeof source);
+    source.emit = emit_ramp;
+    amble_shape_id shape = {0};
+    PERSIST(s, amble_shape_create_source(s->world, &source, &shape));
+    return shape;
+}
+
 enum { SHAPE_KINDS = 9 };
 
 static void create_every_shape(scene *s, amble_shape_id shapes[SHAPE_KINDS]) {
@@ -71,9 +80,6 @@ static void create_every_shape(scene *s, amble_shape_id shapes[SHAPE_KINDS]) {
     amble_height_field_def_init(&field, sizeof field);
     field.columns = field.rows = 3;
     field.heights = heights;
-    amble_source_def source;
-    amble_source_def_init(&source, sizeof source);
-    source.emit = emit_ramp;
     amble_pose poses[] = {{ZERO, UNTURNED}, {AXIS_X, UNTURNED}};
 
     PERSIST(s, amble_shape_create_box(s->world, vec(90, 0.1, 90), &shapes[0]));
@@ -83,7 +89,7 @@ static void create_every_shape(scene *s, amble_shape_id shapes[SHAPE_KINDS]) {
     PERSIST(s, amble_shape_create_hull(s->world, corners, 8, 0, &shapes[4]));
     PERSIST(s, amble_shape_create_mesh(s->world, &mesh, &shapes[5]));
     PERSIST(s, amble_shape_create_height_field(s->world, &field, &shapes[6]));
-    PERSIST(s, amble_shape_create_source(s->world, &source, &shapes[7]));
+    shapes[7] = ramp_source(s);
     PERSIST(s, amble_shape_create_compound(s->world, shapes + 4, poses, 2, &shapes[8]));
 }
 
@@ -155,6 +161,8 @@ static void characters_stay_clear_when_memory_stays_out(scene *s) {
         int row = i / 7;
         spawn(s, vec(0.65 * (i % 7) - 2, 3, 0.65 * row - 2));
     }
+    /* What a source emits is kept in memory that is asked for during the step. */
+    add_body(s, shape_def(ramp_source(s), ZERO));
     s->allocator.byte_limit = s->allocator.live_bytes;
     for (; s->tick < 200; s->tick++) {
         for (int i = 0; i < s->actor_count; i++) {
