@@ -58,6 +58,8 @@ add_library(amble_core OBJECT
 target_include_directories(amble_core PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 set_target_properties(amble_core PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 amble_configure_target(amble_core)
+# GCC pairs up the x and y of vectors that were just stored one at a time, which stalls each load.
+target_compile_options(amble_core PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
 
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/net/CMakeLists.txt)
   add_subdirectory(net)

@@ -1,6 +1,6 @@
 #include "character/tick.h"
 
-enum { SOLVER_ROUNDS = 12 };
+enum { SOLVER_ROUNDS = 6 };
 
 /* Metres that a pressed pair may overlap. The give lets a packed crowd move as one. */
 #define ALLOWED_OVERLAP 0.02
@@ -185,6 +185,9 @@ static double solve_round(population *all) {
                                                                         : second->pressed_count;
         double change = max_of(shortfall(pair, all->plans) / (pair->softness * 0.5 * (sharers + 1)),
                                -pair->push);
+        if (fabs(change) * pair->softness < 1e-7) {
+            continue;
+        }
         pair->push += change;
         add_correction(first, pair->normal, change);
         add_correction(second, pair->normal, -change);
@@ -230,8 +233,8 @@ bool amble_crowd_solve(amble_world *world) {
             complete &= press(world, pair);
         }
     }
-    for (int round = 0; round < SOLVER_ROUNDS && solve_round(all) > 1e-7; round++) {
-        if (round % 4 == 0) {
+    for (int round = 0; round < SOLVER_ROUNDS && solve_round(all) > 1e-6; round++) {
+        if (round == 1) {
             complete &= press_neighbors(world);
         }
     }

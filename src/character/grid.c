@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* A cell is this many times as wide as the widest reach, so most queries touch few cells. */
-#define CELL_EXTENTS 3.0
+#define CELL_EXTENTS 2.4
 
 /* Keeps a coordinate's cell number positive, so that truncating it rounds down. The odd part keeps
  * the usual floor at height zero away from a cell's edge. */

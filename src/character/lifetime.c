@@ -198,7 +198,7 @@ amble_result amble_character_destroy(amble_world *world, amble_character_id id) 
     RETURN_IF_FAILED(world_change_character(world, id, &self));
     population *all = world->population;
     all->solid_count -= self->def.solid != 0;
-    all->plans[id.index].solid = false;
+    all->plans[id.index] = (crowd_plan){0};
     amble_grid_remove(&all->grid, id.index);
     amble_surroundings_drop(&self->near, world_memory(world));
     slots_release(&all->slots, id.index);

@@ -64,7 +64,7 @@ ALWAYS_INLINE void follow_world(tick *now, bool rides) {
         capsule_shape capsule = stance_capsule(&state->stance);
         bounds box = bounds_of_capsule(capsule.center, capsule.axis, capsule.half_length,
                                        capsule.radius + TOUCHING_SKINS * now->self->settings.skin);
-        surroundings_cover(near, world, &box, &now->motor.how.ahead);
+        search_cover(&now->motor.how, &box);
     }
     if (rides && ((near->kinds & NEAR_MOVER) || now->memo->disturbed)) {
         amble_give_way_to_movers(now);

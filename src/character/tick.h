@@ -50,6 +50,8 @@ ALWAYS_INLINE void prepare_search(search *how, const amble_world *world, uint32_
     how->filter_context = self->def.context;
     how->asker_foot = &at->foot;
     how->asker_up = &at->up;
+    how->asker_radius = at->radius;
+    how->asker_height = at->height;
     how->asker = world_character_id(world, index);
     how->asker_user_data = self->def.user_data;
 }

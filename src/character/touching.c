@@ -151,7 +151,7 @@ void amble_update_sensors(tick *now) {
         bounds_of_capsule(capsule.center, capsule.axis, capsule.half_length, capsule.radius),
         vec3_sub(state->previous_foot, state->stance.foot));
     surroundings *near = now->motor.how.near;
-    surroundings_cover(near, now->world, &path, &now->motor.how.ahead);
+    search_cover(&now->motor.how, &path);
     if (!(near->kinds & NEAR_SENSOR) && state->sensor_count == 0) {
         return;
     }

@@ -86,6 +86,16 @@ ALWAYS_INLINE void prefetch_ahead(const character *self, bool moves) {
     }
 }
 
+ALWAYS_INLINE void prefetch_pairs(const crowd_plan *plan, const crowd_plan *plans) {
+    const crowd_pair *pair = plan->pairs;
+    if (pair) {
+        prefetch(&plans[pair->members[0]].solved);
+        prefetch(&plans[pair->members[1]].solved);
+        prefetch(pair->next[0]);
+        prefetch(pair->next[1]);
+    }
+}
+
 ALWAYS_INLINE void tick_character(const pass *work, uint32_t index, outbox *out) {
     tick now;
     prepare_tick(&now, work->world, index, out, work->others);
@@ -114,6 +124,10 @@ static void tick_batch(void *context, uint32_t batch) {
         }
         character *self = &all->characters[index];
         if (all->slots.all.count > CHARACTERS_IN_CACHE && index + 2 < all->slots.all.count) {
+            if (work->stages == PASS_FINISH && work->others == COMPANY_CROWD) {
+                prefetch_pairs(&all->plans[index + 1], all->plans);
+                prefetch(all->plans[index + 2].pairs);
+            }
             prefetch_ahead(self,
                            (work->stages & PASS_FINISH) && !vec3_is_zero(self->state.velocity));
         }

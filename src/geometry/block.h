@@ -24,9 +24,8 @@ typedef struct tree_node {
     uint32_t padding[6];
 } tree_node;
 
-/* The fourth numbers are spare, so that compilers can treat each row as one vector. */
 typedef struct float_box {
-    float min[4], max[4];
+    float min[3], max[3];
 } float_box;
 
 /* The blocks under some clusters, or with null nodes simply the first `count` blocks. */

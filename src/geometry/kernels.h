@@ -35,8 +35,8 @@ typedef struct gap_limits {
 typedef struct local_capsule {
     float_box box; /* holds all that it can meet */
     /* The centre is the sum of these two, so it is exact far from the shape's origin. */
-    float center[4], center_rest[4];
-    float axis[4], motion[4];
+    float center[3], center_rest[3];
+    float axis[3], motion[3];
     float half_length;
     float reach; /* its radius plus the shape's margin */
     /* A triangle counts if the centre's height over it, plus front_span times the axis's half

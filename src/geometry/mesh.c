@@ -3,14 +3,10 @@
 #include <string.h>
 
 /* Splits fall on multiples of a block or a cluster, so every one but the last is full. */
-enum { CLUSTER_SIZE = BLOCK_SIZE * BLOCK_SIZE, SAMPLE_COUNT = 64, BIN_COUNT = 8 };
-
-typedef struct item_box {
-    float min[3], max[3];
-} item_box;
+enum { CLUSTER_SIZE = BLOCK_SIZE * BLOCK_SIZE, SAMPLE_COUNT = 48, BIN_COUNT = 8 };
 
 typedef struct build_item {
-    item_box box;
+    float_box box;
     uint32_t id;
 } build_item;
 
@@ -26,9 +22,9 @@ typedef struct mesh_builder {
     uint32_t random;
 } mesh_builder;
 
-static const item_box empty_box = {{NOWHERE, NOWHERE, NOWHERE}, {-NOWHERE, -NOWHERE, -NOWHERE}};
+static const float_box empty_box = {{NOWHERE, NOWHERE, NOWHERE}, {-NOWHERE, -NOWHERE, -NOWHERE}};
 
-static void box_include(item_box *box, const item_box *other) {
+static void box_include(float_box *box, const float_box *other) {
     for (int axis = 0; axis < 3; axis++) {
         box->min[axis] = other->min[axis] < box->min[axis] ? other->min[axis] : box->min[axis];
         box->max[axis] = other->max[axis] > box->max[axis] ? other->max[axis] : box->max[axis];
@@ -36,7 +32,7 @@ static void box_include(item_box *box, const item_box *other) {
 }
 
 /* In proportion to the chance that a character-sized query overlaps the box. */
-static double box_cost(const item_box *box) {
+static double box_cost(const float_box *box) {
     vec3 size =
         vec3_add(vec3_sub(vec3_from_floats(box->max), vec3_from_floats(box->min)), vec3_splat(0.5));
     return size.x * size.y + size.y * size.z + size.z * size.x;
@@ -63,7 +59,7 @@ static void try_axis(const build_item *samples, uint32_t count, int axis, split_
     if (high - low < 1e-12f) {
         return;
     }
-    item_box boxes[BIN_COUNT];
+    float_box boxes[BIN_COUNT];
     uint32_t counts[BIN_COUNT] = {0};
     for (int bin = 0; bin < BIN_COUNT; bin++) {
         boxes[bin] = empty_box;
@@ -75,7 +71,7 @@ static void try_axis(const build_item *samples, uint32_t count, int axis, split_
         counts[bin]++;
     }
     double cost_after[BIN_COUNT];
-    item_box side = empty_box;
+    float_box side = empty_box;
     for (int bin = BIN_COUNT - 1; bin > 0; bin--) {
         box_include(&side, &boxes[bin]);
         cost_after[bin] = box_cost(&side);
@@ -166,12 +162,12 @@ static uint32_t cut_range(mesh_builder *builder, item_range range, uint32_t unit
     return count;
 }
 
-static item_box build_block(const mesh_builder *builder, item_range range) {
+static float_box build_block(const mesh_builder *builder, item_range range) {
     triangle_block *block = &builder->mesh->blocks[range.first / BLOCK_SIZE];
     if (range.count < BLOCK_SIZE) {
         amble_block_clear(block);
     }
-    item_box box = empty_box;
+    float_box box = empty_box;
     for (uint32_t i = 0; i < range.count; i++) {
         const build_item *item = &builder->items[range.first + i];
         vec3 corners[3];
@@ -183,16 +179,16 @@ static item_box build_block(const mesh_builder *builder, item_range range) {
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): each level cuts a range to under 40% of its size. */
-static item_box build_node(mesh_builder *builder, tree_node *node, item_range range) {
+static float_box build_node(mesh_builder *builder, tree_node *node, item_range range) {
     baked_mesh *mesh = builder->mesh;
     item_range parts[BLOCK_SIZE];
     node->is_cluster = range.count <= CLUSTER_SIZE;
     uint32_t count = cut_range(builder, range, node->is_cluster ? BLOCK_SIZE : CLUSTER_SIZE, parts);
     node->first_child = node->is_cluster ? range.first / BLOCK_SIZE : mesh->node_count;
     mesh->node_count += node->is_cluster ? 0 : count;
-    item_box whole = empty_box;
+    float_box whole = empty_box;
     for (uint32_t i = 0; i < BLOCK_SIZE; i++) {
-        item_box box = empty_box;
+        float_box box = empty_box;
         if (i < count) {
             box = node->is_cluster
                       ? build_block(builder, parts[i])

@@ -8,7 +8,7 @@ NEVER_INLINE void fill_cut(mesh_cut *cut, const search *how, const piece_view *v
     const placement *at = view->at;
     const float_box *inner = &view->capsule.box;
     bounds box = {vec3_from_floats(inner->min), vec3_from_floats(inner->max)};
-    box = bounds_sweep(bounds_grow(box, REMEMBERED_MARGIN), local_direction(at, how->ahead));
+    box = box_to_remember(how, box, at);
     cut->shape_serial = view->shape->serial;
     cut->party = at->party;
     cut->piece = at->piece;
@@ -97,7 +97,7 @@ ALWAYS_INLINE void visit_baked(const search *how, probe *query, const shape *geo
             visit_whole_tree(query, &view);
             return;
         }
-        view.set = cut_blocks(how->near, cut, mesh);
+        view_cut(&view, how->near, cut);
         if (how->near->count == 1 && cut == how->near->cuts) {
             note_lone_mesh(how, geometry, at);
         }
@@ -237,6 +237,10 @@ NEVER_INLINE void visit_bodies_from_trees(const search *how, probe *query) {
     }
 }
 
+void amble_search_remember(const search *how, const bounds *box) {
+    amble_surroundings_fill(how->near, how->world, box_to_remember(how, *box, NULL));
+}
+
 void amble_search(const search *how, probe *query) {
     surroundings *near = how->near;
     if (how->only_party < PARTY_CAPSULE) {
@@ -250,7 +254,7 @@ void amble_search(const search *how, probe *query) {
         return;
     }
     if (near) {
-        surroundings_cover(near, how->world, &query->box, &how->ahead);
+        search_cover(how, &query->box);
     }
     if (!near || (near->kinds & NEAR_TOO_MANY) || how->shift_count > 0) {
         visit_bodies_from_trees(how, query);

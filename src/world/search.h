@@ -40,6 +40,7 @@ typedef struct search {
     amble_filter_fn filter;
     void *filter_context;
     const vec3 *asker_foot, *asker_up;
+    double asker_radius, asker_height;
     amble_character_id asker;
     uint64_t asker_user_data;
 } search;
@@ -69,6 +70,7 @@ ALWAYS_INLINE vec3 placed_direction(const placement *at, vec3 local) {
 }
 
 void amble_search(const search *how, probe *query);
+void amble_search_remember(const search *how, const bounds *box);
 void amble_search_capsule(probe *query, const capsule_shape *capsule, uint32_t party);
 
 /* The bodies from index `first` on whose boxes overlap and that the search may meet, in order.
@@ -83,11 +85,15 @@ void amble_search_source(const search *how, probe *query, const shape *geometry,
                          const placement *at);
 placement amble_placement_child(const placement *parent, const amble_pose *pose, uint32_t piece);
 
-ALWAYS_INLINE void spread_to_floats(vec3 v, float out[4]) {
-    const double wide[4] = {v.x, v.y, v.z, 0.0};
-    for (int i = 0; i < 4; i++) {
-        out[i] = (float)wide[i];
-    }
+ALWAYS_INLINE void view_along_axis(local_capsule *capsule, int i, double center, double axis,
+                                   double motion, double half_length, double room) {
+    double extent = fabs(axis) * half_length + room;
+    capsule->center[i] = (float)center;
+    capsule->center_rest[i] = (float)(center - (float)center);
+    capsule->axis[i] = (float)axis;
+    capsule->motion[i] = (float)motion;
+    capsule->box.min[i] = (float)(min_of(center, center + motion) - extent);
+    capsule->box.max[i] = (float)(max_of(center, center + motion) + extent);
 }
 
 /* Puts the probe in the frame of triangles whose floats start at `origin`. */
@@ -103,22 +109,14 @@ ALWAYS_INLINE void view_piece(piece_view *view, const probe *query, const shape 
     }
     center = vec3_sub(center, origin);
     local_capsule *capsule = &view->capsule;
-    spread_to_floats(center, capsule->center);
-    spread_to_floats(vec3_sub(center, vec3_from_floats(capsule->center)), capsule->center_rest);
-    spread_to_floats(axis, capsule->axis);
-    spread_to_floats(motion, capsule->motion);
-    capsule->half_length = (float)query->capsule.half_length;
-    capsule->reach = (float)(query->capsule.radius + geometry->margin);
-    float room = capsule->reach + query->limits.skin + query->limits.tolerance;
-    for (int i = 0; i < 4; i++) {
-        /* The last term covers the rounding of these sums. */
-        float extent = fabsf(capsule->axis[i]) * capsule->half_length + room +
-                       fabsf(capsule->center[i]) * 4e-7f;
-        float middle = capsule->center[i] + 0.5f * capsule->motion[i];
-        extent += 0.500001f * fabsf(capsule->motion[i]);
-        capsule->box.min[i] = middle - extent;
-        capsule->box.max[i] = middle + extent;
-    }
+    double half_length = query->capsule.half_length;
+    double reach = query->capsule.radius + geometry->margin;
+    double room = reach + (query->limits.skin + query->limits.tolerance);
+    view_along_axis(capsule, 0, center.x, axis.x, motion.x, half_length, room);
+    view_along_axis(capsule, 1, center.y, axis.y, motion.y, half_length, room);
+    view_along_axis(capsule, 2, center.z, axis.z, motion.z, half_length, room);
+    capsule->half_length = (float)half_length;
+    capsule->reach = (float)reach;
     capsule->front_span = geometry->sides == SIDES_SOLID ? 1.0f : 0.0f;
     capsule->front_bias = geometry->sides == SIDES_BOTH ? NOWHERE : 0.0f;
     capsule->one_sided = geometry->sides == SIDES_FRONT;
@@ -159,11 +157,34 @@ ALWAYS_INLINE bool float_box_contains(const float_box *outer, const float_box *i
            outer->min[1] <= inner->min[1] && inner->max[1] <= outer->max[1];
 }
 
-ALWAYS_INLINE block_set cut_blocks(const surroundings *near, const mesh_cut *cut,
-                                   const baked_mesh *mesh) {
-    return cut->block_count != NO_INDEX
-               ? (block_set){.blocks = near->gathered, .count = cut->block_count}
-               : (block_set){mesh->blocks, mesh->nodes, cut->clusters, cut->count};
+ALWAYS_INLINE void view_cut(piece_view *view, const surroundings *near, const mesh_cut *cut) {
+    bool gathered = cut->block_count != NO_INDEX;
+    view->set.blocks = gathered ? near->gathered : view->shape->as.mesh.blocks;
+    view->set.nodes = gathered ? NULL : view->shape->as.mesh.nodes;
+    view->set.clusters = cut->clusters;
+    view->set.count = gathered ? cut->block_count : cut->count;
+}
+
+/* The box to remember: the query's and the asker's own, with room for where it is going. */
+static inline bounds box_to_remember(const search *how, bounds query_box, const placement *at) {
+    vec3 foot = at ? pose_to_local(&at->pose, *how->asker_foot) : *how->asker_foot;
+    vec3 up = at ? local_direction(at, *how->asker_up) : *how->asker_up;
+    bounds own = bounds_of_capsule(vec3_add_scaled(foot, up, 0.5 * how->asker_height), up,
+                                   0.5 * how->asker_height - how->asker_radius, how->asker_radius);
+    bounds near_query = bounds_grow(query_box, 2.0 * how->asker_height);
+    bounds box = bounds_overlap(&near_query, &own) ? bounds_union(query_box, own) : query_box;
+    box = bounds_sweep(bounds_grow(box, REMEMBERED_MARGIN), vec3_scale(up, -REMEMBERED_DEPTH));
+    return bounds_sweep(box, at ? local_direction(at, how->ahead) : how->ahead);
+}
+
+/* Makes the surroundings' bodies cover the box. */
+ALWAYS_INLINE void search_cover(const search *how, const bounds *box) {
+    surroundings *near = how->near;
+    if (near->revision != how->world->revision || !bounds_contain(&near->box, box)) {
+        amble_search_remember(how, box);
+    } else if (near->mover_revision != how->world->mover_revision) {
+        amble_surroundings_fill_movers(near, how->world);
+    }
 }
 
 /* The usual case needs no search: one fixed mesh is all that is near, and the probe is within its
@@ -177,7 +198,7 @@ ALWAYS_INLINE bool view_lone_mesh(const search *how, const probe *query, piece_v
         return false;
     }
     view_piece(view, query, near->lone.shape, &near->lone.at, VEC3_ZERO);
-    view->set = cut_blocks(near, &near->cuts[0], &near->lone.shape->as.mesh);
+    view_cut(view, near, &near->cuts[0]);
     return float_box_contains(&near->lone.box, &view->capsule.box);
 }
 

@@ -181,8 +181,7 @@ void amble_search_source(const search *how, probe *query, const shape *geometry,
     bounds box = bounds_grow(probe_local_bounds(query, at), 0.01);
     emission *kept = how->near ? claim_emission(how, geometry, at) : NULL;
     if (kept && !is_current(kept, geometry->as.source, &box)) {
-        kept->box = bounds_sweep(bounds_grow(box, REMEMBERED_MARGIN),
-                                 quat_unrotate(at->pose.rotation, how->ahead));
+        kept->box = bounds_grow(box_to_remember(how, box, at), REMEMBERED_MARGIN);
         kept->change_count = geometry->as.source->change_count;
         kept->blocks.count = 0;
         kept->shapes.count = 0;

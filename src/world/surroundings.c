@@ -22,9 +22,8 @@ void amble_surroundings_fill_movers(surroundings *near, const amble_world *world
     near->lone.shape = near->count == 1 ? near->lone.shape : NULL;
 }
 
-void amble_surroundings_fill(surroundings *near, const amble_world *world, const bounds *box,
-                             vec3 ahead) {
-    near->box = bounds_sweep(bounds_grow(*box, REMEMBERED_MARGIN), ahead);
+void amble_surroundings_fill(surroundings *near, const amble_world *world, bounds box) {
+    near->box = box;
     near->revision = world->revision;
     near->fill_count++;
     near->lone.shape = NULL;

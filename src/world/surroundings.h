@@ -7,8 +7,10 @@
 
 enum { MAX_NEAR_BODIES = 48, MESH_CUT_COUNT = 2, MAX_CUT_CLUSTERS = 36, CUT_BLOCKS = 8 };
 
-/* A remembered box reaches this far round the query that filled it, in metres. */
-#define REMEMBERED_MARGIN 0.45
+/* A remembered box reaches this far round the query that filled it, and this much further below,
+ * where the ground is looked for. In metres. */
+#define REMEMBERED_MARGIN 0.25
+#define REMEMBERED_DEPTH 0.2
 
 /* The clusters of one placed mesh that overlap a box in the mesh's frame. */
 typedef struct mesh_cut {
@@ -78,19 +80,8 @@ typedef struct surroundings {
         triangle_block gathered[CUT_BLOCKS]; /* for the first cut, where few triangles are near */
 } surroundings;
 
-void amble_surroundings_fill(surroundings *near, const amble_world *world, const bounds *box,
-                             vec3 ahead);
+void amble_surroundings_fill(surroundings *near, const amble_world *world, bounds box);
 void amble_surroundings_fill_movers(surroundings *near, const amble_world *world);
-
-/* Makes `bodies` cover the box. `ahead` is where later queries are likely to go. */
-ALWAYS_INLINE void surroundings_cover(surroundings *near, const amble_world *world,
-                                      const bounds *box, const vec3 *ahead) {
-    if (near->revision != world->revision || !bounds_contain(&near->box, box)) {
-        amble_surroundings_fill(near, world, box, *ahead);
-    } else if (near->mover_revision != world->mover_revision) {
-        amble_surroundings_fill_movers(near, world);
-    }
-}
 
 /* Frees and forgets everything. */
 void amble_surroundings_drop(surroundings *near, allocator *memory);
