@@ -42,7 +42,8 @@ static void push_light_crate(rig *r) {
     run_for(r, 2);
     DURING(r, 1) {
         EXPECT_NEAR(motion_of(r, crate).linear_velocity.x, WALK, 0.3);
-        EXPECT_NEAR((r->now.position.x - r->before.position.x) / r->dt, WALK, 0.3);
+        /* The gap to a wall varies by a fifth of a skin from tick to tick. */
+        EXPECT_NEAR(r->now.position.x - r->before.position.x, WALK * r->dt, 0.3 * r->dt + SKIN / 5);
         EXPECT_AT_MOST(overlap_with(r, crate, CUBE), MILLIMETRE);
     }
     EXPECT_EQUAL(r->events[AMBLE_EVENT_KNOCKED_BACK], 0);
