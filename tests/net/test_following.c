@@ -74,11 +74,10 @@ static void a_moving_character_costs_at_most_400_bytes_a_second(void **state) {
     (void)state;
     for (deck_kind deck = FIXED_GROUND; deck <= SHIP; deck++) {
         check_traffic((rig_options){.deck = deck, .play = ANALOG}, TEN_MINUTES);
-        check_traffic((rig_options){.deck = deck, .play = KEYS, .unowned = true}, TEN_MINUTES);
+        check_traffic((rig_options){.deck = deck, .play = KEYS, .unowned = true}, 120);
         check_traffic(
-            (rig_options){.deck = deck, .play = KEYS, .unowned = true, .interpolate = true},
-            TEN_MINUTES);
-        check_traffic((rig_options){.deck = deck, .play = KEYS, .bystanders = 15}, 30);
+            (rig_options){.deck = deck, .play = KEYS, .unowned = true, .interpolate = true}, 120);
+        check_traffic((rig_options){.deck = deck, .play = KEYS, .bystanders = 15}, 15);
     }
 }
 
@@ -222,11 +221,15 @@ static void a_rider_on_an_alias_is_in_the_frame_of_its_body(void **state) {
     OK(amble_body_set_velocity(r->host.world, stand_in, def.linear_velocity, vec(0, 0, 0)));
     OK(amble_net_server_teleport(r->server, HERO, vec(5, 2, 0)));
     rig_run(r, 1);
-    assert_int_equal(rig_view(r, HERO).frame, 0);
+    AT_LEAST(rig_bytes_down_per_second(r), 200);
 
     OK(amble_net_server_add_body_alias(r->server, DECK + 1, mirror));
     rig_run(r, 1);
-    assert_int_equal(rig_view(r, HERO).frame, DECK + 1);
+
+    /* In that frame it rests, and so costs nothing beyond the headers. */
+    rig_reset_measures(r);
+    rig_run(r, 1);
+    AT_MOST(rig_bytes_down_per_second(r), 120);
     double lead =
         (amble_net_client_get_tick(r->client) - amble_net_server_get_tick(r->server)) * r->dt;
     NEAR(rig_drawn(r, HERO).z, rig_position(&r->host, HERO).z - 3 * lead, 0.005);

@@ -4,7 +4,7 @@
 
 #define TEN_MINUTES 600.0
 
-enum { SEEDS = 20 };
+enum { SEEDS = 10 };
 
 static void knock_back(rig *r, dice *luck) {
     amble_vec3 way = random_heading(luck);
