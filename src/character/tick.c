@@ -1,10 +1,6 @@
 /* The order of a tick. */
 #include "character/tick.h"
 
-/* Caches are filled this many seconds ahead of the character, and at most this many metres. */
-#define LOOK_AHEAD_TIME 0.2
-#define LOOK_AHEAD_DISTANCE 1.5
-
 NEVER_INLINE void run_hook(const tick *now, amble_hook_fn hook, const amble_hit *hit) {
     const amble_tick call = {now->dt, world_character_id(now->world, now->index),  now->world,
                              hit,     (now->memo->flags & AMBLE_TICK_REPLAY) != 0, 0};
@@ -171,7 +167,7 @@ NEVER_INLINE void note_step(tick *now, vec3 from, const footing *before) {
     }
 }
 
-ALWAYS_INLINE void run_motor(tick *now, vec3 displacement) {
+ALWAYS_INLINE void run_motor(tick *now, vec3 displacement, const footing *before) {
     character_state *state = now->state;
     motor *mover = &now->motor;
     footing *ground = &state->stance.ground;
@@ -179,19 +175,16 @@ ALWAYS_INLINE void run_motor(tick *now, vec3 displacement) {
         *ground = NO_FOOTING;
     }
     state->flags &= ~(uint32_t)(STATE_LEAVING_GROUND | STATE_UNSETTLED);
-    vec3 ahead = vec3_scale(state->velocity, LOOK_AHEAD_TIME);
-    mover->how.ahead = vec3_limit(ahead, LOOK_AHEAD_DISTANCE);
     if (ground->state != AMBLE_GROUND_STABLE) {
         amble_motor_fly(mover, displacement);
         return;
     }
     vec3 from = state->stance.foot;
-    footing before = *ground;
     amble_motor_walk(mover, land_along(displacement, ground->normal, state->stance.up));
     if (ground->state == AMBLE_GROUND_STABLE) {
-        if (fabs(vec3_dot(vec3_sub(state->stance.foot, from), before.normal)) >
+        if (fabs(vec3_dot(vec3_sub(state->stance.foot, from), before->normal)) >
             0.2 * mover->settings->skin) {
-            note_step(now, from, &before);
+            note_step(now, from, before);
         }
         state->velocity = lay_along(state->velocity, ground->normal, state->stance.up);
     }
@@ -229,7 +222,7 @@ ALWAYS_INLINE void move_and_meet(tick *now, vec3 displacement) {
     /* What the first phase saw must not count, or running the phases apart would differ. */
     mover->worn = false;
     if (moves) {
-        run_motor(now, displacement);
+        run_motor(now, displacement, &before);
     }
     if (mover->worn) {
         amble_resolve_overlap(now);

@@ -38,7 +38,7 @@ ALWAYS_INLINE void prepare_search(search *how, const amble_world *world, uint32_
                                   const character *self, const stance *at) {
     how->world = world;
     how->near = NULL;
-    how->ahead = VEC3_ZERO;
+    how->velocity = &self->state.velocity;
     how->mask = self->def.mask;
     how->flags = SEARCH_SOLIDS;
     how->only_party = NO_PARTY;

@@ -42,9 +42,8 @@ typedef struct local_capsule {
     /* A triangle counts if the centre's height over it, plus front_span times the axis's half
      * extent along its normal, plus front_bias, is not negative. */
     float front_span, front_bias;
-    float rear; /* m^2; nothing is met whose offset dotted with the motion is below minus this */
+    float length;         /* m; of the motion, on its longest axis */
     float least_approach; /* m; a sweep that closes less than this runs parallel */
-    float face_lead;      /* of the sweep; a face wins over an edge up to this much earlier */
     gap_limits limits;
     /* If not zero, a sweep also looks for a face that the lower cap ends a skin above, and whose
      * normal is at least this far along the axis. */

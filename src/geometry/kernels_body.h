@@ -254,7 +254,11 @@ ALWAYS_INLINE mask may_be_reached(const local_capsule *capsule, const lane3 corn
     lane3 motion = lane3_splat(capsule->motion);
     lane half = lane_splat(capsule->half_length);
     lane3 back = {lane_negate(motion.x), lane_negate(motion.y), lane_negate(motion.z)};
-    mask ahead = lane_less_equal(least_along(corners, back), lane_splat(capsule->rear));
+    const float *u = capsule->axis;
+    const float *d = capsule->motion;
+    float rear = capsule->half_length * fabsf(u[0] * d[0] + u[1] * d[1] + u[2] * d[2]) +
+                 0.05f * capsule->length * capsule->reach;
+    mask ahead = lane_less_equal(least_along(corners, back), lane_splat(rear));
     lane3 middle = lane3_scale(lane3_add(lane3_add(corners[0], corners[1]), corners[2]),
                                lane_splat(1.0f / 3.0f));
     lane height = lane3_dot(middle, axis);
@@ -267,6 +271,12 @@ ALWAYS_INLINE mask may_be_reached(const local_capsule *capsule, const lane3 corn
     return mask_and(
         ahead, lane_less_equal(lane_mul(clear, clear),
                                lane_mul(lane3_dot(outward, outward), lane_splat(reach * reach))));
+}
+
+/* The share of the sweep by which a face wins over an edge that is met a little sooner. */
+ALWAYS_INLINE float face_lead(const local_capsule *capsule) {
+    float tolerance = capsule->limits.tolerance;
+    return tolerance / (capsule->length > tolerance ? capsule->length : tolerance);
 }
 
 /* Offers the hits that are in the middle of a face, and returns their lanes. */
@@ -291,7 +301,7 @@ ALWAYS_INLINE uint32_t hit_faces(const local_capsule *capsule, const lane_plane 
             &stored, time, gap, normal,
             lane3_sub(end, lane3_scale(normal, lane_add(gap, lane_splat(capsule->reach)))));
         for (uint32_t bits = faces; bits; bits &= bits - 1) {
-            offer_hit(best, &stored, lowest_bit(bits), capsule->face_lead, blocks,
+            offer_hit(best, &stored, lowest_bit(bits), face_lead(capsule), blocks,
                       first_triangle + lowest_bit(bits));
         }
     }
@@ -324,11 +334,15 @@ ALWAYS_INLINE void find_rest(const local_capsule *capsule, const triangle_block 
     }
 }
 
+/* `sparse`: enough lanes miss the box altogether to be worth a branch. */
 ALWAYS_INLINE void sweep_lanes(const local_capsule *capsule, const triangle_block *blocks,
-                               uint32_t block_index, uint32_t first, candidates *list,
+                               uint32_t block_index, uint32_t first, bool sparse, candidates *list,
                                local_contact *best) {
     const gap_limits *limits = &capsule->limits;
     const triangle_block *block = &blocks[block_index];
+    if (sparse && !mask_bits(triangles_in_box(block, first, &capsule->box))) {
+        return;
+    }
     lane_plane plane = measure_planes(capsule, block, first);
     lane approach =
         lane_negate(lane_flip(lane3_dot(plane.normal, lane3_splat(capsule->motion)), plane.side));
@@ -351,7 +365,7 @@ ALWAYS_INLINE void sweep_lanes(const local_capsule *capsule, const triangle_bloc
     lane time = lane_div(lane_sub(plane.gap, lane_splat(limits->skin)),
                          lane_max(approach, lane_splat(TINY)));
     time = lane_select(closing, lane_clamp(time, lane_zero(), lane_splat(1.0f)), lane_zero());
-    reached = mask_and(reached, lane_less_equal(lane_sub(time, lane_splat(capsule->face_lead)),
+    reached = mask_and(reached, lane_less_equal(lane_sub(time, lane_splat(face_lead(capsule))),
                                                 lane_splat(best->rank)));
     uint32_t faces = mask_bits(
         mask_and(mask_and(reached, closing), lane_less(plane.span, lane_abs(plane.side))));
@@ -398,7 +412,8 @@ static void sweep_blocks(const local_capsule *capsule, const block_set *set, loc
         uint32_t count = list_blocks(set, &entry, &capsule->box, blocks);
         for (uint32_t i = 0; i < count; i++) {
             for (uint32_t first = 0; first < BLOCK_SIZE; first += LANE_COUNT) {
-                sweep_lanes(capsule, set->blocks, blocks[i], first, &list, best);
+                sweep_lanes(capsule, set->blocks, blocks[i], first,
+                            set->count > 2 || (int)LANE_COUNT < (int)BLOCK_SIZE, &list, best);
             }
             if (list.count > MAX_CANDIDATES - BLOCK_SIZE) {
                 sweep_candidates(capsule, set->blocks, &list, best);

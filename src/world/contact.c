@@ -125,10 +125,7 @@ bool amble_sweep(const search *how, sweep *cast) {
     float length = (float)vec3_largest(query->motion);
     float tolerance = query->limits.tolerance;
     query->least_approach = 1e-3f * length < tolerance ? 1e-3f * length : tolerance;
-    query->face_lead = length > tolerance ? tolerance / length : 1.0f;
-    query->rear =
-        (float)(query->capsule.half_length * fabs(vec3_dot(query->capsule.axis, query->motion))) +
-        0.05f * length * (float)query->capsule.radius;
+    query->length = length;
     cast->rank = 1.0f;
     cast->found = false;
     cast->worn = false;

@@ -172,7 +172,7 @@ static bool ray_short(const search *how, const capsule_shape *point, vec3 motion
     ray cast = {.query = {.capsule = *point,
                           .motion = motion,
                           .limits = gap_limits_for(0.0),
-                          .rear = NOWHERE,
+                          .length = (float)vec3_largest(motion),
                           .lanes = how->world->lanes,
                           .visit = ray_piece}};
     cast.query.box = bounds_sweep(bounds_around(point->center, vec3_splat(1e-6)), motion);

@@ -27,8 +27,8 @@ struct probe;
 /* Who is searching, and what they may meet. */
 typedef struct search {
     const amble_world *world;
-    surroundings *near; /* may be null */
-    vec3 ahead;
+    surroundings *near;   /* may be null */
+    const vec3 *velocity; /* of the asker, so that caches are filled ahead of it; may be null */
     uint64_t mask;
     uint32_t flags;
     uint32_t only_party, skip_party; /* NO_PARTY for neither */
@@ -60,7 +60,7 @@ typedef struct probe {
     vec3 motion;
     bounds box;
     gap_limits limits;
-    float rear, least_approach, face_lead, rest_cosine; /* as in local_capsule */
+    float length, least_approach, rest_cosine; /* as in local_capsule */
     const kernels *lanes;
     void (*visit)(struct probe *, const piece_view *);
 } probe;
@@ -120,9 +120,8 @@ ALWAYS_INLINE void view_piece(piece_view *view, const probe *query, const shape 
     capsule->front_span = geometry->sides == SIDES_SOLID ? 1.0f : 0.0f;
     capsule->front_bias = geometry->sides == SIDES_BOTH ? NOWHERE : 0.0f;
     capsule->one_sided = geometry->sides == SIDES_FRONT;
-    capsule->rear = query->rear;
+    capsule->length = query->length;
     capsule->least_approach = query->least_approach;
-    capsule->face_lead = query->face_lead;
     capsule->rest_cosine = query->rest_cosine;
     capsule->limits = query->limits;
     view->at = at;
@@ -174,7 +173,10 @@ static inline bounds box_to_remember(const search *how, bounds query_box, const 
     bounds near_query = bounds_grow(query_box, 2.0 * how->asker_height);
     bounds box = bounds_overlap(&near_query, &own) ? bounds_union(query_box, own) : query_box;
     box = bounds_sweep(bounds_grow(box, REMEMBERED_MARGIN), vec3_scale(up, -REMEMBERED_DEPTH));
-    return bounds_sweep(box, at ? local_direction(at, how->ahead) : how->ahead);
+    vec3 ahead = how->velocity
+                     ? vec3_limit(vec3_scale(*how->velocity, LOOK_AHEAD_TIME), LOOK_AHEAD_DISTANCE)
+                     : VEC3_ZERO;
+    return bounds_sweep(box, at ? local_direction(at, ahead) : ahead);
 }
 
 /* Makes the surroundings' bodies cover the box. */

@@ -12,6 +12,10 @@ enum { MAX_NEAR_BODIES = 48, MESH_CUT_COUNT = 2, MAX_CUT_CLUSTERS = 36, CUT_BLOC
 #define REMEMBERED_MARGIN 0.25
 #define REMEMBERED_DEPTH 0.2
 
+/* Caches are filled this many seconds ahead of the character, and at most this many metres. */
+#define LOOK_AHEAD_TIME 0.2
+#define LOOK_AHEAD_DISTANCE 1.5
+
 /* The clusters of one placed mesh that overlap a box in the mesh's frame. */
 typedef struct mesh_cut {
     uint64_t shape_serial;
