@@ -150,6 +150,7 @@ static bool press(amble_world *world, crowd_pair *pair) {
         shortfall(pair, all->plans) <= 1e-9) {
         return true;
     }
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers. */
     crowd_pair **place = LIST_APPEND(world_memory(world), all->pressed);
     if (place) {
         *place = pair;

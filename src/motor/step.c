@@ -150,7 +150,7 @@ step_outcome amble_step_over(motor *self, const contact *riser, vec3 move, doubl
     double raise;
     bool ceiling_in_way;
     vec3 raised;
-    for (;; wanted = most) {
+    for (;;) {
         ceiling_in_way = motor_sweep_upright(self, at->foot, wanted, &cast);
         raise = ceiling_in_way ? wanted * cast.hit.time : wanted;
         raised = vec3_add_scaled(at->foot, at->up, raise);
@@ -158,18 +158,20 @@ step_outcome amble_step_over(motor *self, const contact *riser, vec3 move, doubl
         if (!blocked || wanted == most || ceiling_in_way || !is_low_enough(self, cast.hit.point)) {
             break;
         }
+        wanted = most;
     }
     part *= cast.found ? cast.hit.time : 1.0;
     if (cast.found && part * length < 0.2 * skin) {
         *blocker = cast.hit;
         return STEP_DEFLECTED;
     }
-    for (int i = 0; i < LANDING_TRIES; i++, part *= 0.5) {
+    for (int i = 0; i < LANDING_TRIES; i++) {
         landing result = land(self, vec3_add_scaled(raised, forward, part), raise, ceiling_in_way);
         if (result != LANDING_TOO_HIGH) {
             *share = part;
             return result == LANDED ? STEP_TAKEN : STEP_REFUSED;
         }
+        part *= 0.5;
     }
     return STEP_REFUSED;
 }

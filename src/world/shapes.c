@@ -99,7 +99,8 @@ amble_result amble_shape_create_compound(amble_world *world, const amble_shape_i
         CHECK_ARGUMENT(world, check_pose(&poses[i], AMBLE_MAX_SHAPE_COORDINATE), "poses");
     }
     made.as.children.items = amble_memory_allocate(world_memory(world), count, sizeof(shape_child));
-    for (uint32_t i = 0; i < count && made.as.children.items; i++) {
+    CHECK_ARGUMENT(world, made.as.children.items ? AMBLE_OK : AMBLE_ERROR_OUT_OF_MEMORY, "shape");
+    for (uint32_t i = 0; i < count; i++) {
         shape *child = world->shapes[shapes[i].index];
         amble_pose pose = {poses[i].position, quat_normalize(poses[i].rotation)};
         bounds box = bounds_to_world(child->box, &pose);
@@ -109,7 +110,7 @@ amble_result amble_shape_create_compound(amble_world *world, const amble_shape_i
         made.holds_source |= child->holds_source;
         child->references++;
     }
-    return amble_shape_register(world, &made, made.as.children.count == count, id);
+    return amble_shape_register(world, &made, true, id);
 }
 
 void amble_source_def_init(amble_source_def *def, size_t size) {
