@@ -39,20 +39,24 @@ interface Placement {
   count: number;
 }
 
+/** For a deleted instance, three.js throws or, in older versions, gives -1. */
+function isLive(mesh: BatchedMesh, id: number): boolean {
+  try {
+    return mesh.getGeometryIdAt(id) >= 0;
+  } catch {
+    return false;
+  }
+}
+
 function batchedPlacements(mesh: BatchedMesh): Placement[] {
   const placements: Placement[] = [];
   for (let id = 0, seen = 0; seen < mesh.instanceCount && id < mesh.maxInstanceCount; id++) {
-    let visible: boolean;
-    try {
-      visible = mesh.getVisibleAt(id);
-    } catch {
-      continue; // three.js has no other way to tell that an instance was deleted.
-    }
+    if (!isLive(mesh, id)) continue;
     seen++;
-    const range = mesh.getGeometryRangeAt(mesh.getGeometryIdAt(id));
-    if (!visible) continue;
+    if (!mesh.getVisibleAt(id)) continue;
+    const { start, count } = mesh.getGeometryRangeAt(mesh.getGeometryIdAt(id));
     const matrix = mesh.getMatrixAt(id, new Matrix4()).premultiply(mesh.matrixWorld);
-    placements.push({ mesh, matrix, start: range.start, count: range.count });
+    placements.push({ mesh, matrix, start, count });
   }
   return placements;
 }
