@@ -50,7 +50,12 @@ amble_result amble_character_begin_tick(amble_world *world, amble_character_id i
     }
     tick now;
     open_alone(&now, world, id.index, flags);
+    /* The others may not have ridden their ground yet, so only one underfoot can be trusted. */
+    if (!party_is_character(self->state.stance.ground.party)) {
+        now.motor.how.find_capsules = NULL;
+    }
     amble_tick_begin(&now, dt, flags);
+    amble_population_track(world, id.index);
     world->activity = WORLD_IDLE;
     self->begun_revision = world->revision;
     return AMBLE_OK;
