@@ -4,7 +4,9 @@ add_library(amble_core OBJECT
   base/names.c
   base/rotation.c
   base/trig.c
-  character/crowd.c
+  character/crowd_member.c
+  character/crowd_pairs.c
+  character/crowd_solver.c
   character/debug_draw.c
   character/events.c
   character/forces.c

@@ -38,6 +38,21 @@ typedef struct crowd_plan {
     bool hurled; /* it is not moving by its own legs */
 } crowd_plan;
 
+/* Metres that a pressed pair may overlap. The give lets a packed crowd move as one. */
+#define ALLOWED_OVERLAP 0.02
+
+/* Metres beyond their own travel within which two are a pair, since a third may push them. */
+#define PAIR_MARGIN 0.03
+
+/* How a push along `normal` moves a character. */
+static inline vec3 crowd_mobility(const crowd_plan *plan, vec3 normal) {
+    return vec3_scale(vec3_flatten(normal, plan->ground_normal), plan->inverse_mass);
+}
+
+static inline int crowd_side_of(const crowd_pair *pair, uint32_t index) {
+    return pair->members[1] == index;
+}
+
 struct outbox;
 struct tick;
 

@@ -13,8 +13,7 @@
 
 #include "geometry/kernels_body.h"
 
-const kernels amble_kernels_avx2 = {AMBLE_SIMD_AVX2, find_children, sweep_blocks, touch_blocks,
-                                    gather_blocks};
+const kernels amble_kernels_avx2 = KERNELS_FOR(AMBLE_SIMD_AVX2);
 
 #if defined(__clang__)
 #pragma clang attribute pop

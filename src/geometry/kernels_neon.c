@@ -5,6 +5,5 @@
 
 #include "geometry/kernels_body.h"
 
-const kernels amble_kernels_neon = {AMBLE_SIMD_NEON, find_children, sweep_blocks, touch_blocks,
-                                    gather_blocks};
+const kernels amble_kernels_neon = KERNELS_FOR(AMBLE_SIMD_NEON);
 #endif

@@ -4,5 +4,4 @@
 
 #include "geometry/kernels_body.h"
 
-const kernels amble_kernels_scalar = {AMBLE_SIMD_SCALAR, find_children, sweep_blocks, touch_blocks,
-                                      gather_blocks};
+const kernels amble_kernels_scalar = KERNELS_FOR(AMBLE_SIMD_SCALAR);

@@ -5,6 +5,5 @@
 
 #include "geometry/kernels_body.h"
 
-const kernels amble_kernels_sse2 = {AMBLE_SIMD_SSE2, find_children, sweep_blocks, touch_blocks,
-                                    gather_blocks};
+const kernels amble_kernels_sse2 = KERNELS_FOR(AMBLE_SIMD_SSE2);
 #endif

@@ -5,6 +5,5 @@
 
 #include "geometry/kernels_body.h"
 
-const kernels amble_kernels_wasm = {AMBLE_SIMD_WASM, find_children, sweep_blocks, touch_blocks,
-                                    gather_blocks};
+const kernels amble_kernels_wasm = KERNELS_FOR(AMBLE_SIMD_WASM);
 #endif
