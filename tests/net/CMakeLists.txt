@@ -18,3 +18,14 @@ if(TARGET amble_net_server)
            COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/loopback.sh ${PROJECT_SOURCE_DIR}/examples/net/run.sh
                    $<TARGET_FILE:amble_net_server> $<TARGET_FILE:amble_net_bot>)
 endif()
+
+if(TARGET amble_tool)
+  set(poor_link --rtt 150 --jitter 20 --loss 5 --json)
+  # Nothing unforeseen happens on the planet. The course has crates, which a client cannot foresee.
+  add_test(NAME net_tool_planet COMMAND amble_tool net ${PROJECT_SOURCE_DIR}/scenes/planet.json
+                                        --switch-every 1 ${poor_link})
+  set_tests_properties(net_tool_planet PROPERTIES PASS_REGULAR_EXPRESSION "\"corrections\": 0,")
+  add_test(NAME net_tool_course COMMAND amble_tool net ${PROJECT_SOURCE_DIR}/scenes/course.json
+                                        --mode follow-client ${poor_link})
+  set_tests_properties(net_tool_course PROPERTIES PASS_REGULAR_EXPRESSION "\"rejected\": 0,")
+endif()
