@@ -53,7 +53,7 @@ bool simulation_create(const simulation_def *def, amble_world *world, simulation
 
 void simulation_destroy(simulation *physics) {
     amble_host_destroy(physics->host);
-    for (uint32_t i = physics->body_count; i-- > 0;) {
+    for (uint32_t i = physics->body_count; physics->bodies && i-- > 0;) {
         simulation_remove(physics, i);
     }
     if (physics->solver) {
