@@ -26,7 +26,7 @@ typedef struct demo_level {
 } demo_level;
 
 /* These print the cause and exit on failure. */
-void demo_fail(const char *message);
+_Noreturn void demo_fail(const char *message);
 void demo_check(amble_result result);
 demo_options demo_start(int argc, char **argv);
 demo_level demo_level_create(void);

@@ -51,13 +51,14 @@ static uint32_t within_history(const amble_net_client *client, uint32_t tick) {
 
 static void plan_for_state(amble_net_client *client, client_character *subject) {
     subject->state_due = within_history(client, subject->new_state_tick);
+    const owned_tick *then = &subject->past[subject->state_due % client->end.timing.history];
     subject->has_new_state = false;
     subject->mode = subject->new_state.mode;
     subject->sent_epoch = subject->new_state.epoch;
-    for (uint32_t i = 0; i < client->end.timing.history; i++) {
-        subject->past[i].command.effect_count = 0;
+    for (uint32_t tick = oldest_tick(client); tick <= client->end.tick; tick++) {
+        subject->past[tick % client->end.timing.history].command.effect_count = 0;
     }
-    const owned_tick *then = &subject->past[subject->state_due % client->end.timing.history];
+
     if (then->result_tick == subject->state_due) {
         subject->latest = then->result;
     }

@@ -167,7 +167,7 @@ static void count_events(rig_end *end) {
 }
 
 static amble_command next_command(rig *r, uint32_t id) {
-    amble_command command = {0};
+    amble_command command;
     if (r->options.play != SCRIPTED) {
         command = player_next(&r->players[id - 1], r->options.play, r->dt);
     } else if (id == HERO) {
