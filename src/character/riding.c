@@ -9,6 +9,10 @@ enum { MOVER_BATCH = 32 };
 /* A normal with less than this squared share along the ground presses into it or lifts off it. */
 #define LEAST_LEVEL_SQUARED 0.1
 
+/* Footing is loose below this share of the character's mass, and above this many rad/s. */
+#define LOOSE_MASS_SHARE 0.05
+#define LOOSE_SPIN 0.2
+
 vec3 amble_party_velocity(const amble_world *world, uint32_t party, vec3 point) {
     if (party_is_body(party)) {
         return body_velocity_at(&world->bodies[party], point);
@@ -34,11 +38,32 @@ static vec3 ground_velocity(const amble_world *world, const stance *at) {
                : velocity;
 }
 
+/* A ball or a can that rolls or tips under the foot is too light to take the character along. */
+static bool is_loose_footing(const amble_world *world, const stance *at, double mass) {
+    if (!party_is_body(at->ground.party)) {
+        return false;
+    }
+    const body *thing = &world->bodies[at->ground.party];
+    vec3 tumble = vec3_flatten(thing->travel.angular_velocity, at->up);
+    return thing->kind == AMBLE_BODY_DYNAMIC && thing->mass > 0.0 &&
+           thing->mass < LOOSE_MASS_SHARE * mass &&
+           vec3_length_squared(tumble) > LOOSE_SPIN * LOOSE_SPIN;
+}
+
 void amble_adopt_ground_frame(const amble_world *world, character_state *state) {
     vec3 frame = ground_velocity(world, &state->stance);
     state->velocity = vec3_add(state->velocity, vec3_sub(state->frame_velocity, frame));
     state->frame_velocity = frame;
     state->frame_body = party_identify(world, state->stance.ground.party);
+}
+
+void amble_board_ground(tick *now) {
+    character_state *state = now->state;
+    if (is_loose_footing(now->world, &state->stance, now->self->def.mass)) {
+        state->frame_body = party_identify(now->world, state->stance.ground.party);
+    } else {
+        amble_adopt_ground_frame(now->world, state);
+    }
 }
 
 static void turn_with(tick *now, const body *thing) {
@@ -85,6 +110,10 @@ void amble_ride_ground(tick *now) {
     if (!party_is_alive(world, state->frame_body)) {
         now->memo->carried = false;
         now->memo->disturbed = true;
+        return;
+    }
+    if (is_loose_footing(world, at, now->self->def.mass)) {
+        carry(now, vec3_scale(state->frame_velocity, now->dt));
         return;
     }
     if (party_is_character(at->ground.party)) {

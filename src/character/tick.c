@@ -202,7 +202,7 @@ ALWAYS_INLINE void change_ground(tick *now, const footing *before) {
     state->touched |= AMBLE_TOUCHED_BELOW;
     bool boarded = ground->party != before->party || now->motor.landed;
     if (boarded) {
-        amble_adopt_ground_frame(now->world, state);
+        amble_board_ground(now);
     }
     if (ground->state == AMBLE_GROUND_STABLE && (boarded || before->state != AMBLE_GROUND_STABLE)) {
         state->velocity = land_along(state->velocity, ground->normal, state->stance.up);

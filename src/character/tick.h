@@ -132,6 +132,7 @@ void amble_tick_move(tick *now, vec3 displacement);
 
 /* riding.c */
 void amble_ride_ground(tick *now);
+void amble_board_ground(tick *now);
 void amble_give_way_to_movers(tick *now);
 void amble_adopt_ground_frame(const amble_world *world, character_state *state);
 vec3 amble_party_velocity(const amble_world *world, uint32_t party, vec3 point);

@@ -249,6 +249,34 @@ static void underfoot(rig *r) {
     EXPECT_EQUAL(r->events[AMBLE_EVENT_KNOCKED_BACK], 0);
 }
 
+/* Things that are low enough to be stepped on, and too light to throw anyone. */
+static void debris(rig *r) {
+    static const struct {
+        scene_shape_kind kind;
+        double size, mass, speed;
+    } cases[] = {
+        {SCENE_BOX, 0.25, 1, WALK},      {SCENE_BOX, 0.2, 0.1, 1},  {SCENE_BOX, 0.3, 1, 0.5},
+        {SCENE_SPHERE, 0.22, 0.4, WALK}, {SCENE_SPHERE, 0.3, 1, 1}, {SCENE_CYLINDER, 0.1, 0.05, 1},
+    };
+    const double size = cases[r->case_index].size, speed = cases[r->case_index].speed;
+    add_floor(r);
+    scene_body *def =
+        new_crate(r, V(0.6, size / 2, 0.03), V(size, size, size), cases[r->case_index].mass);
+    def->shape.kind = cases[r->case_index].kind;
+    def->shape.radius = size / 2;
+    def->shape.height = size;
+    const uint32_t thing = add_body(r, def);
+    walk(r, spawn(r, ZERO), V(speed, 0, 0));
+    DURING(r, 2) {
+        EXPECT_AT_MOST(level_speed(r->now.velocity), speed + 1.5);
+        EXPECT_AT_MOST(r->now.position.y, 1.8 * size);
+        EXPECT_AT_MOST(level_speed(simulation_get_shown_motion(&r->physics, thing).linear_velocity),
+                       2 * speed + 3);
+    }
+    EXPECT_EQUAL(r->events[AMBLE_EVENT_KNOCKED_BACK], 0);
+    EXPECT_AT_LEAST(r->now.position.x, speed);
+}
+
 static void falling_crate(rig *r) {
     static const amble_vec3 starts[] = {{0, 4, 0}, {0.35, 4, 0.1}, {0.02, 12, 0}};
     const amble_vec3 size = {0.6, 0.6, 0.6};
@@ -265,15 +293,10 @@ static void falling_crate(rig *r) {
 }
 
 const rig_test rigid_body_tests[] = {
-    VARIED(push_light_crate, 2),
-    VARIED(push_heavy_crate, 1),
-    VARIED(crate_at_a_wall, 1),
-    VARIED(nudge, 1),
-    VARIED(knock_back, 1),
-    VARIED(conservation, 6),
-    VARIED(weight, 3),
-    VARIED(see_saw, 2),
-    VARIED(underfoot, 4),
-    VARIED(falling_crate, 3),
-    {0},
+    VARIED(push_light_crate, 2), VARIED(push_heavy_crate, 1),
+    VARIED(crate_at_a_wall, 1),  VARIED(nudge, 1),
+    VARIED(knock_back, 1),       VARIED(conservation, 6),
+    VARIED(weight, 3),           VARIED(see_saw, 2),
+    VARIED(underfoot, 4),        VARIED(falling_crate, 3),
+    VARIED(debris, 6),           {0},
 };
