@@ -142,12 +142,12 @@ void amble_put_down(amble_world *world, uint32_t index, vec3 foot) {
     prepare_motor(&mover, world, index, self, &state->stance);
     mover.how.asker_foot = &foot;
     mover.how.near = &self->near;
-    amble_motor_place(&mover);
+    bool clear = amble_motor_place(&mover);
     if (!is_rising(state)) {
         look_for_ground(world, &mover, state, 0.0);
     }
-    state->flags = (state->flags | STATE_PLACED) &
-                   ~(uint32_t)(STATE_CRUSHED | STATE_SQUEEZED | STATE_CONTACTS_CHECKED);
+    state->flags &= ~(uint32_t)(STATE_CRUSHED | STATE_SQUEEZED | STATE_CONTACTS_CHECKED);
+    state->flags |= STATE_PLACED | (clear ? 0 : STATE_SQUEEZED);
     state->step_offset = state->previous_step_offset = 0.0;
     self->memo.filter_foot = state->previous_foot = state->stance.foot;
     self->memo.owed = VEC3_ZERO;

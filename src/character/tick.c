@@ -56,10 +56,11 @@ ALWAYS_INLINE void follow_world(tick *now, bool rides) {
         }
     }
     if (near->kinds & NEAR_MOVER) {
- /* Even one that has since left the neighbourhood may have taken the ground with it. */
- now->memo->checked_revision = 0;
-}
-if (now->memo->checked_revision != world->revision || world->mover_root || now->memo->disturbed) {
+        /* Even one that has since left the neighbourhood may have taken the ground with it. */
+        now->memo->checked_revision = 0;
+    }
+    if (now->memo->checked_revision != world->revision || world->mover_root ||
+        now->memo->disturbed) {
         capsule_shape capsule = stance_capsule(&state->stance);
         bounds box = bounds_of_capsule(capsule.center, capsule.axis, capsule.half_length,
                                        capsule.radius + TOUCHING_SKINS * now->self->settings.skin);
