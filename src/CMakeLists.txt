@@ -46,6 +46,7 @@ add_library(amble_core OBJECT
   motor/step.c
   world/bodies.c
   world/box_tree.c
+  world/clearing.c
   world/contact.c
   world/convex_shapes.c
   world/long_cast.c

@@ -82,6 +82,10 @@ typedef struct kernels {
      * it filled, or NO_INDEX if they do not fit. */
     uint32_t (*gather)(const block_set *set, const float_box *box, triangle_block *gathered,
                        uint32_t capacity);
+    /* How far a capsule at rest may move with no triangle of these plain blocks coming within its
+     * skin. If it stands on `floor_triangle`: how far along that, staying over it and no other. */
+    float (*measure_room)(const local_capsule *capsule, const block_set *set,
+                          uint32_t floor_triangle, const float floor_normal[3]);
 } kernels;
 
 extern const kernels amble_kernels_scalar, amble_kernels_sse2, amble_kernels_avx2,

@@ -3,11 +3,18 @@
 #include <string.h>
 
 /* Splits fall on multiples of a block or a cluster, so every one but the last is full. */
-enum { CLUSTER_SIZE = BLOCK_SIZE * BLOCK_SIZE, SAMPLE_COUNT = 48, BIN_COUNT = 8 };
+enum {
+    CLUSTER_SIZE = BLOCK_SIZE * BLOCK_SIZE,
+    SAMPLE_COUNT = 48,
+    BIN_COUNT = 8,
+    PIVOT_SAMPLES = 15,
+    HUGE_MESH = 250000
+};
 
 typedef struct build_item {
     float_box box;
     uint32_t id;
+    uint32_t padding; /* to a size that copies in whole vectors */
 } build_item;
 
 typedef struct item_range {
@@ -88,34 +95,54 @@ static void try_axis(const build_item *samples, uint32_t count, int axis, split_
     }
 }
 
+/* A key a little to the far side of the wanted rank, so that what is left to search is small. */
+static float choose_pivot(mesh_builder *builder, const build_item *items, int32_t count,
+                          int32_t rank, int axis) {
+    float keys[PIVOT_SAMPLES];
+    int samples = count > 16 * PIVOT_SAMPLES ? PIVOT_SAMPLES : 1;
+    for (int i = 0; i < samples; i++) {
+        builder->random = builder->random * 1664525u + 1013904223u;
+        float key = item_key(&items[(uint64_t)builder->random * (uint32_t)count >> 32], axis);
+        int at = i;
+        for (; at > 0 && keys[at - 1] > key; at--) {
+            keys[at] = keys[at - 1];
+        }
+        keys[at] = key;
+    }
+    return keys[(int)clamp((double)rank / count * samples + (2 * rank < count ? 1.0 : -1.0), 0.0,
+                           samples - 1)];
+}
+
+/* Moves the items whose keys are below `limit` to the front, without a branch to mispredict. */
+static int32_t partition_below(build_item *items, int32_t count, float limit, int axis) {
+    int32_t below = 0;
+    for (int32_t i = 0; i < count; i++) {
+        bool goes_first = item_key(&items[i], axis) < limit;
+        build_item item = items[i];
+        items[i] = items[below];
+        items[below] = item;
+        below += goes_first;
+    }
+    return below;
+}
+
 /* Moves the `rank` items with the lowest keys to the front. */
 static void select_lowest(mesh_builder *builder, build_item *items, int32_t count, int32_t rank,
                           int axis) {
-    int32_t low = 0;
-    int32_t high = count - 1;
-    while (low < high) {
-        builder->random = builder->random * 1664525u + 1013904223u;
-        float pivot = item_key(
-            &items[low + (int32_t)((builder->random >> 4) % (uint32_t)(high - low + 1))], axis);
-        int32_t left = low;
-        int32_t right = high;
-        while (left <= right) {
-            while (item_key(&items[left], axis) < pivot) {
-                left++;
-            }
-            while (item_key(&items[right], axis) > pivot) {
-                right--;
-            }
-            if (left <= right) {
-                build_item swapped = items[left];
-                items[left++] = items[right];
-                items[right--] = swapped;
-            }
+    while (rank > 0 && rank < count) {
+        float pivot = choose_pivot(builder, items, count, rank, axis);
+        int32_t below = partition_below(items, count, pivot, axis);
+        if (below == 0) {
+            /* The pivot is the lowest key: those as good as equal to it go first, in any order. */
+            below = partition_below(items, count, pivot + fabsf(pivot) * 2e-7f + 1e-30f, axis);
+            rank = rank < below ? below : rank;
         }
-        low = rank >= left ? left : low;
-        high = rank <= right ? right : high;
-        if (rank > right && rank < left) {
-            return;
+        if (rank < below) {
+            count = below;
+        } else {
+            items += below;
+            count -= below;
+            rank -= below;
         }
     }
 }
@@ -124,7 +151,11 @@ static void select_lowest(mesh_builder *builder, build_item *items, int32_t coun
 static uint32_t split_range(mesh_builder *builder, item_range range, uint32_t unit) {
     build_item *items = builder->items + range.first;
     build_item samples[SAMPLE_COUNT];
-    uint32_t count = range.count < SAMPLE_COUNT ? range.count : SAMPLE_COUNT;
+    /* Most splits are small ones, and a huge mesh cannot afford to weigh them as carefully. */
+    uint32_t most = range.count <= CLUSTER_SIZE && builder->mesh->triangle_count > HUGE_MESH
+                        ? BLOCK_SIZE
+                        : SAMPLE_COUNT;
+    uint32_t count = range.count < most ? range.count : most;
     for (uint32_t i = 0; i < count; i++) {
         samples[i] = items[(uint64_t)i * range.count / count];
     }

@@ -1,6 +1,7 @@
 /* Sweep and slide. Every plane met on the way is kept, and what is left of the wish is solved
  * against all of them together. */
 #include "motor/ground.h"
+#include "world/clearing.h"
 
 enum { MAX_SLIDES = 12 };
 
@@ -81,7 +82,7 @@ ALWAYS_INLINE bool advance(motor *self, vec3 move, vec3 *wish, sweep *cast) {
     cast->query.capsule = stance_capsule(at);
     cast->query.motion = move;
     cast->query.limits = self->settings->gaps;
-    bool found = amble_sweep(&self->how, cast);
+    bool found = sweep_travel(&self->how, cast);
     self->worn |= cast->worn || cast->came_through;
     if (!found) {
         at->foot = vec3_add(at->foot, move);

@@ -69,6 +69,7 @@ ALWAYS_INLINE void note_rest(sweep *cast, const piece_view *view, uint32_t trian
     vec3 normal = placed_direction(
         view->at, block_normal(&view->set.blocks[triangle / BLOCK_SIZE], triangle % BLOCK_SIZE));
     cast->rests = true;
+    cast->rest_triangle = triangle;
     cast->rest.normal = vec3_dot(normal, capsule->axis) < 0.0 ? vec3_negate(normal) : normal;
     cast->rest.party = rest.party;
     cast->rest.piece = rest.piece;

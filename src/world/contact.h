@@ -30,6 +30,7 @@ typedef struct sweep {
     bool came_through; /* it may end up overlapping a one-sided face that it passed from behind */
     bool rests; /* with no hit, it ends on the face `rest`, of which only the normal and labels are
                    set */
+    uint32_t rest_triangle; /* its place among the blocks that were swept */
     contact hit, rest;
 } sweep;
 

@@ -189,14 +189,20 @@ ALWAYS_INLINE void search_cover(const search *how, const bounds *box) {
     }
 }
 
-/* The usual case needs no search: one fixed mesh is all that is near, and the probe is within its
- * cut. If so, this gives the one view that amble_search would have visited. */
+/* Whether one fixed mesh is all that this search could meet nearby, which is the usual case. */
+ALWAYS_INLINE bool search_is_lone(const search *how) {
+    const surroundings *near = how->near;
+    return near && near->lone.shape && near->revision == how->world->revision &&
+           near->mover_revision == how->world->mover_revision &&
+           (how->only_party & how->skip_party) == NO_PARTY && how->flags == SEARCH_SOLIDS &&
+           how->mask == near->lone.mask && !how->filter && !how->find_capsules &&
+           how->shift_count == 0;
+}
+
+/* If the probe is within such a mesh's cut, gives the one view that amble_search would visit. */
 ALWAYS_INLINE bool view_lone_mesh(const search *how, const probe *query, piece_view *view) {
     const surroundings *near = how->near;
-    if (!near || !near->lone.shape || near->revision != how->world->revision ||
-        near->mover_revision != how->world->mover_revision ||
-        (how->only_party & how->skip_party) != NO_PARTY || how->flags != SEARCH_SOLIDS ||
-        how->mask != near->lone.mask || how->filter || how->find_capsules || how->shift_count > 0) {
+    if (!search_is_lone(how)) {
         return false;
     }
     view_piece(view, query, near->lone.shape, &near->lone.at, VEC3_ZERO);

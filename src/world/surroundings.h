@@ -3,6 +3,7 @@
 #ifndef AMBLE_WORLD_SURROUNDINGS_H
 #define AMBLE_WORLD_SURROUNDINGS_H
 
+#include "geometry/segment.h"
 #include "world/world.h"
 
 enum { MAX_NEAR_BODIES = 48, MESH_CUT_COUNT = 2, MAX_CUT_CLUSTERS = 36, CUT_BLOCKS = 8 };
@@ -60,12 +61,25 @@ typedef struct placement {
     uint32_t material;
 } placement;
 
+/* See clearing.h. */
+typedef struct clearing {
+    double room_squared;              /* m^2; 0 for none */
+    capsule_shape capsule;            /* in its middle */
+    bounds centers;                   /* the capsule's centre must also stay in here */
+    vec3 normal;                      /* of the floor; zero in the air */
+    double gap_error, most_gap_error; /* m off a skin above the floor */
+    float skin, rest_cosine;
+    uint32_t piece, material;
+    bool rests;
+} clearing;
+
 /* Set while the first cut's mesh is the only body near. */
 typedef struct lone_mesh {
     const shape *shape; /* null otherwise */
     uint64_t mask;      /* of the search that met it */
     float_box box;      /* in its frame; within both the cut's box and the surroundings' */
     placement at;
+    clearing open;
 } lone_mesh;
 
 enum { NEAR_MOVER = 1, NEAR_SENSOR = 2, NEAR_FILTER = 4, NEAR_TOO_MANY = 8 };
@@ -76,6 +90,7 @@ typedef struct surroundings {
     uint32_t fill_count;
     uint16_t fixed_count, count;
     uint8_t fixed_kinds, kinds; /* NEAR_ flags */
+    uint8_t clearing_pause;     /* sweeps until a clearing is worth measuring again */
     lone_mesh lone;
     mesh_cut cuts[MESH_CUT_COUNT];
     uint32_t bodies[MAX_NEAR_BODIES]; /* fixed ones first */
