@@ -75,7 +75,8 @@ static int run_variant(const rig_test *test, variant v, int case_index) {
 static void run_variants(void **state) {
     const rig_test *test = *state;
     const bool thorough = test->varied && getenv("AMBLE_THOROUGH");
-    const int variant_count = thorough ? 72 : test->varied ? COUNT(usual_variants) : 1;
+    const int usual_count = getenv("AMBLE_BRIEF") ? 1 : COUNT(usual_variants);
+    const int variant_count = thorough ? 72 : test->varied ? usual_count : 1;
     int outcomes[3] = {0};
     for (int case_index = 0; case_index < test->case_count; case_index++) {
         for (int i = 0; i < variant_count; i++) {

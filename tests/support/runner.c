@@ -42,6 +42,9 @@ static variant variant_at(int index) {
 static bool spread_includes(spread variants, variant v) {
     bool plainest = v.geometry == BOX && v.rate == 60 && !v.turned && !v.far;
     bool hardest = v.geometry == MESH && v.rate == 30 && v.turned && v.far;
+    if (getenv("AMBLE_BRIEF") && !plainest && !hardest) {
+        return false;
+    }
     switch (variants) {
     case COSTLY:
         return hardest || getenv("AMBLE_THOROUGH");
