@@ -138,10 +138,13 @@ test('W pushes a crate to the wall', async () => {
 test('the heavy ball knocks the player back', async () => {
   await visit('y');
   await hold('d', 37);
-  const path = await step(90);
-  assert.ok(path.some(({ events }) => events.includes('knocked_back')));
-  assert.ok(Math.max(...path.map(({ velocity }) => velocity.z)) > (14 * 200) / 270);
+  // The overlay keeps only the latest few events, so it is read as soon as the ball has struck.
+  const path = await step(3);
+  const struck = () => path.some(({ events }) => events.includes('knocked_back'));
+  while (!struck() && path.length < 90) path.push(...(await step(3)));
+  assert.ok(struck());
   await shows('events', 'knocked back · 200 kg ball');
+  assert.ok(Math.max(...path.map(({ velocity }) => velocity.z)) > (14 * 200) / 270);
 });
 
 test('W goes round the planet, and the camera follows its up', async () => {
