@@ -24,7 +24,8 @@ static void large_files_are_refused_unread(void **state) {
     assert_int_equal(truncate("big.obj", LEVEL_MAX_FILE_SIZE + 1), 0);
     assert_refused(shell_capped("amble run big.json"), "limit of 64 MiB");
     assert_refused(shell_capped("amble info big.obj"), "limit of 1024 MiB");
-    assert_refused(shell_capped("yes | amble run /dev/stdin"), "limit of 64 MiB");
+    assert_refused(shell_capped("mkfifo endless; yes >endless & amble run endless"),
+                   "limit of 64 MiB");
     assert_refused(shell_capped("amble run /dev/zero"), "not a file");
 }
 
