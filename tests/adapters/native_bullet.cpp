@@ -128,7 +128,7 @@ constexpr specimen facts(const char *name, amble_vec3 through, amble_vec3 surfac
     return {name, through, surface, tolerance, rays_miss_margin, nullptr};
 }
 
-#define SHAPE(expression) []() -> btCollisionShape * { return (expression); }
+#define SHAPE(expression) ([]() -> btCollisionShape * { return (expression); })
 
 const recipe recipes[] = {
     {facts("box", CENTER, {2, 0.5, 0.75}),

@@ -118,7 +118,7 @@ constexpr specimen facts(const char *name, amble_vec3 through, amble_vec3 surfac
     return {name, through, surface, tolerance, false, nullptr};
 }
 
-#define SHAPE(expression) []() -> ShapeSettings * { return (expression); }
+#define SHAPE(expression) ([]() -> ShapeSettings * { return (expression); })
 
 const recipe recipes[] = {
     {facts("box", CENTER, {2, 0.5, 0.75}),
