@@ -68,7 +68,8 @@ struct jolt_world {
     layers layer_map;
     ObjectVsBroadPhaseLayerFilter any_broad_layer;
     layer_pairs pairs;
-    TempAllocatorMalloc scratch;
+    // Jolt asks for room for every possible contact in each step; untouched pages cost nothing.
+    TempAllocatorImplWithMallocFallback scratch{128U << 20U};
     JobSystemSingleThreaded jobs{cMaxPhysicsJobs};
     PhysicsSystem system;
     bool broad_phase_is_stale = false;
