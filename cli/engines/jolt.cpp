@@ -90,7 +90,7 @@ BodyID id_of(amble_host_object object) {
 void *create(uint32_t capacity, amble_vec3 gravity) {
     static const library jolt;
     auto *physics = new jolt_world;
-    const uint contacts = min(CONTACTS_FOR_EACH_BODY * (capacity + 8), 1U << 18);
+    const uint contacts = min(CONTACTS_FOR_EACH_BODY * (capacity + 8), 1U << 16);
     PhysicsSystem &system = physics->system;
     system.Init(capacity + 1, 0, contacts, contacts, physics->layer_map, physics->any_broad_layer,
                 physics->pairs);
