@@ -4,6 +4,8 @@ add_library(amble_core OBJECT
   base/names.c
   base/rotation.c
   base/trig.c
+  character/census.c
+  character/crowd.c
   character/crowd_member.c
   character/crowd_pairs.c
   character/crowd_solver.c

@@ -3,6 +3,7 @@
 #define AMBLE_BASE_COMPILER_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #if defined(_MSC_VER) && !defined(__clang__)
@@ -51,6 +52,12 @@ static inline void spin_unlock(volatile long *lock) {
     __atomic_store_n(lock, 0, __ATOMIC_RELEASE);
 }
 #endif
+
+ALWAYS_INLINE void prefetch_bytes(const void *start, size_t size) {
+    for (size_t at = 0; at < size; at += 64) {
+        prefetch((const unsigned char *)start + at);
+    }
+}
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define NO_INDEX UINT32_MAX

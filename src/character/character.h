@@ -108,9 +108,9 @@ typedef struct character {
     amble_character_def def;
     motor_settings settings;
     tick_rates rates;
-    bool has_early_hooks;                  /* any of the first phase */
-    bool ticking;                          /* a hook of its own may be running */
-    bool in_world_step, waits_for_carrier; /* how the world step under way treats it */
+    bool has_early_hooks; /* any of the first phase */
+    bool ticking;         /* a hook of its own may be running */
+    bool in_world_step;   /* it ticks with the rest in the step under way */
     character_state state;
     tick_memo memo;
     surroundings near;

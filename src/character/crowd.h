@@ -6,37 +6,62 @@
 #ifndef AMBLE_CHARACTER_CROWD_H
 #define AMBLE_CHARACTER_CROWD_H
 
+#include "character/census.h"
 #include "motor/motor.h"
 
 typedef struct crowd_pair {
-    vec3 normal; /* from the second to the first */
-    vec3 point;
-    double gap;
+    vec3 normal;          /* from the second to the first */
     double least_parting; /* m that they must move apart along the normal; usually negative */
     double softness;      /* m that they part for a unit of push */
     double push;          /* kg m */
-    double closing_speed;
     uint32_t members[2];
-    struct crowd_pair *next[2]; /* in each member's list */
     bool pressed;
+    double gap;
+    double closing_speed;
+    vec3 point;
 } crowd_pair;
 
+/* In order of use: a neighbour reads the first cache line, and the solver the second too. */
 typedef struct crowd_plan {
-    capsule_shape capsule;
-    vec3 wish, solved;  /* displacements */
-    vec3 ground_normal; /* zero unless it is stable, and so can only be pushed along the ground */
-    int64_t correction[3]; /* in fixed point, so that the order of its sum cannot show */
+    _Alignas(64) vec3 wish;
+    vec3 solved; /* both are displacements */
     double inverse_mass;
-    double travel; /* m that it is likely to move */
-    double knockback_speed, restitution;
-    double skin;
-    uint64_t layers, mask;
-    crowd_pair *pairs;
     uint32_t pressed_count;
-    uint32_t carrier; /* the character that it stands on, or NO_INDEX */
     bool solid;
     bool hurled; /* it is not moving by its own legs */
+
+    vec3 ground_normal; /* zero unless it is stable, and so can only be pushed along the ground */
+    int64_t correction[3]; /* in fixed point, so that the order of its sum cannot show */
+    double travel;         /* m that it is likely to move; negative if it will not give way */
+    double skin;
+
+    capsule_shape capsule;
+
+    uint64_t layers, mask;
+    double knockback_speed, restitution;
+    uint32_t carrier; /* the character that it stands on, or NO_INDEX */
 } crowd_plan;
+
+typedef struct crowd {
+    crowd_plan *plans;     /* by character */
+    uint32_t *first_links; /* by character, and one for the end */
+    uint32_t plan_capacity, first_link_capacity;
+    census everyone;
+    LIST_OF(crowd_pair *) links;   /* each character's pairs in turn */
+    LIST_OF(crowd_pair *) pressed; /* the pairs that the solver is working on */
+    LIST_OF(uint32_t) pushed;      /* their members */
+} crowd;
+
+/* The pairs that one character is in. */
+typedef struct crowd_links {
+    crowd_pair *const *pairs;
+    uint32_t count;
+} crowd_links;
+
+ALWAYS_INLINE crowd_links crowd_links_of(const crowd *throng, uint32_t index) {
+    uint32_t first = throng->first_links[index];
+    return (crowd_links){&throng->links.items[first], throng->first_links[index + 1] - first};
+}
 
 /* Metres that a pressed pair may overlap. The give lets a packed crowd move as one. */
 #define ALLOWED_OVERLAP 0.02
@@ -49,17 +74,43 @@ static inline vec3 crowd_mobility(const crowd_plan *plan, vec3 normal) {
     return vec3_scale(vec3_flatten(normal, plan->ground_normal), plan->inverse_mass);
 }
 
+/* Metres by which their plans so far run into each other. */
+static inline double crowd_shortfall(const crowd_pair *pair, const crowd_plan *first,
+                                     const crowd_plan *second) {
+    return pair->least_parting - vec3_dot(pair->normal, vec3_sub(first->solved, second->solved));
+}
+
+/* Two that stand one above the other do not count, as they cannot be parted along their ground. */
+static inline bool crowd_is_pressing(const crowd_pair *pair, const crowd_plan *first,
+                                     const crowd_plan *second) {
+    return pair->softness > 0.05 * min_of(first->inverse_mass, second->inverse_mass) + 1e-12 &&
+           crowd_shortfall(pair, first, second) > 1e-9;
+}
+
 static inline int crowd_side_of(const crowd_pair *pair, uint32_t index) {
     return pair->members[1] == index;
 }
 
+struct character;
 struct outbox;
 struct tick;
+
+/* Makes room for the indices below `count`. */
+bool amble_crowd_reserve(crowd *throng, allocator *memory, uint32_t count);
+void amble_crowd_free(crowd *throng, allocator *memory);
+
+/* Notes what a character means to do in this step. */
+void amble_crowd_enter(crowd *throng, uint32_t index, const struct character *self,
+                       census_tally *tally);
 
 /* What a character that is stuck in a crowd tries in place of its wish. */
 vec3 amble_crowd_jostle(const stance *at, double jam_time, vec3 wish);
 
-void amble_crowd_find_pairs(amble_world *world, uint32_t index, struct outbox *out);
+/* Finds the share of the pairs that falls to the characters in [first, end). */
+void amble_crowd_find_pairs(amble_world *world, uint32_t first, uint32_t end, struct outbox *out);
+
+/* Files the pairs that were found under their members. False if memory ran out for them. */
+bool amble_crowd_link(amble_world *world);
 
 /* False if memory ran out, and some pairs only block each other. */
 bool amble_crowd_solve(amble_world *world);

@@ -36,10 +36,11 @@ static bool fence_precedes(const plane *a, const plane *b) {
 }
 
 uint32_t amble_crowd_fences(const amble_world *world, uint32_t index, plane fences[MAX_FENCES]) {
-    const crowd_plan *plans = world->population->plans;
+    const crowd_plan *plans = world->population->crowd.plans;
+    crowd_links links = crowd_links_of(&world->population->crowd, index);
     uint32_t count = 0;
-    for (const crowd_pair *pair = plans[index].pairs; pair;
-         pair = pair->next[crowd_side_of(pair, index)]) {
+    for (uint32_t i = 0; i < links.count; i++) {
+        const crowd_pair *pair = links.pairs[i];
         int side = crowd_side_of(pair, index);
         const crowd_plan *other = &plans[pair->members[!side]];
         vec3 normal = normal_towards(pair, side);
@@ -62,9 +63,9 @@ uint32_t amble_crowd_fences(const amble_world *world, uint32_t index, plane fenc
 }
 
 bool amble_crowd_is_touching(const amble_world *world, uint32_t index, uint32_t other) {
-    const crowd_plan *plan = &world->population->plans[index];
-    for (const crowd_pair *pair = plan->pairs; pair;
-         pair = pair->next[crowd_side_of(pair, index)]) {
+    crowd_links links = crowd_links_of(&world->population->crowd, index);
+    for (uint32_t i = 0; i < links.count; i++) {
+        const crowd_pair *pair = links.pairs[i];
         if (pair->members[!crowd_side_of(pair, index)] == other) {
             return pair->gap < PAIR_MARGIN;
         }
@@ -73,11 +74,10 @@ bool amble_crowd_is_touching(const amble_world *world, uint32_t index, uint32_t 
 }
 
 /* The pushing pairs of a character, ordered by geometry and not by when they were found. */
-static uint32_t gather_pushes(const crowd_plan *plan, uint32_t index,
-                              const crowd_pair *pushes[MAX_FENCES]) {
+static uint32_t gather_pushes(crowd_links links, const crowd_pair *pushes[MAX_FENCES]) {
     uint32_t count = 0;
-    for (const crowd_pair *pair = plan->pairs; pair;
-         pair = pair->next[crowd_side_of(pair, index)]) {
+    for (uint32_t i = 0; i < links.count; i++) {
+        const crowd_pair *pair = links.pairs[i];
         uint32_t at = count - (count == MAX_FENCES);
         if (pair->push <= 0.0 ||
             (count == MAX_FENCES && !vec3_precedes(pair->point, pushes[at]->point))) {
@@ -120,10 +120,11 @@ static void hold_to_fences(tick *now, double fastest) {
 static void time_jam(tick *now) {
     character_state *state = now->state;
     vec3 wish = now->memo->displacement;
-    double progress = vec3_dot(vec3_sub(state->stance.foot,
-                                        now->world->population->plans[now->index].capsule.center),
-                               wish) +
-                      0.5 * state->stance.height * vec3_dot(state->stance.up, wish);
+    double progress =
+        vec3_dot(vec3_sub(state->stance.foot,
+                          now->world->population->crowd.plans[now->index].capsule.center),
+                 wish) +
+        0.5 * state->stance.height * vec3_dot(state->stance.up, wish);
     uint32_t hemmed_in = now->motor.hit_count + state->contact_count / 2;
     bool jammed = hemmed_in >= 2 && progress < JAMMED_SHARE * vec3_length_squared(wish);
     state->jam_time = jammed ? state->jam_time + now->dt
@@ -131,12 +132,13 @@ static void time_jam(tick *now) {
 }
 
 void amble_crowd_meet(tick *now) {
-    const crowd_plan *plans = now->world->population->plans;
+    const crowd_plan *plans = now->world->population->crowd.plans;
     const crowd_plan *plan = &plans[now->index];
     character_state *state = now->state;
     motor *mover = &now->motor;
     const crowd_pair *pushes[MAX_FENCES];
-    uint32_t count = gather_pushes(plan, now->index, pushes);
+    uint32_t count =
+        gather_pushes(crowd_links_of(&now->world->population->crowd, now->index), pushes);
     double fastest_squared = vec3_length_squared(state->velocity);
     for (uint32_t i = 0; i < count && mover->hit_count < MAX_HITS; i++) {
         const crowd_pair *pair = pushes[i];

@@ -8,11 +8,12 @@
 /* Within this sine of head-on, rounding does not get to choose a side to pass on. */
 #define HEAD_ON_SINE 1e-4
 
+/* Plans are fetched from memory this long before they are read. */
+enum { COUPLES_AHEAD = 4 };
+
 typedef struct pair_search {
     amble_world *world;
     outbox *out;
-    uint32_t index;
-    const grid_entry *own;
 } pair_search;
 
 /* For axes that meet: level, and away from how they are moving if they are. */
@@ -26,8 +27,8 @@ static vec3 any_parting_direction(const crowd_plan *first, const crowd_plan *sec
 }
 
 static void describe_pair(crowd_pair *pair, const amble_world *world, vec3 apart, double along) {
-    const crowd_plan *first = &world->population->plans[pair->members[0]];
-    const crowd_plan *second = &world->population->plans[pair->members[1]];
+    const crowd_plan *first = &world->population->crowd.plans[pair->members[0]];
+    const crowd_plan *second = &world->population->crowd.plans[pair->members[1]];
     vec3 closing = vec3_sub(second->wish, first->wish);
     bool coincide = vec3_length_squared(apart) < 1e-12;
     vec3 normal = coincide
@@ -49,29 +50,25 @@ static void describe_pair(crowd_pair *pair, const amble_world *world, vec3 apart
     pair->softness = vec3_dot(crowd_mobility(first, normal), normal) +
                      vec3_dot(crowd_mobility(second, normal), normal);
     pair->closing_speed = max_of(approach, 0.0) / world->dt;
+    pair->push = 0.0;
+    pair->pressed = crowd_is_pressing(pair, first, second);
 }
 
-static void consider_pair(void *context, uint32_t other, const grid_entry *entry) {
-    const pair_search *finding = context;
-    const grid_entry *own = finding->own;
-    /* The faster of the two searches further, so the pair is its to find. */
-    if (entry->travel > own->travel || (entry->travel == own->travel && other <= finding->index)) {
-        return;
-    }
-    bool own_first =
-        vec3_precedes(own->capsule.center, entry->capsule.center) ||
-        (vec3_equal(own->capsule.center, entry->capsule.center) && finding->index < other);
+static void consider_couple(const pair_search *finding, uint32_t one, uint32_t other) {
+    const crowd_plan *plans = finding->world->population->crowd.plans;
+    bool in_order =
+        vec3_precedes(plans[one].capsule.center, plans[other].capsule.center) ||
+        (vec3_equal(plans[one].capsule.center, plans[other].capsule.center) && one < other);
+    const uint32_t members[2] = {in_order ? one : other, in_order ? other : one};
+    const crowd_plan *first = &plans[members[0]];
+    const crowd_plan *second = &plans[members[1]];
     double along;
-    vec3 apart = own_first ? capsule_axes_apart(&own->capsule, &entry->capsule, &along)
-                           : capsule_axes_apart(&entry->capsule, &own->capsule, &along);
-    double gap = vec3_length(apart) - (own->capsule.radius + entry->capsule.radius);
-    if (gap >= own->travel + max_of(entry->travel, 0.0) + PAIR_MARGIN) {
-        return;
-    }
-    const crowd_plan *plans = finding->world->population->plans;
-    const crowd_plan *mine = &plans[finding->index];
-    if (!(mine->layers & plans[other].mask) || !(mine->mask & plans[other].layers) ||
-        plans[other].carrier == finding->index) {
+    vec3 apart = capsule_axes_apart(&first->capsule, &second->capsule, &along);
+    double gap = vec3_length(apart) - (first->capsule.radius + second->capsule.radius);
+    if (gap >= max_of(first->travel, 0.0) + max_of(second->travel, 0.0) + PAIR_MARGIN ||
+        max_of(first->travel, second->travel) < 0.0 || !(first->layers & second->mask) ||
+        !(first->mask & second->layers) || first->carrier == members[1] ||
+        second->carrier == members[0]) {
         return;
     }
     crowd_pair *pair = LIST_APPEND(world_memory(finding->world), finding->out->pairs);
@@ -79,19 +76,28 @@ static void consider_pair(void *context, uint32_t other, const grid_entry *entry
         finding->out->overflowed = true;
         return;
     }
-    *pair = (crowd_pair){
-        .gap = gap,
-        .members = {own_first ? finding->index : other, own_first ? other : finding->index}};
+    pair->gap = gap;
+    pair->members[0] = members[0];
+    pair->members[1] = members[1];
     describe_pair(pair, finding->world, apart, along);
 }
 
-void amble_crowd_find_pairs(amble_world *world, uint32_t index, outbox *out) {
-    const character_grid *grid = &world->population->grid;
-    const grid_entry *own = &grid->entries[index];
-    if (own->present && own->travel >= 0.0) {
-        const capsule_shape *capsule = &own->capsule;
-        bounds box = bounds_of_capsule(capsule->center, capsule->axis, capsule->half_length,
-                                       capsule->radius + 2.0 * own->travel + PAIR_MARGIN);
-        amble_grid_visit(grid, &box, consider_pair, &(pair_search){world, out, index, own});
+static void consider_couples(void *context, const census_couple *couples, uint32_t count) {
+    const pair_search *finding = context;
+    const crowd_plan *plans = finding->world->population->crowd.plans;
+    for (uint32_t i = 0; i < count + COUPLES_AHEAD; i++) {
+        if (i < count) {
+            prefetch_bytes(&plans[couples[i].finder], sizeof *plans);
+            prefetch_bytes(&plans[couples[i].found], sizeof *plans);
+        }
+        if (i >= COUPLES_AHEAD) {
+            consider_couple(finding, couples[i - COUPLES_AHEAD].finder,
+                            couples[i - COUPLES_AHEAD].found);
+        }
     }
+}
+
+void amble_crowd_find_pairs(amble_world *world, uint32_t first, uint32_t end, outbox *out) {
+    amble_census_visit(&world->population->crowd.everyone, first, end, consider_couples,
+                       &(pair_search){world, out});
 }

@@ -5,33 +5,25 @@ enum { SOLVER_ROUNDS = 6 };
 
 #define FIXED_POINT_UNIT 1099511627776.0
 
-static double shortfall(const crowd_pair *pair, const crowd_plan *plans) {
-    return pair->least_parting - vec3_dot(pair->normal, vec3_sub(plans[pair->members[0]].solved,
-                                                                 plans[pair->members[1]].solved));
-}
-
-/* Takes a pair up for the solver if their plans run into each other. */
+/* Takes a pair up for the solver. */
 static bool press(amble_world *world, crowd_pair *pair) {
-    population *all = world->population;
-    /* Two that stand one above the other cannot be parted along their ground. */
-    double stiffest = min_of(all->plans[pair->members[0]].inverse_mass,
-                             all->plans[pair->members[1]].inverse_mass);
-    if (pair->pressed || pair->softness <= 0.05 * stiffest + 1e-12 ||
-        shortfall(pair, all->plans) <= 1e-9) {
-        return true;
-    }
+    crowd *throng = &world->population->crowd;
     /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers. */
-    crowd_pair **place = LIST_APPEND(world_memory(world), all->pressed);
-    if (place) {
-        *place = pair;
-        pair->pressed = true;
-        all->plans[pair->members[0]].pressed_count++;
-        all->plans[pair->members[1]].pressed_count++;
+    crowd_pair **place = LIST_APPEND(world_memory(world), throng->pressed);
+    pair->pressed = place != NULL;
+    if (!place) {
+        return false;
     }
-    return place != NULL;
+    *place = pair;
+    for (int side = 0; side < 2; side++) {
+        if (throng->plans[pair->members[side]].pressed_count++ == 0) {
+            throng->pushed.items[throng->pushed.count++] = pair->members[side];
+        }
+    }
+    return true;
 }
 
-static void add_correction(crowd_plan *plan, vec3 normal, double push) {
+ALWAYS_INLINE void add_correction(crowd_plan *plan, vec3 normal, double push) {
     vec3 change = vec3_scale(vec3_limit(vec3_scale(crowd_mobility(plan, normal), push), 1000.0),
                              FIXED_POINT_UNIT);
     plan->correction[0] += (int64_t)change.x;
@@ -46,16 +38,17 @@ static void apply_corrections(crowd_plan *plan) {
 }
 
 /* Every pair works from the plans as the round began, so their order does not matter. */
-static double solve_round(population *all) {
+static double solve_round(crowd *throng) {
     double largest = 0.0;
-    for (uint32_t i = 0; i < all->pressed.count; i++) {
-        crowd_pair *pair = all->pressed.items[i];
-        crowd_plan *first = &all->plans[pair->members[0]];
-        crowd_plan *second = &all->plans[pair->members[1]];
+    for (uint32_t i = 0; i < throng->pressed.count; i++) {
+        crowd_pair *pair = throng->pressed.items[i];
+        crowd_plan *first = &throng->plans[pair->members[0]];
+        crowd_plan *second = &throng->plans[pair->members[1]];
         uint32_t sharers = first->pressed_count > second->pressed_count ? first->pressed_count
                                                                         : second->pressed_count;
-        double change = max_of(shortfall(pair, all->plans) / (pair->softness * 0.5 * (sharers + 1)),
-                               -pair->push);
+        double change =
+            max_of(crowd_shortfall(pair, first, second) / (pair->softness * 0.5 * (sharers + 1)),
+                   -pair->push);
         if (fabs(change) * pair->softness < 1e-7) {
             continue;
         }
@@ -64,22 +57,24 @@ static double solve_round(population *all) {
         add_correction(second, pair->normal, -change);
         largest = max_of(largest, fabs(change) * pair->softness);
     }
-    for (uint32_t i = 0; i < all->pressed.count; i++) {
-        apply_corrections(&all->plans[all->pressed.items[i]->members[0]]);
-        apply_corrections(&all->plans[all->pressed.items[i]->members[1]]);
+    for (uint32_t i = 0; i < throng->pushed.count; i++) {
+        apply_corrections(&throng->plans[throng->pushed.items[i]]);
     }
     return largest;
 }
 
 /* A push may have sent the members of pressed pairs into their other neighbours. */
 static bool press_neighbors(amble_world *world) {
-    population *all = world->population;
+    const crowd *throng = &world->population->crowd;
     bool complete = true;
-    for (uint32_t i = 0, count = all->pressed.count; i < 2 * count; i++) {
-        uint32_t member = all->pressed.items[i / 2]->members[i % 2];
-        for (crowd_pair *pair = all->plans[member].pairs; pair;
-             pair = pair->next[crowd_side_of(pair, member)]) {
-            complete &= press(world, pair);
+    for (uint32_t i = 0, count = throng->pushed.count; i < count; i++) {
+        crowd_links links = crowd_links_of(throng, throng->pushed.items[i]);
+        for (uint32_t j = 0; j < links.count; j++) {
+            crowd_pair *pair = links.pairs[j];
+            if (!pair->pressed && crowd_is_pressing(pair, &throng->plans[pair->members[0]],
+                                                    &throng->plans[pair->members[1]])) {
+                complete &= press(world, pair);
+            }
         }
     }
     return complete;
@@ -87,27 +82,25 @@ static bool press_neighbors(amble_world *world) {
 
 bool amble_crowd_solve(amble_world *world) {
     population *all = world->population;
+    crowd *throng = &all->crowd;
     bool complete = true;
-    all->pressed.count = 0;
+    throng->pressed.count = throng->pushed.count = 0;
     for (uint32_t batch = 0; batch < all->batches.count; batch++) {
         const outbox *out = &all->batches.items[batch];
         for (uint32_t i = 0; i < out->pairs.count; i++) {
-            crowd_pair *pair = &out->pairs.items[i];
-            for (int side = 0; side < 2; side++) {
-                pair->next[side] = all->plans[pair->members[side]].pairs;
-                all->plans[pair->members[side]].pairs = pair;
+            if (out->pairs.items[i].pressed) {
+                complete &= press(world, &out->pairs.items[i]);
             }
-            complete &= press(world, pair);
         }
     }
-    for (int round = 0; round < SOLVER_ROUNDS && solve_round(all) > 1e-6; round++) {
+    for (int round = 0; round < SOLVER_ROUNDS && solve_round(throng) > 1e-6; round++) {
         if (round == 1) {
             complete &= press_neighbors(world);
         }
     }
     /* A push must not take anyone further than its pairs were looked for. The speed is kept. */
-    for (uint32_t i = 0; i < 2 * all->pressed.count; i++) {
-        crowd_plan *plan = &all->plans[all->pressed.items[i / 2]->members[i % 2]];
+    for (uint32_t i = 0; i < throng->pushed.count; i++) {
+        crowd_plan *plan = &throng->plans[throng->pushed.items[i]];
         double most = max_of(plan->travel, 0.0) + 0.5 * (PAIR_MARGIN + ALLOWED_OVERLAP);
         if (vec3_length(plan->solved) > 1.000001 * most) {
             plan->solved = vec3_limit(plan->solved, most);

@@ -7,7 +7,6 @@
 
 typedef struct grid_entry {
     capsule_shape capsule;
-    double travel; /* m that it means to move in this step; negative if it will not give way */
     uint64_t cell;
     uint32_t next; /* in its bucket; an index plus one, as is all that a bucket holds */
     bool present;

@@ -134,7 +134,7 @@ static meeting measure_meeting(const tick *now, const motor_hit *hit) {
     uint32_t party = hit->at.party;
     meeting met = {.point = hit->at.point};
     if (party_is_character(party)) {
-        met.other_softness = 1.0 / world->population->characters[party_index(party)].def.mass;
+        met.other_softness = 1.0 / world->population->characters[party_index(party)]->def.mass;
     } else if (world->bodies[party].kind == AMBLE_BODY_DYNAMIC) {
         const body *thing = &world->bodies[party];
         met.point = point_of_push(now, hit, thing);
@@ -186,7 +186,7 @@ static void push_other(tick *now, const motor_hit *hit, const meeting *met, doub
         amble_give_impulse(now, hit->at.party, push, met->point, VEC3_ZERO);
     } else if (now->out) {
         character_state *other =
-            &now->world->population->characters[party_index(hit->at.party)].state;
+            &now->world->population->characters[party_index(hit->at.party)]->state;
         other->pending_shove = vec3_limit(
             vec3_add_scaled(other->pending_shove, push, met->other_softness), AMBLE_MAX_SPEED);
         other->flags |= STATE_FORCES_PENDING;

@@ -61,14 +61,18 @@ static void free_outbox(allocator *memory, outbox *out) {
 
 static void free_population(population *all, allocator *memory) {
     for (uint32_t i = 0; i < all->slots.all.count; i++) {
-        amble_surroundings_drop(&all->characters[i].near, memory);
+        amble_surroundings_drop(&all->characters[i]->near, memory);
     }
+    for (uint32_t i = 0; i < all->capacity; i++) {
+        amble_memory_free(memory, all->characters[i]);
+    }
+    amble_crowd_free(&all->crowd, memory);
     for (uint32_t i = 0; i < all->batches.capacity; i++) {
         free_outbox(memory, &all->batches.items[i]);
     }
     free_outbox(memory, &all->loose);
-    void *arrays[] = {all->characters, all->slots.all.items, all->grid.entries, all->grid.buckets,
-                      all->plans,      all->pressed.items,   all->batches.items};
+    void *arrays[] = {(void *)all->characters, all->slots.all.items, all->grid.entries,
+                      all->grid.buckets, all->batches.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         amble_memory_free(memory, arrays[i]);
     }
@@ -111,19 +115,30 @@ amble_result amble_world_drop_caches(amble_world *world) {
     RETURN_IF_FAILED(world_check_idle(world));
     population *all = world->population;
     for (uint32_t i = 0; i < all->slots.all.count; i++) {
-        amble_surroundings_drop(&all->characters[i].near, world_memory(world));
-        all->characters[i].memo.checked_revision = 0;
+        amble_surroundings_drop(&all->characters[i]->near, world_memory(world));
+        all->characters[i]->memo.checked_revision = 0;
     }
     return AMBLE_OK;
 }
 
 void amble_population_track(amble_world *world, uint32_t index) {
     population *all = world->population;
-    const character *self = &all->characters[index];
+    const character *self = all->characters[index];
     if (world->activity != WORLD_THREADED && self->def.solid) {
         capsule_shape capsule = stance_capsule(&self->state.stance);
         amble_grid_put(&all->grid, index, &capsule);
     }
+}
+
+static bool allocate_character(population *all, allocator *memory, uint32_t index) {
+    if (!amble_memory_reserve(memory, (void *)&all->characters, &all->capacity, index + 1,
+                              sizeof(character *))) {
+        return false;
+    }
+    if (!all->characters[index]) {
+        all->characters[index] = amble_memory_allocate(memory, 1, sizeof(character));
+    }
+    return all->characters[index] != NULL;
 }
 
 static amble_result make_room_for_character(amble_world *world, uint32_t *index) {
@@ -136,16 +151,12 @@ static amble_result make_room_for_character(amble_world *world, uint32_t *index)
         return AMBLE_ERROR_OUT_OF_MEMORY;
     }
     outbox *out = &all->batches.items[batch];
-    bool reserved =
-        amble_memory_reserve(memory, &all->characters, &all->capacity, count,
-                             sizeof *all->characters) &&
-        amble_memory_reserve(memory, &all->plans, &all->plan_capacity, count, sizeof *all->plans) &&
-        amble_grid_reserve(&all->grid, memory, count) &&
-        amble_memory_reserve(memory, (void *)&all->pressed.items, &all->pressed.capacity, 2 * count,
-                             sizeof(crowd_pair *)) &&
-        LIST_RESERVE(memory, out->events, RESERVED_EVENTS) &&
-        LIST_RESERVE(memory, out->impulses, RESERVED_IMPULSES) &&
-        LIST_RESERVE(memory, out->pairs, RESERVED_PAIRS);
+    bool reserved = allocate_character(all, memory, *index) &&
+                    amble_crowd_reserve(&all->crowd, memory, count) &&
+                    amble_grid_reserve(&all->grid, memory, count) &&
+                    LIST_RESERVE(memory, out->events, RESERVED_EVENTS) &&
+                    LIST_RESERVE(memory, out->impulses, RESERVED_IMPULSES) &&
+                    LIST_RESERVE(memory, out->pairs, RESERVED_PAIRS);
     if (reserved && batch >= all->batches.count) {
         all->batches.count = batch + 1;
     }
@@ -166,10 +177,10 @@ amble_result amble_character_create(amble_world *world, const amble_character_de
 
     population *all = world->population;
     *id = (amble_character_id){index, slots_take(&all->slots, index)};
-    character *self = &all->characters[index];
+    character *self = all->characters[index];
     character_state *state = &self->state;
     memset(self, 0, sizeof *self);
-    memset(&all->plans[index], 0, sizeof *all->plans);
+    memset(&all->crowd.plans[index], 0, sizeof *all->crowd.plans);
     amble_settings_apply(self, &def);
     world->activity = WORLD_CALLING_MOVER;
     state->gravity = vec3_scale(amble_gravity_at(world, self, *id, def.position),
@@ -198,7 +209,8 @@ amble_result amble_character_destroy(amble_world *world, amble_character_id id) 
     RETURN_IF_FAILED(world_change_character(world, id, &self));
     population *all = world->population;
     all->solid_count -= self->def.solid != 0;
-    all->plans[id.index] = (crowd_plan){0};
+    all->crowd.plans[id.index] = (crowd_plan){0};
+    census_leave(&all->crowd.everyone, id.index);
     amble_grid_remove(&all->grid, id.index);
     amble_surroundings_drop(&self->near, world_memory(world));
     slots_release(&all->slots, id.index);

@@ -163,7 +163,7 @@ static void fill_report(const tick *now, amble_move_report *report) {
 
 static void run_dry(amble_world *world, uint32_t index, vec3 displacement, uint32_t flags,
                     amble_move_report *report) {
-    character *self = &world->population->characters[index];
+    character *self = world->population->characters[index];
     character_state state = self->state;
     tick_memo memo = {0};
     /* In a threaded step other characters are in motion, and a hook has its ride behind it. */

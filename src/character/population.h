@@ -11,17 +11,18 @@
 enum { BATCH_SIZE = 32 };
 
 typedef struct outbox {
-    LIST_OF(amble_event) events;
+    _Alignas(64) /* threads fill neighbouring ones */
+        LIST_OF(amble_event) events;
     LIST_OF(amble_impulse) impulses;
     LIST_OF(crowd_pair) pairs;
+    census_tally tally;
     uint32_t first_event; /* how many came before these */
+    uint32_t riders;      /* a bit for each that stands on another, and is still to tick */
     bool overflowed;
-    bool has_riders;     /* some character stands on another, and is still to tick */
-    uint32_t padding[2]; /* to a cache line, since threads fill neighbouring ones */
 } outbox;
 
 typedef struct population {
-    character *characters;
+    character **characters; /* each is kept for whoever takes its slot next */
     slots slots;
     uint32_t capacity;
     uint32_t solid_count;
@@ -29,9 +30,7 @@ typedef struct population {
     bool in_crowd_move; /* characters are moving by their plans, perhaps on several threads */
 
     character_grid grid;
-    crowd_plan *plans;
-    uint32_t plan_capacity;
-    LIST_OF(crowd_pair *) pressed; /* the pairs that the crowd's solver is working on */
+    crowd crowd;
 
     LIST_OF(outbox) batches;
     uint32_t batched_event_count, counted_batches;
@@ -41,7 +40,7 @@ typedef struct population {
 /* Null for a stale handle. */
 ALWAYS_INLINE character *world_find_character(const amble_world *world, amble_character_id id) {
     const population *all = world->population;
-    return slots_hold(&all->slots, id.index, id.generation) ? &all->characters[id.index] : NULL;
+    return slots_hold(&all->slots, id.index, id.generation) ? all->characters[id.index] : NULL;
 }
 
 ALWAYS_INLINE amble_character_id world_character_id(const amble_world *world, uint32_t index) {
@@ -57,7 +56,7 @@ ALWAYS_INLINE amble_result world_read_character(const amble_world *world, amble_
     if (!slots_hold(&world->population->slots, id.index, id.generation)) {
         return AMBLE_ERROR_STALE_HANDLE;
     }
-    *found = &world->population->characters[id.index];
+    *found = world->population->characters[id.index];
     return world->activity == WORLD_THREADED && !(*found)->ticking ? AMBLE_ERROR_BUSY : AMBLE_OK;
 }
 
@@ -66,7 +65,7 @@ ALWAYS_INLINE amble_result world_steer_character(amble_world *world, amble_chara
                                                  character **found) {
     const character *readable = NULL;
     CHECK_ARGUMENT(world, world_read_character(world, id, &readable), "character");
-    *found = &world->population->characters[id.index];
+    *found = world->population->characters[id.index];
     return world_blame(world, world->activity == WORLD_CALLING_MOVER ? AMBLE_ERROR_BUSY : AMBLE_OK,
                        "world");
 }
@@ -86,6 +85,11 @@ ALWAYS_INLINE bool party_is_body(uint32_t party) {
 }
 ALWAYS_INLINE uint32_t party_index(uint32_t party) {
     return party & ~PARTY_CAPSULE;
+}
+/* The character that one stands on, or NO_INDEX. */
+ALWAYS_INLINE uint32_t carrier_of(const character *self) {
+    uint32_t party = self->state.stance.ground.party;
+    return party_is_character(party) ? party_index(party) : NO_INDEX;
 }
 ALWAYS_INLINE const slots *party_slots(const amble_world *world, uint32_t party) {
     return party_is_body(party) ? &world->body_slots : &world->population->slots;
@@ -115,7 +119,7 @@ static inline uint64_t party_user_data(const amble_world *world, party_id id) {
     }
     return party_is_body(id.party)
                ? world->bodies[id.party].user_data
-               : world->population->characters[party_index(id.party)].def.user_data;
+               : world->population->characters[party_index(id.party)]->def.user_data;
 }
 
 /* The public form of a contact; its distance and closing speed are left at zero. */

@@ -14,7 +14,7 @@ static void visit_character(void *context, uint32_t index, const grid_entry *ent
     const character_search *finding = context;
     const search *how = finding->how;
     uint32_t party = PARTY_CAPSULE | index;
-    const character *other = &how->world->population->characters[index];
+    const character *other = how->world->population->characters[index];
     if (party == how->own_party || party == how->skip_party ||
         (how->only_party != NO_PARTY && party != how->only_party) ||
         !(other->def.layers & how->mask)) {
@@ -30,7 +30,7 @@ static void visit_character(void *context, uint32_t index, const grid_entry *ent
 
 void amble_find_other_characters(const search *how, probe *query) {
     const population *all = how->world->population;
-    const character *asker = how->asker.generation ? &all->characters[how->asker.index] : NULL;
+    const character *asker = how->asker.generation ? all->characters[how->asker.index] : NULL;
     if (all->solid_count > (asker ? 1u : 0u)) {
         amble_grid_visit(&all->grid, &query->box, visit_character,
                          &(character_search){how, query, asker});

@@ -20,9 +20,9 @@ vec3 amble_party_velocity(const amble_world *world, uint32_t party, vec3 point) 
     /* Other threads may be ticking that character; its plan says as much. */
     const population *all = world->population;
     if (all->in_crowd_move) {
-        return vec3_scale(all->plans[party_index(party)].solved, 1.0 / world->dt);
+        return vec3_scale(all->crowd.plans[party_index(party)].solved, 1.0 / world->dt);
     }
-    return world_velocity(&all->characters[party_index(party)].state);
+    return world_velocity(&all->characters[party_index(party)]->state);
 }
 
 /* A character's velocity is its lower sphere's, which is also the point that is carried. */
@@ -118,7 +118,7 @@ void amble_ride_ground(tick *now) {
     }
     if (party_is_character(at->ground.party)) {
         const character_state *carrier =
-            &world->population->characters[party_index(at->ground.party)].state;
+            &world->population->characters[party_index(at->ground.party)]->state;
         vec3 by = vec3_sub(carrier->stance.foot, carrier->previous_foot);
         at->ground.point = vec3_add(at->ground.point, by);
         carry(now, vec3_limit(by, AMBLE_MAX_DISTANCE));

@@ -41,7 +41,7 @@ static void write_world(stream *flow, const amble_world *world) {
     for (uint32_t i = 0; i < all->slots.all.count; i++) {
         if (slots_in_use(&all->slots, i)) {
             write_handle(flow, &all->slots, i);
-            write_character(flow, &all->characters[i]);
+            write_character(flow, all->characters[i]);
         }
     }
     uint32_t count = 0;

@@ -131,7 +131,7 @@ void amble_check_place(tick *now) {
 }
 
 void amble_put_down(amble_world *world, uint32_t index, vec3 foot) {
-    character *self = &world->population->characters[index];
+    character *self = world->population->characters[index];
     character_state *state = &self->state;
     motor mover;
     state->stance.foot = foot;

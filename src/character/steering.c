@@ -85,7 +85,7 @@ amble_result amble_character_get_def(const amble_world *world, amble_character_i
 }
 
 static bool fit_capsule(amble_world *world, uint32_t index, const amble_character_def *def) {
-    character *self = &world->population->characters[index];
+    character *self = world->population->characters[index];
     if (def->radius == self->def.radius && def->height == self->def.height) {
         return true;
     }
@@ -145,7 +145,7 @@ amble_result amble_character_resize(amble_world *world, amble_character_id id, d
 }
 
 void amble_character_adopt_state(amble_world *world, uint32_t index, const character_state *state) {
-    character *self = &world->population->characters[index];
+    character *self = world->population->characters[index];
     self->state = *state;
     self->memo.checked_revision = 0;
     self->memo.begun = false;

@@ -214,6 +214,11 @@ ALWAYS_INLINE void change_ground(tick *now, const footing *before) {
     }
 }
 
+ALWAYS_INLINE bool has_neighbors(const tick *now) {
+    return now->others == COMPANY_CROWD &&
+           crowd_links_of(&now->world->population->crowd, now->index).count > 0;
+}
+
 ALWAYS_INLINE void move_and_meet(tick *now, vec3 displacement) {
     character_state *state = now->state;
     tick_memo *memo = now->memo;
@@ -231,7 +236,7 @@ ALWAYS_INLINE void move_and_meet(tick *now, vec3 displacement) {
     if (mover->worn) {
         amble_resolve_overlap(now);
     }
-    if (now->others == COMPANY_CROWD && now->world->population->plans[now->index].pairs) {
+    if (has_neighbors(now)) {
         amble_crowd_meet(now);
     } else {
         state->jam_time = 0.0;
@@ -273,10 +278,10 @@ ALWAYS_INLINE void finish_tick(tick *now) {
     character_state *state = now->state;
     vec3 displacement = now->memo->displacement;
     plane fences[MAX_FENCES];
-    if (now->others == COMPANY_CROWD && now->world->population->plans[now->index].pairs) {
+    if (has_neighbors(now)) {
         now->motor.fences = fences;
         now->motor.fence_count = amble_crowd_fences(now->world, now->index, fences);
-        displacement = now->world->population->plans[now->index].solved;
+        displacement = now->world->population->crowd.plans[now->index].solved;
     }
     if (state->step_offset != 0.0) {
         state->step_offset =

@@ -72,7 +72,7 @@ ALWAYS_INLINE void prepare_motor(motor *mover, const amble_world *world, uint32_
 
 ALWAYS_INLINE void prepare_tick(tick *now, amble_world *world, uint32_t index, outbox *out,
                                 company others) {
-    character *self = &world->population->characters[index];
+    character *self = world->population->characters[index];
     now->world = world;
     now->self = self;
     now->state = &self->state;

@@ -33,66 +33,31 @@ static void run_batches(amble_world *world, amble_task_fn task, pass *work) {
     world->activity = WORLD_TICKING;
 }
 
-static uint32_t carrier_of(const character *self) {
-    uint32_t party = self->state.stance.ground.party;
-    return party_is_character(party) ? party_index(party) : NO_INDEX;
-}
-
-static void write_plan(crowd_plan *plan, const character *self, bool ticks) {
-    const character_state *state = &self->state;
-    bool standing = is_standing(state);
-    plan->capsule = stance_capsule(&state->stance);
-    plan->wish = ticks ? self->memo.displacement : VEC3_ZERO;
-    if (state->jam_time > 0.0 && standing) {
-        plan->wish = amble_crowd_jostle(&state->stance, state->jam_time, plan->wish);
-    }
-    plan->solved = plan->wish;
-    plan->travel =
-        ticks ? sqrt(max_of(vec3_length_squared(plan->wish), self->memo.last_travel_squared))
-              : -1.0;
-    plan->knockback_speed = self->def.knockback_speed;
-    plan->restitution = self->def.restitution;
-    plan->ground_normal = standing ? state->stance.ground.normal : VEC3_ZERO;
-    plan->correction[0] = plan->correction[1] = plan->correction[2] = 0;
-    plan->inverse_mass = ticks ? 1.0 / self->def.mass : 0.0;
-    plan->skin = self->def.skin;
-    plan->layers = self->def.layers;
-    plan->mask = self->def.mask;
-    plan->pairs = NULL;
-    plan->pressed_count = 0;
-    plan->carrier = carrier_of(self);
-    plan->solid = self->def.solid != 0;
-    plan->hurled = !standing || state->control < 1.0;
-}
-
-ALWAYS_INLINE void prefetch_bytes(const void *start, size_t size) {
-    for (size_t at = 0; at < size; at += 64) {
-        prefetch((const unsigned char *)start + at);
-    }
-}
-
 /* In a big world no character is still in cache from the last step. This asks for the parts that a
  * tick touches: of the next character, and of the one after so as to know its triangles' count. */
-ALWAYS_INLINE void prefetch_ahead(const character *self, bool moves) {
-    const character *next = self + 1;
+ALWAYS_INLINE void prefetch_ahead(character *const *coming, bool moves) {
+    const character *next = coming[0];
     prefetch_bytes(next, offsetof(character, state.pending_impulse));
     prefetch_bytes(&next->memo, offsetof(tick_memo, shifts));
-    prefetch_bytes(&next->near, offsetof(surroundings, cuts[0].clusters));
+    prefetch_bytes(&next->near, moves ? offsetof(surroundings, cuts[0].clusters)
+                                      : offsetof(surroundings, lone.at));
     if (moves) {
         uint32_t blocks = next->near.cuts[0].block_count;
         prefetch_bytes(next->near.gathered,
                        blocks <= CUT_BLOCKS ? blocks * sizeof(triangle_block) : 0);
-        prefetch(&(next + 1)->near.cuts[0].block_count);
+        prefetch(&coming[1]->near.cuts[0].block_count);
     }
 }
 
-ALWAYS_INLINE void prefetch_pairs(const crowd_plan *plan, const crowd_plan *plans) {
-    const crowd_pair *pair = plan->pairs;
-    if (pair) {
-        prefetch(&plans[pair->members[0]].solved);
-        prefetch(&plans[pair->members[1]].solved);
-        prefetch(pair->next[0]);
-        prefetch(pair->next[1]);
+ALWAYS_INLINE void prefetch_pairs(const crowd *throng, uint32_t next) {
+    crowd_links links = crowd_links_of(throng, next);
+    for (uint32_t i = 0; i < links.count; i++) {
+        prefetch(&throng->plans[links.pairs[i]->members[!crowd_side_of(links.pairs[i], next)]]);
+    }
+    prefetch_bytes(&throng->plans[next], offsetof(crowd_plan, layers));
+    links = crowd_links_of(throng, next + 1);
+    for (uint32_t i = 0; i < links.count; i++) {
+        prefetch_bytes(links.pairs[i], sizeof(crowd_pair));
     }
 }
 
@@ -122,30 +87,29 @@ static void tick_batch(void *context, uint32_t batch) {
         if (!slots_in_use(&all->slots, index)) {
             continue;
         }
-        character *self = &all->characters[index];
+        character *self = all->characters[index];
         if (all->slots.all.count > CHARACTERS_IN_CACHE && index + 2 < all->slots.all.count) {
             if (work->stages == PASS_FINISH && work->others == COMPANY_CROWD) {
-                prefetch_pairs(&all->plans[index + 1], all->plans);
-                prefetch(all->plans[index + 2].pairs);
+                prefetch_pairs(&all->crowd, index + 1);
             }
-            prefetch_ahead(self,
+            prefetch_ahead(&all->characters[index + 1],
                            (work->stages & PASS_FINISH) && !vec3_is_zero(self->state.velocity));
         }
         if (work->stages & PASS_BEGIN) {
             self->state.flags &= ~(uint32_t)STATE_RODE;
-            self->waits_for_carrier = !self->def.manual && carrier_of(self) != NO_INDEX;
-            self->in_world_step = !self->def.manual && !self->waits_for_carrier;
-            out->has_riders |= self->waits_for_carrier;
+            bool rides = !self->def.manual && carrier_of(self) != NO_INDEX;
+            self->in_world_step = !self->def.manual && !rides;
+            out->riders |= (uint32_t)rides << index % BATCH_SIZE;
         }
         if (self->in_world_step) {
             tick_character(work, index, out);
         }
         if (work->others == COMPANY_CROWD && work->stages != PASS_FINISH) {
-            write_plan(&all->plans[index], self, self->in_world_step);
+            amble_crowd_enter(&all->crowd, index, self, &out->tally);
         } else if (work->stages & PASS_FINISH) {
-            all->plans[index].solid = self->def.solid != 0;
+            all->crowd.plans[index].solid = self->def.solid != 0;
             if (self->def.solid) {
-                all->plans[index].capsule = stance_capsule(&self->state.stance);
+                all->crowd.plans[index].capsule = stance_capsule(&self->state.stance);
             }
         }
     }
@@ -154,19 +118,31 @@ static void tick_batch(void *context, uint32_t batch) {
 static void pair_batch(void *context, uint32_t batch) {
     const pass *work = context;
     population *all = work->world->population;
-    for (uint32_t index = batch * BATCH_SIZE, end = batch_end(all, batch); index < end; index++) {
-        amble_crowd_find_pairs(work->world, index, &all->batches.items[batch]);
+    amble_crowd_find_pairs(work->world, batch * BATCH_SIZE, batch_end(all, batch),
+                           &all->batches.items[batch]);
+}
+
+static void take_census(population *all) {
+    census_tally total = {0};
+    for (uint32_t batch = 0; batch < all->batches.count; batch++) {
+        const census_tally *tally = &all->batches.items[batch].tally;
+        total.spread = vec3_max(total.spread, tally->spread);
+        total.reach_sum += tally->reach_sum;
     }
+    amble_census_sort(&all->crowd.everyone, all->slots.all.count, all->solid_count, total);
 }
 
 static void update_grid(population *all) {
     for (uint32_t i = 0; all->solid_count > 0 && i < all->slots.all.count; i++) {
-        const crowd_plan *plan = &all->plans[i];
+        const crowd_plan *plan = &all->crowd.plans[i];
         if (plan->solid) {
             amble_grid_put(&all->grid, i, &plan->capsule);
-            all->grid.entries[i].travel = plan->travel;
         }
     }
+}
+
+static bool is_waiting_rider(const population *all, uint32_t index) {
+    return all->batches.items[index / BATCH_SIZE].riders >> index % BATCH_SIZE & 1;
 }
 
 /* Those who stand on others tick last, from the bottom of each stack up. */
@@ -177,19 +153,16 @@ static void tick_riders(amble_world *world) {
         waiting = false;
         for (uint32_t batch = 0; batch < all->batches.count; batch++) {
             outbox *out = &all->batches.items[batch];
-            for (uint32_t index = batch * BATCH_SIZE;
-                 out->has_riders && index < batch_end(all, batch); index++) {
-                character *self = &all->characters[index];
-                if (!slots_in_use(&all->slots, index) || !self->waits_for_carrier) {
-                    continue;
-                }
+            for (uint32_t left = out->riders; left; left &= left - 1) {
+                uint32_t index = batch * BATCH_SIZE + lowest_bit(left);
+                const character *self = all->characters[index];
                 uint32_t carrier = carrier_of(self);
                 if (level < TALLEST_STACK && party_is_alive(world, self->state.frame_body) &&
-                    carrier != NO_INDEX && all->characters[carrier].waits_for_carrier) {
+                    carrier != NO_INDEX && is_waiting_rider(all, carrier)) {
                     waiting = true;
                     continue;
                 }
-                self->waits_for_carrier = false;
+                out->riders &= ~(1u << lowest_bit(left));
                 tick_character(&(pass){world, PASS_WHOLE, COMPANY_FIXED}, index, out);
                 amble_population_track(world, index);
             }
@@ -205,7 +178,9 @@ static amble_result open_step(amble_world *world, double dt) {
     for (uint32_t batch = 0; batch < all->batches.count; batch++) {
         outbox *out = &all->batches.items[batch];
         out->events.count = out->pairs.count = 0;
-        out->overflowed = out->has_riders = false;
+        out->tally = (census_tally){0};
+        out->riders = 0;
+        out->overflowed = false;
     }
     all->step_is_empty = dt < SHORTEST_TICK;
     if (!all->step_is_empty) {
@@ -229,9 +204,10 @@ static amble_result close_step(amble_world *world, uint32_t stages) {
     } else {
         run_batches(world, tick_batch,
                     &(pass){world, stages & ~(uint32_t)PASS_FINISH, COMPANY_CROWD});
-        update_grid(all);
+        take_census(all);
         run_batches(world, pair_batch, &(pass){.world = world});
-        complete = amble_crowd_solve(world);
+        complete = amble_crowd_link(world);
+        complete &= amble_crowd_solve(world);
         all->in_crowd_move = true;
         run_batches(world, tick_batch, &(pass){world, PASS_FINISH, COMPANY_CROWD});
         all->in_crowd_move = false;

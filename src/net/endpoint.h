@@ -59,7 +59,7 @@ static inline net_member member_of_def(const amble_net_character_def *def) {
 
 /* These three are for a character that is known to exist. */
 static inline const character *endpoint_character(const endpoint *end, const net_member *member) {
-    return &end->world->population->characters[member->index];
+    return end->world->population->characters[member->index];
 }
 
 static inline const character_state *endpoint_state(const endpoint *end, const net_member *member) {

@@ -1,0 +1,183 @@
+/* Rows of cells are hashed, and the cells of a row take consecutive buckets, so a search reads a
+ * few short runs of marks. */
+#include "character/census.h"
+
+#include <string.h>
+
+enum { CELL_BITS = 8, CELL_UNITS = 1 << CELL_BITS, COUPLE_BUFFER = 128 };
+
+/* Cells are this many times as large as a usual search. Along a row, small ones cost nothing. */
+#define CELL_SEARCHES ((vec3){0.5, 1.5, 1.0})
+
+bool amble_census_reserve(census *everyone, allocator *memory, uint32_t count) {
+    uint32_t buckets = 2;
+    while (buckets < 2 * count) {
+        buckets *= 2;
+    }
+    return amble_memory_reserve(memory, &everyone->spots, &everyone->spot_capacity, count,
+                                sizeof *everyone->spots) &&
+           amble_memory_reserve(memory, &everyone->marks, &everyone->mark_capacity, count,
+                                sizeof *everyone->marks) &&
+           amble_memory_reserve(memory, &everyone->starts, &everyone->start_capacity, buckets + 1,
+                                sizeof *everyone->starts);
+}
+
+void amble_census_free(census *everyone, allocator *memory) {
+    amble_memory_free(memory, everyone->spots);
+    amble_memory_free(memory, everyone->marks);
+    amble_memory_free(memory, everyone->starts);
+}
+
+/* A place in 256ths of a cell. */
+typedef struct place {
+    uint64_t x, y, z;
+} place;
+
+ALWAYS_INLINE uint64_t to_units(double coordinate, double units_per_metre) {
+    return (uint64_t)((int64_t)clamp(coordinate * units_per_metre, -1e18, 1e18) + (INT64_MAX / 2));
+}
+
+ALWAYS_INLINE place place_of(const census *everyone, vec3 point) {
+    vec3 scale = everyone->units_per_metre;
+    return (place){to_units(point.x, scale.x), to_units(point.y, scale.y),
+                   to_units(point.z, scale.z)};
+}
+
+ALWAYS_INLINE uint32_t bucket_at(const census *everyone, place at) {
+    uint64_t row =
+        (at.y >> CELL_BITS) * 0xc13fa9a902a6328fu + (at.z >> CELL_BITS) * 0x91e10da5c79e7b1du;
+    return (uint32_t)((row >> 40) + (at.x >> CELL_BITS)) & (everyone->bucket_count - 1);
+}
+
+/* Positive floats are ordered as their bits are. */
+ALWAYS_INLINE uint64_t rank_of(const census *everyone, uint32_t index) {
+    uint32_t bits;
+    memcpy(&bits, &everyone->spots[index].reach, sizeof bits);
+    return (uint64_t)bits << 32 | index;
+}
+
+/* How far apart the centres of two may be whose reach is at most this. */
+ALWAYS_INLINE vec3 search_extent(const census *everyone, double reach) {
+    return vec3_scale(vec3_add(everyone->spread, vec3_splat(reach)), 2.0);
+}
+
+void amble_census_sort(census *everyone, uint32_t count, uint32_t present, census_tally tally) {
+    everyone->spread = tally.spread;
+    vec3 search = vec3_scale(search_extent(everyone, tally.reach_sum / present), 2.0);
+    everyone->units_per_metre =
+        (vec3){CELL_UNITS / (CELL_SEARCHES.x * search.x), CELL_UNITS / (CELL_SEARCHES.y * search.y),
+               CELL_UNITS / (CELL_SEARCHES.z * search.z)};
+    everyone->bucket_count = 2;
+    while (everyone->bucket_count < 2 * present) {
+        everyone->bucket_count *= 2;
+    }
+    uint32_t *starts = everyone->starts;
+    memset(starts, 0, (everyone->bucket_count + 1) * sizeof *starts);
+    for (uint32_t i = 0; i < count; i++) {
+        census_spot *spot = &everyone->spots[i];
+        if (spot->reach > 0.0f) {
+            spot->bucket = bucket_at(everyone, place_of(everyone, spot->center));
+            starts[spot->bucket]++;
+        }
+    }
+    for (uint32_t bucket = 0, end = 0; bucket <= everyone->bucket_count; bucket++) {
+        starts[bucket] = end += starts[bucket];
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const census_spot *spot = &everyone->spots[i];
+        if (spot->reach > 0.0f) {
+            place at = place_of(everyone, spot->center);
+            everyone->marks[--starts[spot->bucket]] = (census_mark){
+                rank_of(everyone, i), {(uint16_t)at.x, (uint16_t)at.y, (uint16_t)at.z}};
+        }
+    }
+}
+
+typedef struct couple_buffer {
+    census_visit_fn visit;
+    void *context;
+    uint32_t count;
+    census_couple couples[COUPLE_BUFFER];
+} couple_buffer;
+
+ALWAYS_INLINE uint16_t span_between(uint64_t low, uint64_t high) {
+    return (uint16_t)(high - low < UINT16_MAX ? high - low : UINT16_MAX);
+}
+
+/* Which marks pass cannot be predicted, so nothing here branches on it. */
+ALWAYS_INLINE void scan_marks(const census_mark *mark, const census_mark *end, uint64_t rank,
+                              place low, place high, couple_buffer *buffer) {
+    const uint16_t spans[3] = {span_between(low.x, high.x), span_between(low.y, high.y),
+                               span_between(low.z, high.z)};
+    uint32_t count = buffer->count;
+    for (; mark < end; mark++) {
+        buffer->couples[count] = (census_couple){(uint32_t)rank, (uint32_t)mark->rank};
+        count += (uint32_t)(mark->rank < rank) & ((uint16_t)(mark->at[0] - low.x) <= spans[0]) &
+                 ((uint16_t)(mark->at[1] - low.y) <= spans[1]) &
+                 ((uint16_t)(mark->at[2] - low.z) <= spans[2]);
+        if (count == COUPLE_BUFFER) {
+            buffer->visit(buffer->context, buffer->couples, count);
+            count = 0;
+        }
+    }
+    buffer->count = count;
+}
+
+ALWAYS_INLINE uint64_t cells_between(uint64_t low, uint64_t high) {
+    return (high >> CELL_BITS) - (low >> CELL_BITS) + 1;
+}
+
+/* The last unit of the cell that `low` is in, or `high` if that comes first. */
+ALWAYS_INLINE uint64_t cell_end(uint64_t low, uint64_t high) {
+    uint64_t end = low | (CELL_UNITS - 1);
+    return end < high ? end : high;
+}
+
+/* The box lies within one row, so a mark of another row in the same bucket is not found twice. */
+ALWAYS_INLINE void scan_row(const census *everyone, uint64_t rank, place low, place high,
+                            couple_buffer *buffer) {
+    uint32_t bucket = bucket_at(everyone, low);
+    for (uint32_t left = (uint32_t)cells_between(low.x, high.x); left > 0; bucket = 0) {
+        uint32_t room = everyone->bucket_count - bucket;
+        uint32_t run = left < room ? left : room;
+        scan_marks(&everyone->marks[everyone->starts[bucket]],
+                   &everyone->marks[everyone->starts[bucket + run]], rank, low, high, buffer);
+        left -= run;
+    }
+}
+
+static void search_around(const census *everyone, uint32_t index, couple_buffer *buffer) {
+    const census_spot *spot = &everyone->spots[index];
+    vec3 extent = search_extent(everyone, spot->reach);
+    place low = place_of(everyone, vec3_sub(spot->center, extent));
+    place high = place_of(everyone, vec3_add(spot->center, extent));
+    uint64_t rank = rank_of(everyone, index);
+    const uint64_t most = UINT16_MAX - CELL_UNITS;
+    if (high.x - low.x > most || high.y - low.y > most || high.z - low.z > most ||
+        cells_between(low.x, high.x) * cells_between(low.y, high.y) * cells_between(low.z, high.z) >
+            everyone->bucket_count) {
+        scan_marks(everyone->marks, &everyone->marks[everyone->starts[everyone->bucket_count]],
+                   rank, low, high, buffer);
+        return;
+    }
+    for (uint64_t y = low.y; y <= high.y; y = cell_end(y, high.y) + 1) {
+        for (uint64_t z = low.z; z <= high.z; z = cell_end(z, high.z) + 1) {
+            scan_row(everyone, rank, (place){low.x, y, z},
+                     (place){high.x, cell_end(y, high.y), cell_end(z, high.z)}, buffer);
+        }
+    }
+}
+
+void amble_census_visit(const census *everyone, uint32_t first, uint32_t end, census_visit_fn visit,
+                        void *context) {
+    couple_buffer buffer;
+    buffer.visit = visit;
+    buffer.context = context;
+    buffer.count = 0;
+    for (uint32_t index = first; index < end; index++) {
+        if (everyone->spots[index].reach > 0.0f) {
+            search_around(everyone, index, &buffer);
+        }
+    }
+    visit(context, buffer.couples, buffer.count);
+}
