@@ -174,10 +174,10 @@ void amble_census_visit(const census *everyone, uint32_t first, uint32_t end, ce
     buffer.visit = visit;
     buffer.context = context;
     buffer.count = 0;
-    for (uint32_t index = first; index < end; index++) {
-        if (everyone->spots[index].reach > 0.0f) {
-            search_around(everyone, index, &buffer);
-        }
+    uint32_t count = everyone->starts[everyone->bucket_count];
+    for (uint32_t i = first; i < end && i < count; i++) {
+        if (i + 4 < count) prefetch(&everyone->spots[(uint32_t)everyone->marks[i+4].rank]);
+        search_around(everyone, (uint32_t)everyone->marks[i].rank, &buffer);
     }
     visit(context, buffer.couples, buffer.count);
 }

@@ -10,6 +10,20 @@ typedef struct character_search {
     const character *asker; /* null for a query */
 } character_search;
 
+/* Whether a plane parts the capsule from the probe's whole way, by more than floats could blur. */
+static bool stays_clear(const probe *query, const capsule_shape *other) {
+    const capsule_shape *own = &query->capsule;
+    double along;
+    vec3 apart = capsule_axes_apart(own, other, &along);
+    double room = own->radius + other->radius + query->limits.skin + query->limits.tolerance;
+    double least = vec3_dot(apart, vec3_sub(own->center, other->center)) +
+                   min_of(vec3_dot(apart, query->motion), 0.0) -
+                   own->half_length * fabs(vec3_dot(apart, own->axis)) -
+                   other->half_length * fabs(vec3_dot(apart, other->axis));
+    room += 1e-4 * (room + own->half_length + other->half_length + vec3_largest(query->motion));
+    return least > 0.0 && least * least > room * room * vec3_length_squared(apart);
+}
+
 static void visit_character(void *context, uint32_t index, const grid_entry *entry) {
     const character_search *finding = context;
     const search *how = finding->how;
@@ -17,6 +31,7 @@ static void visit_character(void *context, uint32_t index, const grid_entry *ent
     const character *other = how->world->population->characters[index];
     if (party == how->own_party || party == how->skip_party ||
         (how->only_party != NO_PARTY && party != how->only_party) ||
+        stays_clear(finding->query, &entry->capsule) ||
         !(other->def.layers & how->mask)) {
         return;
     }
