@@ -51,6 +51,7 @@ void amble_crowd_enter(crowd *throng, uint32_t index, const character *self, cen
     plan->skin = self->def.skin;
     plan->capsule = stance_capsule(&state->stance);
     plan->layers = self->def.layers;
+    plan->user_data = self->def.user_data;
     plan->mask = self->def.mask;
     plan->knockback_speed = self->def.knockback_speed;
     plan->restitution = self->def.restitution;

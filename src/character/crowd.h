@@ -37,7 +37,7 @@ typedef struct crowd_plan {
 
     capsule_shape capsule;
 
-    uint64_t layers, mask;
+    uint64_t layers, mask, user_data;
     double knockback_speed, restitution;
     uint32_t carrier; /* the character that it stands on, or NO_INDEX */
 } crowd_plan;

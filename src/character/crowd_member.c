@@ -95,10 +95,12 @@ static uint32_t gather_pushes(crowd_links links, const crowd_pair *pushes[MAX_FE
 /* Whether `striker` knocks `struck` back. One that walks into another only shoves. */
 static bool is_blow(const crowd_pair *pair, const crowd_plan *struck, const crowd_plan *striker,
                     vec3 normal, double dt) {
+    if (!striker->hurled) {
+        return false;
+    }
     double share = vec3_dot(crowd_mobility(struck, normal), normal) / pair->softness;
-    return striker->hurled &&
-           share * min_of(pair->closing_speed, vec3_dot(striker->wish, normal) / dt) >
-               struck->knockback_speed;
+    return share * min_of(pair->closing_speed, vec3_dot(striker->wish, normal) / dt) >
+           struck->knockback_speed;
 }
 
 /* Speed that the fences do not let it use would build up in a packed crowd, tick after tick. */

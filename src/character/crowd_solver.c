@@ -49,9 +49,7 @@ static double solve_round(crowd *throng) {
         double change =
             max_of(crowd_shortfall(pair, first, second) / (pair->softness * 0.5 * (sharers + 1)),
                    -pair->push);
-        if (fabs(change) * pair->softness < 1e-7) {
-            continue;
-        }
+        change *= fabs(change) * pair->softness >= 1e-7;
         pair->push += change;
         add_correction(first, pair->normal, change);
         add_correction(second, pair->normal, -change);

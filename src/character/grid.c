@@ -9,6 +9,9 @@
  * the usual floor at height zero away from a cell's edge. */
 #define CELL_BIAS 1099511627776.2
 
+/* Notes cover this share of the largest capsule's reach beyond the search that took them. */
+#define NOTED_MARGIN 0.5
+
 ALWAYS_INLINE uint64_t cell_number(const character_grid *grid, double coordinate) {
     return (uint64_t)(int64_t)(clamp(coordinate * grid->cells_per_metre, -1e12, 1e12) + CELL_BIAS);
 }
@@ -75,6 +78,7 @@ void amble_grid_remove(character_grid *grid, uint32_t index) {
         link = &grid->entries[*link - 1].next;
     }
     *link = entry->next;
+    grid->revision++;
     entry->present = false;
 }
 
@@ -83,6 +87,7 @@ void amble_grid_put(character_grid *grid, uint32_t index, const capsule_shape *c
     vec3 extent =
         vec3_add_scaled(vec3_splat(capsule->radius), vec3_abs(capsule->axis), capsule->half_length);
     entry->capsule = *capsule;
+    grid->revision++;
     if (extent.x > grid->extent.x || extent.y > grid->extent.y || extent.z > grid->extent.z) {
         grid->extent = vec3_max(grid->extent, extent);
         double width = CELL_EXTENTS * (capsule->half_length + capsule->radius);
@@ -132,6 +137,37 @@ void amble_grid_visit(const character_grid *grid, const bounds *box, grid_visit_
                     }
                 }
             }
+        }
+    }
+}
+
+static void take_note(void *context, uint32_t index, const grid_entry *entry) {
+    (void)entry;
+    grid_notes *notes = context;
+    if (notes->count < MAX_GRID_NOTES) {
+        notes->indices[notes->count] = index;
+    }
+    notes->count++;
+}
+
+void amble_grid_revisit(const character_grid *grid, grid_notes *notes, const bounds *box,
+                        grid_visit_fn visit, void *context) {
+    if (notes->revision != grid->revision || !bounds_contain(&notes->box, box)) {
+        vec3 margin = vec3_scale(grid->extent, NOTED_MARGIN);
+        notes->revision = grid->revision;
+        notes->box = (bounds){vec3_sub(box->min, margin), vec3_add(box->max, margin)};
+        notes->count = 0;
+        amble_grid_visit(grid, &notes->box, take_note, notes);
+    }
+    if (notes->count > MAX_GRID_NOTES) {
+        amble_grid_visit(grid, box, visit, context);
+        return;
+    }
+    bounds centers = {vec3_sub(box->min, grid->extent), vec3_add(box->max, grid->extent)};
+    for (uint32_t i = 0; i < notes->count; i++) {
+        const grid_entry *entry = &grid->entries[notes->indices[i]];
+        if (holds_center(&centers, entry)) {
+            visit(context, notes->indices[i], entry);
         }
     }
 }

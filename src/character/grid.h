@@ -18,6 +18,7 @@ typedef struct character_grid {
     uint32_t *buckets;
     uint32_t bucket_count; /* a power of two */
     double cells_per_metre;
+    uint64_t revision; /* counts changes, from 1 */
     vec3 extent; /* no capsule reaches further from its centre */
 } character_grid;
 
@@ -31,5 +32,19 @@ typedef void (*grid_visit_fn)(void *context, uint32_t index, const grid_entry *e
 /* Visits, once each and in no fixed order, at least those whose capsules' boxes overlap. */
 void amble_grid_visit(const character_grid *grid, const bounds *box, grid_visit_fn visit,
                       void *context);
+
+enum { MAX_GRID_NOTES = 32 };
+
+/* Who was near a box, so that a run of searches in one place reads the grid once. */
+typedef struct grid_notes {
+    uint64_t revision; /* the grid's; 0 for no notes */
+    bounds box;
+    uint32_t count; /* may be more than were kept */
+    uint32_t indices[MAX_GRID_NOTES];
+} grid_notes;
+
+/* amble_grid_visit, by way of notes that it takes if they do not cover the box. */
+void amble_grid_revisit(const character_grid *grid, grid_notes *notes, const bounds *box,
+                        grid_visit_fn visit, void *context);
 
 #endif

@@ -72,7 +72,7 @@ static void free_population(population *all, allocator *memory) {
     }
     free_outbox(memory, &all->loose);
     void *arrays[] = {(void *)all->characters, all->slots.all.items, all->grid.entries,
-                      all->grid.buckets, all->batches.items};
+                      all->grid.buckets, all->batches.items, all->riders.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         amble_memory_free(memory, arrays[i]);
     }
@@ -153,6 +153,7 @@ static amble_result make_room_for_character(amble_world *world, uint32_t *index)
     outbox *out = &all->batches.items[batch];
     bool reserved = allocate_character(all, memory, *index) &&
                     amble_crowd_reserve(&all->crowd, memory, count) &&
+                    LIST_RESERVE(memory, all->riders, count) &&
                     amble_grid_reserve(&all->grid, memory, count) &&
                     LIST_RESERVE(memory, out->events, RESERVED_EVENTS) &&
                     LIST_RESERVE(memory, out->impulses, RESERVED_IMPULSES) &&

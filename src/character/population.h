@@ -31,6 +31,7 @@ typedef struct population {
 
     character_grid grid;
     crowd crowd;
+    LIST_OF(uint32_t) riders; /* room to sort them out in */
 
     LIST_OF(outbox) batches;
     uint32_t batched_event_count, counted_batches;
@@ -117,9 +118,13 @@ static inline uint64_t party_user_data(const amble_world *world, party_id id) {
     if (!party_is_alive(world, id)) {
         return 0;
     }
-    return party_is_body(id.party)
-               ? world->bodies[id.party].user_data
-               : world->population->characters[party_index(id.party)]->def.user_data;
+    if (party_is_body(id.party)) {
+        return world->bodies[id.party].user_data;
+    }
+    /* A plan is far likelier to be in cache. */
+    const population *all = world->population;
+    return all->in_crowd_move ? all->crowd.plans[party_index(id.party)].user_data
+                              : all->characters[party_index(id.party)]->def.user_data;
 }
 
 /* The public form of a contact; its distance and closing speed are left at zero. */

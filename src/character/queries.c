@@ -46,9 +46,14 @@ static void visit_character(void *context, uint32_t index, const grid_entry *ent
 void amble_find_other_characters(const search *how, probe *query) {
     const population *all = how->world->population;
     const character *asker = how->asker.generation ? all->characters[how->asker.index] : NULL;
-    if (all->solid_count > (asker ? 1u : 0u)) {
-        amble_grid_visit(&all->grid, &query->box, visit_character,
-                         &(character_search){how, query, asker});
+    character_search finding = {how, query, asker};
+    if (all->solid_count <= (asker ? 1u : 0u)) {
+        return;
+    }
+    if (how->capsule_notes) {
+        amble_grid_revisit(&all->grid, how->capsule_notes, &query->box, visit_character, &finding);
+    } else {
+        amble_grid_visit(&all->grid, &query->box, visit_character, &finding);
     }
 }
 

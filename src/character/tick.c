@@ -230,9 +230,11 @@ ALWAYS_INLINE void move_and_meet(tick *now, vec3 displacement) {
                  (state->flags & (STATE_LEAVING_GROUND | STATE_UNSETTLED));
     /* What the first phase saw must not count, or running the phases apart would differ. */
     mover->worn = false;
+    look_ahead_to_settings(now->coming);
     if (moves) {
         run_motor(now, displacement, &before);
     }
+    look_ahead_to_state(now->coming);
     if (mover->worn) {
         amble_resolve_overlap(now);
     }
@@ -241,6 +243,7 @@ ALWAYS_INLINE void move_and_meet(tick *now, vec3 displacement) {
     } else {
         state->jam_time = 0.0;
     }
+    look_ahead_to_surroundings(now->coming);
     change_ground(now, &before);
     if (mover->hit_count + memo->pusher_count > 0 ||
         state->stance.ground.state == AMBLE_GROUND_SLIDING) {
@@ -278,6 +281,9 @@ ALWAYS_INLINE void finish_tick(tick *now) {
     character_state *state = now->state;
     vec3 displacement = now->memo->displacement;
     plane fences[MAX_FENCES];
+    if (now->coming && now->others == COMPANY_CROWD) {
+        look_ahead_to_neighbors(&now->world->population->crowd, now->index + 1);
+    }
     if (has_neighbors(now)) {
         now->motor.fences = fences;
         now->motor.fence_count = amble_crowd_fences(now->world, now->index, fences);
@@ -294,6 +300,7 @@ ALWAYS_INLINE void finish_tick(tick *now) {
         now->push_budget = self->def.push_force * now->dt;
     }
     move_and_meet(now, displacement);
+    look_ahead_to_memo(now->coming);
     now->motor.fence_count = 0;
     now->motor.fences = NULL;
     if (self->def.on_collide) {

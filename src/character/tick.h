@@ -3,6 +3,7 @@
 #define AMBLE_CHARACTER_TICK_H
 
 #include "base/trig.h"
+#include "character/lookahead.h"
 #include "character/population.h"
 #include "world/movers.h"
 
@@ -19,6 +20,7 @@ typedef struct tick {
     character_state *state; /* its own, but for a dry run */
     tick_memo *memo;
     outbox *out; /* null: the tick has no effect on anything else */
+    const character *coming; /* the one after next in a world step, for lookahead.h; or null */
     uint32_t index;
     company others;
     bool is_move; /* the game owns the velocity */
@@ -27,6 +29,7 @@ typedef struct tick {
     vec3 arrival_velocity; /* in world axes, before the move met anything */
     motor motor;
     double closing_speeds[MAX_HITS];
+    grid_notes neighbors;
 } tick;
 
 /* What is nearer than this many skins is touching. */
@@ -45,6 +48,7 @@ ALWAYS_INLINE void prepare_search(search *how, const amble_world *world, uint32_
     how->skip_party = NO_PARTY;
     how->shift_count = 0;
     how->find_capsules = NULL;
+    how->capsule_notes = NULL;
     how->own_party = PARTY_CAPSULE | index;
     how->filter = self->def.filter;
     how->filter_context = self->def.context;
@@ -78,6 +82,7 @@ ALWAYS_INLINE void prepare_tick(tick *now, amble_world *world, uint32_t index, o
     now->state = &self->state;
     now->memo = &self->memo;
     now->out = out;
+    now->coming = NULL;
     now->index = index;
     now->others = others;
     now->is_move = false;
@@ -89,6 +94,8 @@ ALWAYS_INLINE void prepare_tick(tick *now, amble_world *world, uint32_t index, o
     now->motor.how.shift_count = self->memo.begun ? self->memo.shift_count : 0;
     if (others == COMPANY_FIXED && self->def.solid) {
         now->motor.how.find_capsules = amble_find_other_characters;
+        now->motor.how.capsule_notes = &now->neighbors;
+        now->neighbors.revision = 0;
     }
 }
 

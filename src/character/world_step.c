@@ -33,37 +33,11 @@ static void run_batches(amble_world *world, amble_task_fn task, pass *work) {
     world->activity = WORLD_TICKING;
 }
 
-/* In a big world no character is still in cache from the last step. This asks for the parts that a
- * tick touches: of the next character, and of the one after so as to know its triangles' count. */
-ALWAYS_INLINE void prefetch_ahead(character *const *coming, bool moves) {
-    const character *next = coming[0];
-    prefetch_bytes(next, offsetof(character, state.pending_impulse));
-    prefetch_bytes(&next->memo, offsetof(tick_memo, shifts));
-    prefetch_bytes(&next->near, moves ? offsetof(surroundings, cuts[0].clusters)
-                                      : offsetof(surroundings, lone.at));
-    if (moves) {
-        uint32_t blocks = next->near.cuts[0].block_count;
-        prefetch_bytes(next->near.gathered,
-                       blocks <= CUT_BLOCKS ? blocks * sizeof(triangle_block) : 0);
-        prefetch(&coming[1]->near.cuts[0].block_count);
-    }
-}
-
-ALWAYS_INLINE void prefetch_pairs(const crowd *throng, uint32_t next) {
-    crowd_links links = crowd_links_of(throng, next);
-    for (uint32_t i = 0; i < links.count; i++) {
-        prefetch(&throng->plans[links.pairs[i]->members[!crowd_side_of(links.pairs[i], next)]]);
-    }
-    prefetch_bytes(&throng->plans[next], offsetof(crowd_plan, layers));
-    links = crowd_links_of(throng, next + 1);
-    for (uint32_t i = 0; i < links.count; i++) {
-        prefetch_bytes(links.pairs[i], sizeof(crowd_pair));
-    }
-}
-
-ALWAYS_INLINE void tick_character(const pass *work, uint32_t index, outbox *out) {
+ALWAYS_INLINE void tick_character(const pass *work, uint32_t index, outbox *out,
+const character *coming) {
     tick now;
     prepare_tick(&now, work->world, index, out, work->others);
+    now.coming = coming;
     if (work->stages == PASS_WHOLE) {
         amble_tick_whole(&now, work->world->dt, 0);
         return;
@@ -72,7 +46,9 @@ ALWAYS_INLINE void tick_character(const pass *work, uint32_t index, outbox *out)
         amble_tick_begin(&now, work->world->dt, 0);
     }
     if (work->stages & PASS_PLAN) {
+        look_ahead_to_state(coming);
         amble_tick_plan(&now);
+        look_ahead_to_memo(coming);
     }
     if (work->stages & PASS_FINISH) {
         amble_tick_finish(&now);
@@ -88,12 +64,14 @@ static void tick_batch(void *context, uint32_t batch) {
             continue;
         }
         character *self = all->characters[index];
+        const character *coming = NULL;
         if (all->slots.all.count > CHARACTERS_IN_CACHE && index + 2 < all->slots.all.count) {
-            if (work->stages == PASS_FINISH && work->others == COMPANY_CROWD) {
-                prefetch_pairs(&all->crowd, index + 1);
+            coming = all->characters[index + 2];
+            if (!(work->stages & PASS_FINISH)) {
+                look_ahead_to_settings(coming);
+            } else if (index + 1 < end) { /* another thread may have the next batch */
+                look_ahead_to_triangles(all->characters[index + 1]);
             }
-            prefetch_ahead(&all->characters[index + 1],
-                           (work->stages & PASS_FINISH) && !vec3_is_zero(self->state.velocity));
         }
         if (work->stages & PASS_BEGIN) {
             self->state.flags &= ~(uint32_t)STATE_RODE;
@@ -102,7 +80,7 @@ static void tick_batch(void *context, uint32_t batch) {
             out->riders |= (uint32_t)rides << index % BATCH_SIZE;
         }
         if (self->in_world_step) {
-            tick_character(work, index, out);
+            tick_character(work, index, out, coming);
         }
         if (work->others == COMPANY_CROWD && work->stages != PASS_FINISH) {
             amble_crowd_enter(&all->crowd, index, self, &out->tally);
@@ -145,28 +123,40 @@ static bool is_waiting_rider(const population *all, uint32_t index) {
     return all->batches.items[index / BATCH_SIZE].riders >> index % BATCH_SIZE & 1;
 }
 
+static bool must_wait(const amble_world *world, const character *rider) {
+    uint32_t carrier = carrier_of(rider);
+    return carrier != NO_INDEX && party_is_alive(world, rider->state.frame_body) &&
+           is_waiting_rider(world->population, carrier);
+}
+
 /* Those who stand on others tick last, from the bottom of each stack up. */
 static void tick_riders(amble_world *world) {
     population *all = world->population;
-    bool waiting = true;
-    for (int level = 0; waiting && level <= TALLEST_STACK; level++) {
-        waiting = false;
-        for (uint32_t batch = 0; batch < all->batches.count; batch++) {
-            outbox *out = &all->batches.items[batch];
-            for (uint32_t left = out->riders; left; left &= left - 1) {
-                uint32_t index = batch * BATCH_SIZE + lowest_bit(left);
-                const character *self = all->characters[index];
-                uint32_t carrier = carrier_of(self);
-                if (level < TALLEST_STACK && party_is_alive(world, self->state.frame_body) &&
-                    carrier != NO_INDEX && is_waiting_rider(all, carrier)) {
-                    waiting = true;
-                    continue;
-                }
-                out->riders &= ~(1u << lowest_bit(left));
-                tick_character(&(pass){world, PASS_WHOLE, COMPANY_FIXED}, index, out);
-                amble_population_track(world, index);
-            }
+    uint32_t *riders = all->riders.items;
+    uint32_t count = 0;
+    for (uint32_t batch = 0; batch < all->batches.count; batch++) {
+        for (uint32_t left = all->batches.items[batch].riders; left; left &= left - 1) {
+            riders[count++] = batch * BATCH_SIZE + lowest_bit(left);
         }
+    }
+    for (int level = 0; count > 0; level++) {
+        uint32_t waiting = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            uint32_t index = riders[i];
+            if (level < TALLEST_STACK && must_wait(world, all->characters[index])) {
+                riders[waiting++] = index;
+                continue;
+            }
+            if (i + 1 < count) {
+                look_ahead_to_rider(all->characters, riders[i + 1]);
+            }
+            outbox *out = &all->batches.items[index / BATCH_SIZE];
+            out->riders &= ~(1u << index % BATCH_SIZE);
+            tick_character(&(pass){world, PASS_WHOLE, COMPANY_FIXED}, index, out,
+                           i + 2 < count ? all->characters[riders[i + 2]] : NULL);
+            amble_population_track(world, index);
+        }
+        count = waiting;
     }
 }
 

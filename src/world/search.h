@@ -22,6 +22,7 @@ typedef struct body_shift {
     uint32_t party;
 } body_shift;
 
+struct grid_notes;
 struct probe;
 
 /* Who is searching, and what they may meet. */
@@ -36,6 +37,7 @@ typedef struct search {
     const body_shift *shifts;
     /* Calls amble_search_capsule for each other capsule in the probe's box. May be null. */
     void (*find_capsules)(const struct search *, struct probe *);
+    struct grid_notes *capsule_notes; /* for that to keep; may be null */
     uint32_t own_party;
     amble_filter_fn filter;
     void *filter_context;

@@ -1,0 +1,72 @@
+/* In a big world no character is still in cache from the last step, so each tick asks for the
+ * memory of those to come. Asked for all at once it would stall the processor, so it goes in
+ * shares, between the parts of the tick. */
+#ifndef AMBLE_CHARACTER_LOOKAHEAD_H
+#define AMBLE_CHARACTER_LOOKAHEAD_H
+
+#include "character/population.h"
+
+#define PREFETCH_FIELDS(self, first, end)                                                          \
+    prefetch_bytes((const unsigned char *)(self) + offsetof(character, first) / 64 * 64,           \
+                   offsetof(character, end) - offsetof(character, first) / 64 * 64)
+
+ALWAYS_INLINE void look_ahead_to_settings(const character *coming) {
+    if (coming) {
+        prefetch(coming);
+        PREFETCH_FIELDS(coming, def.height, state);
+    }
+}
+
+ALWAYS_INLINE void look_ahead_to_state(const character *coming) {
+    if (coming) {
+        PREFETCH_FIELDS(coming, state, state.own_up);
+    }
+}
+
+ALWAYS_INLINE void look_ahead_to_memo(const character *coming) {
+    if (coming) {
+        PREFETCH_FIELDS(coming, memo, memo.shifts);
+        PREFETCH_FIELDS(coming, near.revision, near.lone);
+    }
+}
+
+ALWAYS_INLINE void look_ahead_to_surroundings(const character *coming) {
+    if (coming) {
+        prefetch(coming->state.contacts);
+        PREFETCH_FIELDS(coming, near.lone.box, near.cuts[0].clusters);
+    }
+}
+
+/* This reads the surroundings, so they are asked for a tick sooner. */
+ALWAYS_INLINE void look_ahead_to_triangles(const character *next) {
+    uint32_t blocks = next->near.cuts[0].block_count;
+    if (blocks <= CUT_BLOCKS && !vec3_is_zero(next->state.velocity)) {
+        prefetch_bytes(next->near.gathered, blocks * sizeof(triangle_block));
+    }
+}
+
+ALWAYS_INLINE void look_ahead_to_rider(character *const *characters, uint32_t next) {
+    uint32_t carrier = carrier_of(characters[next]);
+    look_ahead_to_triangles(characters[next]);
+    if (carrier != NO_INDEX) {
+        PREFETCH_FIELDS(characters[carrier], state, state.facing);
+        prefetch(&characters[carrier]->state.previous_foot);
+        prefetch(&characters[carrier]->def.mask);
+    }
+}
+
+/* The same goes for pairs, which say whose plans will be read. */
+ALWAYS_INLINE void look_ahead_to_neighbors(const crowd *throng, uint32_t next) {
+    crowd_links links = crowd_links_of(throng, next);
+    for (uint32_t i = 0; i < links.count; i++) {
+        prefetch(&throng->plans[links.pairs[i]->members[!crowd_side_of(links.pairs[i], next)]]);
+    }
+    prefetch_bytes(&throng->plans[next], offsetof(crowd_plan, layers));
+    links = crowd_links_of(throng, next + 1);
+    for (uint32_t i = 0; i < links.count; i++) {
+        prefetch(links.pairs[i]);
+        prefetch(&links.pairs[i]->point.z);
+    }
+}
+
+#endif
