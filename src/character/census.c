@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { CELL_BITS = 8, CELL_UNITS = 1 << CELL_BITS, COUPLE_BUFFER = 128 };
+enum { CELL_BITS = 8, CELL_UNITS = 1 << CELL_BITS, COUPLE_BUFFER = 128, SPOTS_AHEAD = 6 };
 
 /* Cells are this many times as large as a usual search. Along a row, small ones cost nothing. */
 #define CELL_SEARCHES ((vec3){0.5, 1.5, 1.0})
@@ -41,6 +41,14 @@ ALWAYS_INLINE place place_of(const census *everyone, vec3 point) {
     vec3 scale = everyone->units_per_metre;
     return (place){to_units(point.x, scale.x), to_units(point.y, scale.y),
                    to_units(point.z, scale.z)};
+}
+
+/* Three fields of 20 bits, each with a guard bit above it. */
+#define FIELD_MASK UINT64_C(0xfffff)
+#define GUARD_BITS (UINT64_C(1) << 20 | UINT64_C(1) << 41 | UINT64_C(1) << 62)
+
+ALWAYS_INLINE uint64_t pack(place at) {
+    return (at.x & FIELD_MASK) | (at.y & FIELD_MASK) << 21 | (at.z & FIELD_MASK) << 42;
 }
 
 ALWAYS_INLINE uint32_t bucket_at(const census *everyone, place at) {
@@ -86,9 +94,8 @@ void amble_census_sort(census *everyone, uint32_t count, uint32_t present, censu
     for (uint32_t i = 0; i < count; i++) {
         const census_spot *spot = &everyone->spots[i];
         if (spot->reach > 0.0f) {
-            place at = place_of(everyone, spot->center);
             everyone->marks[--starts[spot->bucket]] = (census_mark){
-                rank_of(everyone, i), {(uint16_t)at.x, (uint16_t)at.y, (uint16_t)at.z}};
+                rank_of(everyone, i), GUARD_BITS | pack(place_of(everyone, spot->center))};
         }
     }
 }
@@ -100,21 +107,22 @@ typedef struct couple_buffer {
     census_couple couples[COUPLE_BUFFER];
 } couple_buffer;
 
-ALWAYS_INLINE uint16_t span_between(uint64_t low, uint64_t high) {
-    return (uint16_t)(high - low < UINT16_MAX ? high - low : UINT16_MAX);
+ALWAYS_INLINE uint64_t span_between(uint64_t low, uint64_t high) {
+    return high - low < FIELD_MASK ? high - low : FIELD_MASK;
 }
 
-/* Which marks pass cannot be predicted, so nothing here branches on it. */
+/* Which marks pass cannot be predicted, so nothing here branches on it. All three axes are tested
+ * at once: a field's guard bit survives a subtraction unless that wraps. */
 ALWAYS_INLINE void scan_marks(const census_mark *mark, const census_mark *end, uint64_t rank,
                               place low, place high, couple_buffer *buffer) {
-    const uint16_t spans[3] = {span_between(low.x, high.x), span_between(low.y, high.y),
-                               span_between(low.z, high.z)};
+    uint64_t start = pack(low);
+    uint64_t spans = GUARD_BITS | pack((place){span_between(low.x, high.x), span_between(low.y, high.y),
+                               span_between(low.z, high.z)});
     uint32_t count = buffer->count;
     for (; mark < end; mark++) {
+        uint64_t offsets = (mark->at - start) & ~GUARD_BITS;
         buffer->couples[count] = (census_couple){(uint32_t)rank, (uint32_t)mark->rank};
-        count += (uint32_t)(mark->rank < rank) & ((uint16_t)(mark->at[0] - low.x) <= spans[0]) &
-                 ((uint16_t)(mark->at[1] - low.y) <= spans[1]) &
-                 ((uint16_t)(mark->at[2] - low.z) <= spans[2]);
+        count += (uint32_t)(mark->rank < rank) & (((spans - offsets) & GUARD_BITS) == GUARD_BITS);
         if (count == COUPLE_BUFFER) {
             buffer->visit(buffer->context, buffer->couples, count);
             count = 0;
@@ -152,7 +160,7 @@ static void search_around(const census *everyone, uint32_t index, couple_buffer 
     place low = place_of(everyone, vec3_sub(spot->center, extent));
     place high = place_of(everyone, vec3_add(spot->center, extent));
     uint64_t rank = rank_of(everyone, index);
-    const uint64_t most = UINT16_MAX - CELL_UNITS;
+    const uint64_t most = FIELD_MASK - CELL_UNITS;
     if (high.x - low.x > most || high.y - low.y > most || high.z - low.z > most ||
         cells_between(low.x, high.x) * cells_between(low.y, high.y) * cells_between(low.z, high.z) >
             everyone->bucket_count) {
@@ -176,7 +184,9 @@ void amble_census_visit(const census *everyone, uint32_t first, uint32_t end, ce
     buffer.count = 0;
     uint32_t count = everyone->starts[everyone->bucket_count];
     for (uint32_t i = first; i < end && i < count; i++) {
-        if (i + 4 < count) prefetch(&everyone->spots[(uint32_t)everyone->marks[i+4].rank]);
+        if (i + SPOTS_AHEAD < count) {
+            prefetch(&everyone->spots[(uint32_t)everyone->marks[i + SPOTS_AHEAD].rank]);
+        }
         search_around(everyone, (uint32_t)everyone->marks[i].rank, &buffer);
     }
     visit(context, buffer.couples, buffer.count);

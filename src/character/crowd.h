@@ -106,7 +106,7 @@ void amble_crowd_enter(crowd *throng, uint32_t index, const struct character *se
 /* What a character that is stuck in a crowd tries in place of its wish. */
 vec3 amble_crowd_jostle(const stance *at, double jam_time, vec3 wish);
 
-/* Finds the share of the pairs that falls to the characters in [first, end). */
+/* Finds the share of the pairs that falls to [first, end) of the census. */
 void amble_crowd_find_pairs(amble_world *world, uint32_t first, uint32_t end, struct outbox *out);
 
 /* Files the pairs that were found under their members. False if memory ran out for them. */

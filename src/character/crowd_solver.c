@@ -1,7 +1,7 @@
 /* Reconciles the wishes of near pairs by mass. */
 #include "character/tick.h"
 
-enum { SOLVER_ROUNDS = 6 };
+enum { SOLVER_ROUNDS = 6, PAIRS_AHEAD = 6 };
 
 #define FIXED_POINT_UNIT 1099511627776.0
 
@@ -41,6 +41,12 @@ static void apply_corrections(crowd_plan *plan) {
 static double solve_round(crowd *throng) {
     double largest = 0.0;
     for (uint32_t i = 0; i < throng->pressed.count; i++) {
+        if (i + 2 * PAIRS_AHEAD < throng->pressed.count) {
+            const uint32_t *coming = throng->pressed.items[i + PAIRS_AHEAD]->members;
+            prefetch_bytes(&throng->plans[coming[0]], offsetof(crowd_plan, capsule));
+            prefetch_bytes(&throng->plans[coming[1]], offsetof(crowd_plan, capsule));
+            prefetch_bytes(throng->pressed.items[i + 2 * PAIRS_AHEAD], sizeof(crowd_pair));
+        }
         crowd_pair *pair = throng->pressed.items[i];
         crowd_plan *first = &throng->plans[pair->members[0]];
         crowd_plan *second = &throng->plans[pair->members[1]];

@@ -10,9 +10,19 @@
     prefetch_bytes((const unsigned char *)(self) + offsetof(character, first) / 64 * 64,           \
                    offsetof(character, end) - offsetof(character, first) / 64 * 64)
 
+/* Looking up a page stalls even a prefetch, but the processor does several at a time. So this is
+ * done for a whole batch together, with lines that are needed anyway. */
+ALWAYS_INLINE void look_ahead_to_pages(const character *coming, bool moves) {
+    prefetch(coming);
+    prefetch(&coming->near.revision);
+    if (moves) {
+        prefetch(&coming->near.cuts[0].block_count);
+        prefetch(coming->near.gathered[0].id);
+    }
+}
+
 ALWAYS_INLINE void look_ahead_to_settings(const character *coming) {
     if (coming) {
-        prefetch(coming);
         PREFETCH_FIELDS(coming, def.height, state);
     }
 }
@@ -61,7 +71,7 @@ ALWAYS_INLINE void look_ahead_to_neighbors(const crowd *throng, uint32_t next) {
     for (uint32_t i = 0; i < links.count; i++) {
         prefetch(&throng->plans[links.pairs[i]->members[!crowd_side_of(links.pairs[i], next)]]);
     }
-    prefetch_bytes(&throng->plans[next], offsetof(crowd_plan, layers));
+    prefetch_bytes(&throng->plans[next], sizeof(crowd_plan));
     links = crowd_links_of(throng, next + 1);
     for (uint32_t i = 0; i < links.count; i++) {
         prefetch(links.pairs[i]);

@@ -59,13 +59,18 @@ static void tick_batch(void *context, uint32_t batch) {
     const pass *work = context;
     population *all = work->world->population;
     outbox *out = &all->batches.items[batch];
-    for (uint32_t index = batch * BATCH_SIZE, end = batch_end(all, batch); index < end; index++) {
+    uint32_t end = batch_end(all, batch);
+    bool looks_ahead = all->slots.all.count > CHARACTERS_IN_CACHE;
+    for (uint32_t index = batch * BATCH_SIZE; looks_ahead && index < end; index++) {
+        look_ahead_to_pages(all->characters[index], work->stages & PASS_FINISH);
+    }
+    for (uint32_t index = batch * BATCH_SIZE; index < end; index++) {
         if (!slots_in_use(&all->slots, index)) {
             continue;
         }
         character *self = all->characters[index];
         const character *coming = NULL;
-        if (all->slots.all.count > CHARACTERS_IN_CACHE && index + 2 < all->slots.all.count) {
+        if (looks_ahead && index + 2 < all->slots.all.count) {
             coming = all->characters[index + 2];
             if (!(work->stages & PASS_FINISH)) {
                 look_ahead_to_settings(coming);
