@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <future>
 
 namespace {
 
@@ -29,6 +30,24 @@ Row cost_row(const std::string &label, const Runner &runner) {
 
 Row cost_heading(const char *label) {
     return {label, "µs a step", "ms a tick", "slowest tick, ms", "mean speed, m/s"};
+}
+
+// One round of each, all at once: what the machine gives to threads that share nothing.
+void run_side_by_side(std::vector<Runner> &runners, uint32_t ticks) {
+    std::vector<std::future<void>> running;
+    running.reserve(runners.size());
+    for (Runner &runner : runners)
+        running.push_back(
+            std::async(std::launch::async, [&runner, ticks] { runner.run_round(ticks); }));
+    for (std::future<void> &round : running)
+        round.get();
+}
+
+double combined_ticks_per_second(const std::vector<Runner> &runners) {
+    double rate = 0;
+    for (const Runner &runner : runners)
+        rate += 1 / runner.seconds_per_tick();
+    return rate;
 }
 
 } // namespace
@@ -84,13 +103,29 @@ void measure_threads(const Settings &settings) {
         for (uint32_t threads : thread_counts)
             runners.push_back(
                 make_colliding(course, settings, settings.characters, threads, CLOCK_MONOTONIC));
-        run_interleaved(runners, settings.schedule);
+        std::vector<Runner> separate;
+        separate.reserve(settings.threads);
+        for (uint32_t i = 0; i < settings.threads; i++)
+            separate.push_back(
+                make_colliding(course, settings, settings.characters, 1, CLOCK_MONOTONIC));
+        for (std::vector<Runner> *group : {&runners, &separate})
+            for (Runner &runner : *group)
+                runner.warm_up(settings.schedule.warm_up_ticks);
+        for (uint32_t round = 0; round < settings.schedule.rounds; round++) {
+            for (Runner &runner : runners)
+                runner.run_round(settings.schedule.ticks_per_round);
+            run_side_by_side(separate, settings.schedule.ticks_per_round);
+        }
         for (size_t i = 0; i < runners.size(); i++) {
             const double seconds = runners[i].seconds_per_tick();
             table.push_back({course.name, format_count(thread_counts[i]),
                              format_figure(1000 * seconds),
                              format_fixed(runners[0].seconds_per_tick() / seconds, 2)});
         }
+        const double rate = combined_ticks_per_second(separate);
+        table.push_back({course.name, format_count(settings.threads) + ", a world each",
+                         format_figure(1000 / rate),
+                         format_fixed(runners[0].seconds_per_tick() * rate, 2)});
     }
     print_table("Colliding, on the built-in pool, by the wall clock: " + describe_run(settings),
                 table);

@@ -116,8 +116,9 @@ ALWAYS_INLINE uint64_t span_between(uint64_t low, uint64_t high) {
 ALWAYS_INLINE void scan_marks(const census_mark *mark, const census_mark *end, uint64_t rank,
                               place low, place high, couple_buffer *buffer) {
     uint64_t start = pack(low);
-    uint64_t spans = GUARD_BITS | pack((place){span_between(low.x, high.x), span_between(low.y, high.y),
-                               span_between(low.z, high.z)});
+    uint64_t spans =
+        GUARD_BITS | pack((place){span_between(low.x, high.x), span_between(low.y, high.y),
+                                  span_between(low.z, high.z)});
     uint32_t count = buffer->count;
     for (; mark < end; mark++) {
         uint64_t offsets = (mark->at - start) & ~GUARD_BITS;

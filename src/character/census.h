@@ -19,8 +19,8 @@ typedef struct census_tally {
 } census_tally;
 
 typedef struct census_mark {
-    uint64_t rank;  /* the bits of its reach, above its index */
-    uint64_t at; /* its place in 256ths of a cell: packed, and wrapping */
+    uint64_t rank; /* the bits of its reach, above its index */
+    uint64_t at;   /* its place in 256ths of a cell: packed, and wrapping */
 } census_mark;
 
 typedef struct census {
@@ -60,7 +60,8 @@ typedef struct census_couple {
 typedef void (*census_visit_fn)(void *context, const census_couple *couples, uint32_t count);
 
 /* Visits at least the couples within reach of each other whose finder has a mark in [first, end).
- * Each couple has one finder: whoever reaches further, so that a giant or a bullet costs only itself. */
+ * Each couple has one finder: whoever reaches further, so that a giant or a bullet costs only
+ * itself. */
 void amble_census_visit(const census *everyone, uint32_t first, uint32_t end, census_visit_fn visit,
                         void *context);
 

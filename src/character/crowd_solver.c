@@ -55,7 +55,9 @@ static double solve_round(crowd *throng) {
         double change =
             max_of(crowd_shortfall(pair, first, second) / (pair->softness * 0.5 * (sharers + 1)),
                    -pair->push);
-        change *= fabs(change) * pair->softness >= 1e-7;
+        if (fabs(change) * pair->softness < 1e-7) {
+            continue;
+        }
         pair->push += change;
         add_correction(first, pair->normal, change);
         add_correction(second, pair->normal, -change);
@@ -84,6 +86,39 @@ static bool press_neighbors(amble_world *world) {
     return complete;
 }
 
+/* A push must not take anyone further than its pairs were looked for. The speed is kept. */
+static void limit_travel(crowd_plan *plan) {
+    double most = max_of(plan->travel, 0.0) + 0.5 * (PAIR_MARGIN + ALLOWED_OVERLAP);
+    if (vec3_length(plan->solved) > 1.000001 * most) {
+        plan->solved = vec3_limit(plan->solved, most);
+    }
+}
+
+/* Two that press on nobody else were solved by the first round. */
+static void retire_lone_pairs(crowd *throng) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < throng->pressed.count; i++) {
+        crowd_pair *pair = throng->pressed.items[i];
+        crowd_plan *first = &throng->plans[pair->members[0]];
+        crowd_plan *second = &throng->plans[pair->members[1]];
+        if (first->pressed_count + second->pressed_count > 2) {
+            throng->pressed.items[kept++] = pair;
+        } else {
+            first->pressed_count = second->pressed_count = 0;
+            limit_travel(first);
+            limit_travel(second);
+        }
+    }
+    throng->pressed.count = kept;
+    kept = 0;
+    for (uint32_t i = 0; i < throng->pushed.count; i++) {
+        uint32_t member = throng->pushed.items[i];
+        throng->pushed.items[kept] = member;
+        kept += throng->plans[member].pressed_count > 0;
+    }
+    throng->pushed.count = kept;
+}
+
 bool amble_crowd_solve(amble_world *world) {
     population *all = world->population;
     crowd *throng = &all->crowd;
@@ -100,15 +135,11 @@ bool amble_crowd_solve(amble_world *world) {
     for (int round = 0; round < SOLVER_ROUNDS && solve_round(throng) > 1e-6; round++) {
         if (round == 1) {
             complete &= press_neighbors(world);
+            retire_lone_pairs(throng);
         }
     }
-    /* A push must not take anyone further than its pairs were looked for. The speed is kept. */
     for (uint32_t i = 0; i < throng->pushed.count; i++) {
-        crowd_plan *plan = &throng->plans[throng->pushed.items[i]];
-        double most = max_of(plan->travel, 0.0) + 0.5 * (PAIR_MARGIN + ALLOWED_OVERLAP);
-        if (vec3_length(plan->solved) > 1.000001 * most) {
-            plan->solved = vec3_limit(plan->solved, most);
-        }
+        limit_travel(&throng->plans[throng->pushed.items[i]]);
     }
     return complete;
 }

@@ -82,13 +82,31 @@ void amble_grid_remove(character_grid *grid, uint32_t index) {
     entry->present = false;
 }
 
+ALWAYS_INLINE vec3 extent_of(const capsule_shape *capsule) {
+    return vec3_add_scaled(vec3_splat(capsule->radius), vec3_abs(capsule->axis),
+                           capsule->half_length);
+}
+
+ALWAYS_INLINE bool outgrows(const character_grid *grid, vec3 extent) {
+    return extent.x > grid->extent.x || extent.y > grid->extent.y || extent.z > grid->extent.z;
+}
+
+bool amble_grid_nudge(const character_grid *grid, uint32_t index, const capsule_shape *capsule) {
+    grid_entry *entry = &grid->entries[index];
+    bool stays = entry->present && entry->cell == key_at(grid, capsule->center) &&
+                 !outgrows(grid, extent_of(capsule));
+    if (stays) {
+        entry->capsule = *capsule;
+    }
+    return stays;
+}
+
 void amble_grid_put(character_grid *grid, uint32_t index, const capsule_shape *capsule) {
     grid_entry *entry = &grid->entries[index];
-    vec3 extent =
-        vec3_add_scaled(vec3_splat(capsule->radius), vec3_abs(capsule->axis), capsule->half_length);
+    vec3 extent = extent_of(capsule);
     entry->capsule = *capsule;
     grid->revision++;
-    if (extent.x > grid->extent.x || extent.y > grid->extent.y || extent.z > grid->extent.z) {
+    if (outgrows(grid, extent)) {
         grid->extent = vec3_max(grid->extent, extent);
         double width = CELL_EXTENTS * (capsule->half_length + capsule->radius);
         if (grid->cells_per_metre == 0.0 || width * grid->cells_per_metre > 1.5) {

@@ -19,13 +19,17 @@ typedef struct character_grid {
     uint32_t bucket_count; /* a power of two */
     double cells_per_metre;
     uint64_t revision; /* counts changes, from 1 */
-    vec3 extent; /* no capsule reaches further from its centre */
+    vec3 extent;       /* no capsule reaches further from its centre */
 } character_grid;
 
 /* Makes room for the indices below `count`. */
 bool amble_grid_reserve(character_grid *grid, allocator *memory, uint32_t count);
 void amble_grid_put(character_grid *grid, uint32_t index, const capsule_shape *capsule);
 void amble_grid_remove(character_grid *grid, uint32_t index);
+
+/* Puts an entry if that changes no other, and so may run on many threads. It does not outdate
+ * notes. False if it needs amble_grid_put. */
+bool amble_grid_nudge(const character_grid *grid, uint32_t index, const capsule_shape *capsule);
 
 typedef void (*grid_visit_fn)(void *context, uint32_t index, const grid_entry *entry);
 

@@ -72,7 +72,7 @@ static void free_population(population *all, allocator *memory) {
     }
     free_outbox(memory, &all->loose);
     void *arrays[] = {(void *)all->characters, all->slots.all.items, all->grid.entries,
-                      all->grid.buckets, all->batches.items, all->riders.items};
+                      all->grid.buckets,       all->batches.items,   all->riders.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         amble_memory_free(memory, arrays[i]);
     }

@@ -18,6 +18,7 @@ typedef struct outbox {
     census_tally tally;
     uint32_t first_event; /* how many came before these */
     uint32_t riders;      /* a bit for each that stands on another, and is still to tick */
+    uint32_t strays;      /* a bit for each that has left its cell of the grid */
     bool overflowed;
 } outbox;
 

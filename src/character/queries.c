@@ -31,8 +31,7 @@ static void visit_character(void *context, uint32_t index, const grid_entry *ent
     const character *other = how->world->population->characters[index];
     if (party == how->own_party || party == how->skip_party ||
         (how->only_party != NO_PARTY && party != how->only_party) ||
-        stays_clear(finding->query, &entry->capsule) ||
-        !(other->def.layers & how->mask)) {
+        stays_clear(finding->query, &entry->capsule) || !(other->def.layers & how->mask)) {
         return;
     }
     /* Whoever stands on the asker is carried along, and not in its way. */

@@ -19,7 +19,7 @@ typedef struct tick {
     character *self;
     character_state *state; /* its own, but for a dry run */
     tick_memo *memo;
-    outbox *out; /* null: the tick has no effect on anything else */
+    outbox *out;             /* null: the tick has no effect on anything else */
     const character *coming; /* the one after next in a world step, for lookahead.h; or null */
     uint32_t index;
     company others;

@@ -34,7 +34,7 @@ static void run_batches(amble_world *world, amble_task_fn task, pass *work) {
 }
 
 ALWAYS_INLINE void tick_character(const pass *work, uint32_t index, outbox *out,
-const character *coming) {
+                                  const character *coming) {
     tick now;
     prepare_tick(&now, work->world, index, out, work->others);
     now.coming = coming;
@@ -115,11 +115,25 @@ static void take_census(population *all) {
     amble_census_sort(&all->crowd.everyone, all->slots.all.count, all->solid_count, total);
 }
 
-static void update_grid(population *all) {
-    for (uint32_t i = 0; all->solid_count > 0 && i < all->slots.all.count; i++) {
-        const crowd_plan *plan = &all->crowd.plans[i];
-        if (plan->solid) {
-            amble_grid_put(&all->grid, i, &plan->capsule);
+static void nudge_batch(void *context, uint32_t batch) {
+    const population *all = ((const pass *)context)->world->population;
+    uint32_t strays = 0;
+    for (uint32_t index = batch * BATCH_SIZE, end = batch_end(all, batch); index < end; index++) {
+        const crowd_plan *plan = &all->crowd.plans[index];
+        if (plan->solid && !amble_grid_nudge(&all->grid, index, &plan->capsule)) {
+            strays |= 1u << index % BATCH_SIZE;
+        }
+    }
+    all->batches.items[batch].strays = strays;
+}
+
+static void update_grid(amble_world *world) {
+    population *all = world->population;
+    run_batches(world, nudge_batch, &(pass){.world = world});
+    for (uint32_t batch = 0; batch < all->batches.count; batch++) {
+        for (uint32_t left = all->batches.items[batch].strays; left; left &= left - 1) {
+            uint32_t index = batch * BATCH_SIZE + lowest_bit(left);
+            amble_grid_put(&all->grid, index, &all->crowd.plans[index].capsule);
         }
     }
 }
@@ -207,7 +221,9 @@ static amble_result close_step(amble_world *world, uint32_t stages) {
         run_batches(world, tick_batch, &(pass){world, PASS_FINISH, COMPANY_CROWD});
         all->in_crowd_move = false;
     }
-    update_grid(all);
+    if (all->solid_count > 0) {
+        update_grid(world);
+    }
     tick_riders(world);
 
     uint32_t event_count = 0;
