@@ -14,9 +14,11 @@ AmbleOptions metered(const Settings &settings, MemoryMeter &meter) {
     return options;
 }
 
-Row memory_row(const Level &course, const Settings &settings) {
+Row memory_row(const Level &course, const Settings &settings, bool collide) {
     MemoryMeter meter;
-    auto controller = make_amble_controller(course.mesh, metered(settings, meter));
+    AmbleOptions options = metered(settings, meter);
+    options.collide = collide;
+    auto controller = make_amble_controller(course.mesh, options);
     const size_t level_bytes = meter.bytes;
     Runner runner(std::move(controller), course.mesh, {settings.seed, settings.characters});
     runner.warm_up(settings.schedule.warm_up_ticks);
@@ -27,7 +29,8 @@ Row memory_row(const Level &course, const Settings &settings) {
         runner.run_round(settings.schedule.ticks_per_round);
         allocations += (round ? ", " : "") + std::to_string(meter.allocations - before);
     }
-    return {course.name, format_fixed(double(level_bytes) / course.mesh.triangle_count, 1),
+    return {course.name, collide ? "yes" : "no",
+            format_fixed(double(level_bytes) / course.mesh.triangle_count, 1),
             format_count((meter.bytes - level_bytes) / settings.characters), allocations};
 }
 
@@ -51,9 +54,13 @@ Row build_row(const char *label, const level &mesh, const Settings &settings) {
 } // namespace
 
 void measure_memory(const Settings &settings) {
-    Table table = {{"level", "bytes a triangle", "bytes a character", "allocations in each round"}};
-    for (const std::string &name : settings.levels)
-        table.push_back(memory_row(begin_level(name), settings));
+    Table table = {{"level", "colliding", "bytes a triangle", "bytes a character",
+                    "allocations in each round"}};
+    for (const std::string &name : settings.levels) {
+        const Level course = begin_level(name);
+        for (bool collide : {false, true})
+            table.push_back(memory_row(course, settings, collide));
+    }
     print_table("Memory, caches and buffers included: " + describe_run(settings), table);
 }
 

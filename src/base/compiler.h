@@ -15,6 +15,10 @@ static inline void prefetch(const void *address) {
     (void)address;
 }
 
+static inline void prefetch_to_write(const void *address) {
+    (void)address;
+}
+
 static inline uint32_t lowest_bit(uint32_t bits) {
     unsigned long index;
     _BitScanForward(&index, bits);
@@ -37,6 +41,15 @@ ALWAYS_INLINE void prefetch(const void *address) {
     __builtin_prefetch(address);
 }
 
+/* It also takes the line from other cores. The builtin needs a compiler flag for that on x86. */
+ALWAYS_INLINE void prefetch_to_write(const void *address) {
+#if defined(__x86_64__)
+    __asm__ volatile("prefetchw %a0" : : "p"(address));
+#else
+    __builtin_prefetch(address, 1);
+#endif
+}
+
 ALWAYS_INLINE uint32_t lowest_bit(uint32_t bits) {
     return (uint32_t)__builtin_ctz(bits);
 }
@@ -56,6 +69,12 @@ static inline void spin_unlock(volatile long *lock) {
 ALWAYS_INLINE void prefetch_bytes(const void *start, size_t size) {
     for (size_t at = 0; at < size; at += 64) {
         prefetch((const unsigned char *)start + at);
+    }
+}
+
+ALWAYS_INLINE void prefetch_bytes_to_write(const void *start, size_t size) {
+    for (size_t at = 0; at < size; at += 64) {
+        prefetch_to_write((const unsigned char *)start + at);
     }
 }
 

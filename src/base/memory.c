@@ -54,8 +54,8 @@ bool amble_memory_reserve(allocator *memory, void *array_address, uint32_t *capa
     if (needed <= *capacity) {
         return true;
     }
-    uint32_t doubled = *capacity < UINT32_MAX / 2 ? *capacity * 2 : UINT32_MAX;
-    uint32_t grown = needed > doubled ? needed : doubled;
+    uint32_t least = *capacity < UINT32_MAX / 2 ? *capacity + *capacity / 4 : UINT32_MAX;
+    uint32_t grown = needed > least ? needed : least;
     void *items = amble_memory_allocate(memory, grown, size);
     if (!items) {
         return false;

@@ -18,8 +18,8 @@ void *amble_memory_allocate(allocator *memory, size_t count, size_t size);
 /* Null is allowed. */
 void amble_memory_free(allocator *memory, void *block);
 
-/* Grows an array to hold `needed` items, keeping its contents. `array_address` is the address of
- * the array's pointer. On failure nothing changes. */
+/* Grows an array to hold `needed` items, and by a quarter at least, keeping its contents.
+ * `array_address` is the address of the array's pointer. On failure nothing changes. */
 bool amble_memory_reserve(allocator *memory, void *array_address, uint32_t *capacity,
                           uint32_t needed, size_t size);
 
@@ -33,8 +33,12 @@ bool amble_memory_reserve(allocator *memory, void *array_address, uint32_t *capa
     ((needed) <= (list).capacity ||                                                                \
      amble_memory_reserve(memory, &(list).items, &(list).capacity, needed, sizeof *(list).items))
 
-/* The new last item, or null if the list could not grow. */
+/* The new last item, or null if the list could not grow. A full list doubles, since ticks append
+ * and should seldom allocate. */
 #define LIST_APPEND(memory, list)                                                                  \
-    (LIST_RESERVE(memory, list, (list).count + 1) ? &(list).items[(list).count++] : NULL)
+    ((list).count < (list).capacity ||                                                             \
+             ((list).count < UINT32_MAX / 2 && LIST_RESERVE(memory, list, 2 * (list).count + 1))   \
+         ? &(list).items[(list).count++]                                                           \
+         : NULL)
 
 #endif

@@ -29,7 +29,8 @@ ALWAYS_INLINE void look_ahead_to_settings(const character *coming) {
 
 ALWAYS_INLINE void look_ahead_to_state(const character *coming) {
     if (coming) {
-        PREFETCH_FIELDS(coming, state, state.own_up);
+        prefetch_bytes_to_write(&coming->state, offsetof(character_state, own_up));
+        prefetch_to_write(&coming->ticking);
     }
 }
 
@@ -72,6 +73,7 @@ ALWAYS_INLINE void look_ahead_to_neighbors(const crowd *throng, uint32_t next) {
         prefetch(&throng->plans[links.pairs[i]->members[!crowd_side_of(links.pairs[i], next)]]);
     }
     prefetch_bytes(&throng->plans[next], sizeof(crowd_plan));
+    prefetch_to_write(&throng->plans[next].capsule);
     links = crowd_links_of(throng, next + 1);
     for (uint32_t i = 0; i < links.count; i++) {
         prefetch(links.pairs[i]);

@@ -74,6 +74,8 @@ static void tick_batch(void *context, uint32_t batch) {
             coming = all->characters[index + 2];
             if (!(work->stages & PASS_FINISH)) {
                 look_ahead_to_settings(coming);
+                prefetch_bytes_to_write(&all->crowd.plans[index + 2], sizeof(crowd_plan));
+                prefetch_to_write(&all->crowd.everyone.spots[index + 2]);
             } else if (index + 1 < end) { /* another thread may have the next batch */
                 look_ahead_to_triangles(all->characters[index + 1]);
             }

@@ -6,7 +6,7 @@
 #include "geometry/segment.h"
 #include "world/world.h"
 
-enum { MAX_NEAR_BODIES = 48, MESH_CUT_COUNT = 2, MAX_CUT_CLUSTERS = 36, CUT_BLOCKS = 8 };
+enum { MAX_NEAR_BODIES = 48, MESH_CUT_COUNT = 2, MAX_CUT_CLUSTERS = 36, CUT_BLOCKS = 7 };
 
 /* A remembered box reaches this far round the query that filled it, and this much further below,
  * where the ground is looked for. In metres. */
