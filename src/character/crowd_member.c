@@ -103,6 +103,19 @@ static bool is_blow(const crowd_pair *pair, const crowd_plan *struck, const crow
            struck->knockback_speed;
 }
 
+/* What a blow adds to the solver's impulse, which only kept the two from meeting within the tick.
+ * For a lone pair that is the usual bounce. Among several it is this pair's part of the energy, or
+ * one that struck many at once would come back faster than it went in. */
+static double rebound_impulse(const crowd_pair *pair, const crowd_plan *one,
+                              const crowd_plan *other, double impulse, double dt) {
+    double softness =
+        pair->softness * max_of(max_of(one->pressed_count, other->pressed_count), 1.0);
+    double still_closing = min_of(max_of(-pair->least_parting, 0.0) / dt, pair->closing_speed);
+    double bounce = sqrt(still_closing * still_closing +
+                         softness * impulse * (pair->closing_speed + still_closing));
+    return (still_closing + 0.5 * (one->restitution + other->restitution) * bounce) / softness;
+}
+
 /* Speed that the fences do not let it use would build up in a packed crowd, tick after tick. */
 static void hold_to_fences(tick *now, double fastest) {
     const motor *mover = &now->motor;
@@ -169,8 +182,7 @@ void amble_crowd_meet(tick *now) {
         double impulse = push / now->dt;
         bool struck = is_blow(pair, plan, other, normal, now->dt);
         if (struck || is_blow(pair, other, plan, vec3_negate(normal), now->dt)) {
-            impulse = (1.0 + 0.5 * (plan->restitution + other->restitution)) * pair->closing_speed /
-                      pair->softness;
+            impulse += rebound_impulse(pair, plan, other, impulse, now->dt);
         }
         vec3 change = vec3_scale(crowd_mobility(plan, normal), impulse);
         state->velocity = vec3_add(state->velocity, change);
