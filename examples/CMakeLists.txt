@@ -5,10 +5,6 @@ foreach(group IN LISTS groups)
   add_subdirectory(${folder})
 endforeach()
 
-if(NOT TARGET amble::amble)
-  return()
-endif()
-
 # Builds example_NAME from NAME.c, and tests that it prints a line like each pattern, in order.
 function(amble_add_example name)
   add_executable(example_${name} ${name}.c)

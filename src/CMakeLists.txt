@@ -66,6 +66,4 @@ amble_configure_target(amble_core)
 # GCC pairs up the x and y of vectors that were just stored one at a time, which stalls each load.
 target_compile_options(amble_core PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/net/CMakeLists.txt)
-  add_subdirectory(net)
-endif()
+add_subdirectory(net)

@@ -177,14 +177,9 @@ static void run_dry(amble_world *world, uint32_t index, vec3 displacement, uint3
     now.motor.how.asker_foot = &memo.filter_foot;
     now.motor.how.asker_up = &state.stance.up;
     now.motor.how.shifts = memo.shifts;
-    world_activity activity = world->activity;
-    if (!threaded) {
-        world->activity = WORLD_CALLING_MOVER;
-    }
+    world_activity activity = world_hold(world);
     run_move(&now, displacement, flags);
-    if (!threaded) {
-        world->activity = activity;
-    }
+    world_release(world, activity);
     fill_report(&now, report);
     /* The cache may now be of another place. */
     self->memo.checked_revision = 0;

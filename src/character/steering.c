@@ -1,31 +1,16 @@
 /* The calls by which a game or a hook changes a character. */
 #include "character/tick.h"
 
-/* Filters and sources may run, and must not change the world meanwhile. */
-static world_activity hold_world(amble_world *world) {
-    world_activity activity = world->activity;
-    if (activity != WORLD_THREADED) {
-        world->activity = WORLD_CALLING_MOVER;
-    }
-    return activity;
-}
-
-static void release_world(amble_world *world, world_activity activity) {
-    if (activity != WORLD_THREADED) {
-        world->activity = activity;
-    }
-}
-
 amble_result amble_character_teleport(amble_world *world, amble_character_id id,
                                       amble_vec3 position) {
     character *self;
     RETURN_IF_FAILED(world_steer_character(world, id, &self));
     CHECK_ARGUMENT(world, check_vector(position, AMBLE_MAX_COORDINATE), "position");
-    world_activity activity = hold_world(world);
+    world_activity activity = world_hold(world);
     amble_put_down(
         world, id.index,
         vec3_add(position, center_offset_of(self, self->state.stance.up, self->state.facing)));
-    release_world(world, activity);
+    world_release(world, activity);
     self->state.flags |= STATE_TELEPORTED;
     amble_population_track(world, id.index);
     return AMBLE_OK;
@@ -97,9 +82,9 @@ static bool fit_capsule(amble_world *world, uint32_t index, const amble_characte
     motor mover;
     prepare_motor(&mover, world, index, self, &self->state.stance);
     mover.how.asker_foot = &foot;
-    world_activity activity = hold_world(world);
+    world_activity activity = world_hold(world);
     bool fits = amble_try_resize(&mover, &self->state, def->radius, height);
-    release_world(world, activity);
+    world_release(world, activity);
     return fits;
 }
 

@@ -209,7 +209,7 @@ static float_box build_block(const mesh_builder *builder, item_range range) {
     return box;
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): each level cuts a range to under 40% of its size. */
+/* The recursion is shallow: each level cuts a range to under 40% of its size. */
 static float_box build_node(mesh_builder *builder, tree_node *node, item_range range) {
     baked_mesh *mesh = builder->mesh;
     item_range parts[BLOCK_SIZE];

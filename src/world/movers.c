@@ -1,6 +1,6 @@
 #include "world/movers.h"
 
-enum { STEPS_UNTIL_FIXED = 64 };
+enum { STEPS_UNTIL_FIXED = 64, MOVERS_AHEAD = 2 };
 
 /* A mover's box in the tree has this much to spare, and room for a few more steps. */
 #define MOVER_BOX_MARGIN 0.1
@@ -142,6 +142,11 @@ void amble_movers_advance(amble_world *world, double dt) {
     for (uint32_t i = world->movers.count; i-- > 0;) {
         uint32_t index = world->movers.items[i];
         body *thing = &world->bodies[index];
+        if (i >= 2 * MOVERS_AHEAD) {
+            const body *coming = &world->bodies[world->movers.items[i - MOVERS_AHEAD]];
+            prefetch(&world->forest.nodes.items[coming->leaf]);
+            prefetch_bytes(&world->bodies[world->movers.items[i - 2 * MOVERS_AHEAD]], sizeof(body));
+        }
         if (thing->read_motion) {
             read_mover(world, index);
         }

@@ -139,7 +139,7 @@ placement amble_placement_child(const placement *parent, const amble_pose *pose,
     return child;
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): no deeper than AMBLE_MAX_NESTING. */
+/* It recurses no deeper than AMBLE_MAX_NESTING. */
 void amble_search_shape(const search *how, probe *query, const shape *geometry,
                         const placement *at) {
     if (geometry->kind == SHAPE_BAKED) {

@@ -1,7 +1,7 @@
 /* The lifetime of shapes, and those that are made of others. */
 #include "world/shapes.h"
 
-/* NOLINTNEXTLINE(misc-no-recursion): no deeper than AMBLE_MAX_NESTING. */
+/* It recurses no deeper than AMBLE_MAX_NESTING. */
 static void free_contents(amble_world *world, shape *owner) {
     allocator *memory = world_memory(world);
     amble_memory_free(memory, owner->materials);
@@ -25,7 +25,7 @@ static void free_contents(amble_world *world, shape *owner) {
     }
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): no deeper than AMBLE_MAX_NESTING. */
+/* It recurses no deeper than AMBLE_MAX_NESTING. */
 void amble_shape_release(amble_world *world, shape *released) {
     if (--released->references == 0) {
         free_contents(world, released);

@@ -132,6 +132,21 @@ static inline amble_result world_check_idle(amble_world *world) {
     return world_blame(world, world->activity == WORLD_IDLE ? AMBLE_OK : AMBLE_ERROR_BUSY, "world");
 }
 
+/* For a call in which filters and sources may run: they must not change the world meanwhile. */
+static inline world_activity world_hold(amble_world *world) {
+    world_activity activity = world->activity;
+    if (activity != WORLD_THREADED) {
+        world->activity = WORLD_CALLING_MOVER;
+    }
+    return activity;
+}
+
+static inline void world_release(amble_world *world, world_activity activity) {
+    if (activity != WORLD_THREADED) {
+        world->activity = activity;
+    }
+}
+
 /* Null for a stale handle. */
 static inline shape *world_find_shape(const amble_world *world, amble_shape_id id) {
     return slots_hold(&world->shape_slots, id.index, id.generation) ? world->shapes[id.index]

@@ -1,7 +1,3 @@
-if(NOT TARGET amble::amble)
-  return()
-endif()
-
 # Each file NAME.c in a subfolder defines NAME_suite, which `test_core NAME` runs.
 file(GLOB suite_sources CONFIGURE_DEPENDS */*.c)
 set(suite_list "")

@@ -32,6 +32,9 @@ void check_between(const char *name, double value, double low, double high, cons
 enum { HERO = 1, DECK = 1, CLIENT = 1, MAX_CHARACTERS = 300, TRAIL_TICKS = 1024, REASONS = 16 };
 #define RUN_SPEED 6.0 /* m/s; the most that the server allows */
 
+/* Seconds of simulated play. */
+#define LONG_PLAY (getenv("AMBLE_BRIEF") ? 120.0 : 600.0)
+
 typedef enum deck_kind {
     FIXED_GROUND,
     SHIP,            /* 20 m/s, turning at 10 degrees a second and rolling by 5 */

@@ -1,8 +1,6 @@
 /* The client follows the server, and the server switches between the modes. */
 #include "net/rig.h"
 
-#define TEN_MINUTES 600.0
-
 static void switching_never_jumps_on_screen(void **state) {
     (void)state;
     static const amble_net_mode round[] = {0, 1, 2, 0, 2, 1}; /* each of the six switches */
@@ -10,7 +8,7 @@ static void switching_never_jumps_on_screen(void **state) {
         for (play_style play = KEYS; play <= ANALOG; play++) {
             rig *r = rig_create((rig_options){.deck = deck, .play = play, .seed = 9});
             int obeyed = 0;
-            for (int second = 1; second <= TEN_MINUTES; second++) {
+            for (int second = 1; second <= LONG_PLAY; second++) {
                 OK(amble_net_server_set_authority(r->server, HERO, CLIENT, round[second % 6]));
                 rig_run(r, 1);
                 obeyed += rig_view(r, HERO).mode == round[second % 6];
@@ -21,7 +19,7 @@ static void switching_never_jumps_on_screen(void **state) {
                 rig_deck_name(deck), r->max_jump, r->max_error,
                 (int)rig_server_stats(r).corrections, rig_bytes_up_per_second(r),
                 rig_bytes_down_per_second(r));
-            assert_int_equal(obeyed, TEN_MINUTES);
+            assert_int_equal(obeyed, LONG_PLAY);
             AT_MOST(r->max_jump, 0.05);
             assert_int_equal(rig_server_stats(r).rejections, 0);
             AT_MOST(rig_bytes_up_per_second(r), 3000);
@@ -73,7 +71,7 @@ static void check_traffic(rig_options options, double seconds) {
 static void a_moving_character_costs_at_most_400_bytes_a_second(void **state) {
     (void)state;
     for (deck_kind deck = FIXED_GROUND; deck <= SHIP; deck++) {
-        check_traffic((rig_options){.deck = deck, .play = ANALOG}, TEN_MINUTES);
+        check_traffic((rig_options){.deck = deck, .play = ANALOG}, LONG_PLAY);
         check_traffic((rig_options){.deck = deck, .play = KEYS, .unowned = true}, 120);
         check_traffic(
             (rig_options){.deck = deck, .play = KEYS, .unowned = true, .interpolate = true}, 120);

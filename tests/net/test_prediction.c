@@ -1,6 +1,5 @@
 #include "net/rig.h"
 
-#define TEN_MINUTES 600.0
 #define SETTLING_TIME 0.25 /* s: the round trip and 100 ms */
 
 static void check_long_play(rig_options options, double seconds) {
@@ -23,8 +22,8 @@ static void check_long_play(rig_options options, double seconds) {
 static void needs_at_most_a_correction_a_minute(void **state) {
     (void)state;
     for (deck_kind deck = 0; deck < DECK_KINDS; deck++) {
-        check_long_play((rig_options){.deck = deck, .play = KEYS, .seed = 1}, TEN_MINUTES);
-        check_long_play((rig_options){.deck = deck, .play = ANALOG, .seed = 2}, TEN_MINUTES);
+        check_long_play((rig_options){.deck = deck, .play = KEYS, .seed = 1}, LONG_PLAY);
+        check_long_play((rig_options){.deck = deck, .play = ANALOG, .seed = 2}, LONG_PLAY);
     }
 }
 
@@ -93,7 +92,7 @@ static void settles_within_a_round_trip_and_100_ms(void **state) {
         dice luck = {3};
         double slowest = 0;
         int rounds = 0;
-        while (r->now < TEN_MINUTES) {
+        while (r->now < LONG_PLAY) {
             disturb(r, rounds++, &luck);
             slowest = fmax(slowest, time_to_settle(r));
         }

@@ -2,8 +2,6 @@
 #include "net/packet.h"
 #include "net/rig.h"
 
-#define TEN_MINUTES 600.0
-
 enum { SEEDS = 10 };
 
 static void knock_back(rig *r, dice *luck) {
@@ -15,7 +13,7 @@ static void knock_back(rig *r, dice *luck) {
 static void play_honestly(rig_options options, bool switching) {
     rig *r = rig_create(options);
     dice luck = {options.seed};
-    while (r->now < TEN_MINUTES) {
+    while (r->now < LONG_PLAY) {
         rig_run(r, random_between(&luck, 0.05, 2));
         int chance = random_below(&luck, 10);
         if (chance < 4) {
@@ -35,7 +33,7 @@ static void play_honestly(rig_options options, bool switching) {
                   r->host.events[AMBLE_EVENT_KNOCKED_BACK], (int)stats.rejections,
                   (int)stats.corrections, r->max_error, rig_bytes_up_per_second(r),
                   rig_bytes_down_per_second(r));
-    AT_LEAST(r->host.events[AMBLE_EVENT_KNOCKED_BACK], 100);
+    AT_LEAST(r->host.events[AMBLE_EVENT_KNOCKED_BACK], LONG_PLAY / 6);
     assert_int_equal(stats.rejections, 0);
     if (!switching && options.bystanders == 0) {
         AT_MOST(stats.corrections, 10);
@@ -57,7 +55,7 @@ static void an_honest_client_on_a_dreadful_link_is_never_rejected(void **state) 
     (void)state;
     rig *r = rig_create((rig_options){.play = KEYS});
     dice luck = {7};
-    while (r->now < TEN_MINUTES) {
+    while (r->now < LONG_PLAY) {
         rig_set_link(r, random_between(&luck, 0.01, 0.4), random_between(&luck, 0, 0.1),
                      random_between(&luck, 0, 0.6));
         rig_run(r, random_between(&luck, 0.5, 8));

@@ -1,7 +1,3 @@
-if(NOT TARGET amble::amble)
-  return()
-endif()
-
 add_executable(scaling EXCLUDE_FROM_ALL scaling.c)
 amble_configure_target(scaling)
 target_link_libraries(scaling PRIVATE amble_test_support)

@@ -130,8 +130,8 @@ static double measure(const load *job, uint32_t count, size_t *bytes) {
 int main(void) {
     const load loads[] = {
         {"triangles: build a mesh", build_a_mesh, 10000},
-        {"bodies: create, a tenth turning, 60 ticks", create_and_step_bodies, 1000},
-        {"characters: create, colliding, 60 ticks", create_and_step_characters, 200},
+        {"bodies: create, a tenth turning, 60 ticks", create_and_step_bodies, 10000},
+        {"characters: create, colliding, 60 ticks", create_and_step_characters, 1000},
         {"ticks: of 16 characters", step_for_long, 1000}};
     for (size_t i = 0; i < sizeof loads / sizeof loads[0]; i++) {
         printf("%s\n", loads[i].name);

@@ -1,7 +1,3 @@
-if(NOT TARGET amble::amble)
-  return()
-endif()
-
 add_library(amble_test_support STATIC actors.c busy_scene.c counting_allocator.c expect.c reference.c runner.c
                                       scene.c scenery.c)
 amble_configure_target(amble_test_support)
