@@ -52,7 +52,9 @@ ALWAYS_INLINE void look_ahead_to_surroundings(const character *coming) {
 ALWAYS_INLINE void look_ahead_to_triangles(const character *next) {
     uint32_t blocks = next->near.cuts[0].block_count;
     if (blocks <= CUT_BLOCKS && !vec3_is_zero(next->state.velocity)) {
-        prefetch_bytes(next->near.gathered, blocks * sizeof(triangle_block));
+        for (uint32_t i = 0; i < blocks; i++) {
+            prefetch_bytes(&next->near.gathered[i], sizeof(triangle_block));
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 /* A clearing pays for itself if it lasts this many moves. Otherwise none is tried for a while. */
 #define WORTHWHILE_MOVES 2.5
-enum { PAUSE_SWEEPS = 10 };
+enum { PAUSE_SWEEPS = 16 };
 
 /* A thinner skin leaves too little between the limits of a sweep. In metres. */
 #define THINNEST_SKIN 1e-3f

@@ -2,7 +2,7 @@
 
 #include "world/movers.h"
 
-enum { CLUSTER_BATCH = 128, MOST_CLUSTERS_TO_GATHER = 16 };
+enum { CLUSTER_BATCH = 128, MOST_CLUSTERS_TO_GATHER = 30 };
 
 NEVER_INLINE void fill_cut(mesh_cut *cut, const search *how, const piece_view *view) {
     const placement *at = view->at;

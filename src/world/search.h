@@ -166,6 +166,12 @@ ALWAYS_INLINE void view_cut(piece_view *view, const surroundings *near, const me
     view->set.count = gathered ? cut->block_count : cut->count;
 }
 
+/* Filling a cache costs much the same anywhere, and a large one only costs among many triangles. */
+static inline double look_ahead_time(const surroundings *near) {
+    bool open = near && near->cuts[0].shape_serial != 0 && near->cuts[0].block_count <= 1;
+    return open ? OPEN_LOOK_AHEAD_TIME : LOOK_AHEAD_TIME;
+}
+
 /* The box to remember: the query's and the asker's own, with room for where it is going. */
 static inline bounds box_to_remember(const search *how, bounds query_box, const placement *at) {
     vec3 foot = at ? pose_to_local(&at->pose, *how->asker_foot) : *how->asker_foot;
@@ -175,9 +181,9 @@ static inline bounds box_to_remember(const search *how, bounds query_box, const 
     bounds near_query = bounds_grow(query_box, 2.0 * how->asker_height);
     bounds box = bounds_overlap(&near_query, &own) ? bounds_union(query_box, own) : query_box;
     box = bounds_sweep(bounds_grow(box, REMEMBERED_MARGIN), vec3_scale(up, -REMEMBERED_DEPTH));
-    vec3 ahead = how->velocity
-                     ? vec3_limit(vec3_scale(*how->velocity, LOOK_AHEAD_TIME), LOOK_AHEAD_DISTANCE)
-                     : VEC3_ZERO;
+    vec3 ahead = how->velocity ? vec3_limit(vec3_scale(*how->velocity, look_ahead_time(how->near)),
+                                            LOOK_AHEAD_DISTANCE)
+                               : VEC3_ZERO;
     return bounds_sweep(box, at ? local_direction(at, ahead) : ahead);
 }
 

@@ -10,12 +10,14 @@ enum { MAX_NEAR_BODIES = 48, MESH_CUT_COUNT = 2, MAX_CUT_CLUSTERS = 36, CUT_BLOC
 
 /* A remembered box reaches this far round the query that filled it, and this much further below,
  * where the ground is looked for. In metres. */
-#define REMEMBERED_MARGIN 0.25
+#define REMEMBERED_MARGIN 0.2
 #define REMEMBERED_DEPTH 0.2
 
-/* Caches are filled this many seconds ahead of the character, and at most this many metres. */
+/* Caches are filled this many seconds ahead of the character, or more on open ground, and at most
+ * this many metres. */
 #define LOOK_AHEAD_TIME 0.2
-#define LOOK_AHEAD_DISTANCE 1.5
+#define OPEN_LOOK_AHEAD_TIME 0.6
+#define LOOK_AHEAD_DISTANCE 3.0
 
 /* The clusters of one placed mesh that overlap a box in the mesh's frame. */
 typedef struct mesh_cut {
