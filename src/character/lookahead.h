@@ -58,10 +58,11 @@ ALWAYS_INLINE void look_ahead_to_triangles(const character *next) {
     }
 }
 
-ALWAYS_INLINE void look_ahead_to_rider(character *const *characters, uint32_t next) {
+ALWAYS_INLINE void look_ahead_to_rider(const population *all, uint32_t next) {
+    character *const *characters = all->characters;
     uint32_t carrier = carrier_of(characters[next]);
     look_ahead_to_triangles(characters[next]);
-    if (carrier != NO_INDEX) {
+    if (carrier < all->slots.all.count) {
         PREFETCH_FIELDS(characters[carrier], state, state.facing);
         prefetch(&characters[carrier]->state.previous_foot);
         prefetch(&characters[carrier]->def.mask);

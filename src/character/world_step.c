@@ -169,7 +169,7 @@ static void tick_riders(amble_world *world) {
                 continue;
             }
             if (i + 1 < count) {
-                look_ahead_to_rider(all->characters, riders[i + 1]);
+                look_ahead_to_rider(all, riders[i + 1]);
             }
             outbox *out = &all->batches.items[index / BATCH_SIZE];
             out->riders &= ~(1u << index % BATCH_SIZE);
