@@ -44,7 +44,7 @@ ALWAYS_INLINE void prefetch(const void *address) {
 /* It also takes the line from other cores. The builtin needs a compiler flag for that on x86. */
 ALWAYS_INLINE void prefetch_to_write(const void *address) {
 #if defined(__x86_64__)
-    __asm__ volatile("prefetchw %a0" : : "p"(address));
+    __asm__ volatile("prefetchw %0" : : "m"(*(const char *)address));
 #else
     __builtin_prefetch(address, 1);
 #endif

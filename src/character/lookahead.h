@@ -48,6 +48,11 @@ ALWAYS_INLINE void look_ahead_to_surroundings(const character *coming) {
     }
 }
 
+ALWAYS_INLINE void look_ahead_to_plan(const crowd *throng, uint32_t coming) {
+    prefetch_bytes_to_write(&throng->plans[coming], sizeof(crowd_plan));
+    prefetch_to_write(&throng->everyone.spots[coming]);
+}
+
 /* This reads the surroundings, so they are asked for a tick sooner. */
 ALWAYS_INLINE void look_ahead_to_triangles(const character *next) {
     uint32_t blocks = next->near.cuts[0].block_count;
@@ -69,7 +74,7 @@ ALWAYS_INLINE void look_ahead_to_rider(const population *all, uint32_t next) {
     }
 }
 
-/* The same goes for pairs, which say whose plans will be read. */
+/* Pairs say whose plans will be read, so they too are asked for a tick sooner. */
 ALWAYS_INLINE void look_ahead_to_neighbors(const crowd *throng, uint32_t next) {
     crowd_links links = crowd_links_of(throng, next);
     for (uint32_t i = 0; i < links.count; i++) {

@@ -55,6 +55,21 @@ ALWAYS_INLINE void tick_character(const pass *work, uint32_t index, outbox *out,
     }
 }
 
+/* Starts on what lookahead.h does for the character after next, and returns that one if any. */
+ALWAYS_INLINE const character *look_ahead(const population *all, uint32_t stages, uint32_t index,
+                                          uint32_t end) {
+    if (index + 2 >= all->slots.all.count) {
+        return NULL;
+    }
+    if (!(stages & PASS_FINISH)) {
+        look_ahead_to_settings(all->characters[index + 2]);
+        look_ahead_to_plan(&all->crowd, index + 2);
+    } else if (index + 1 < end) { /* another thread may have the next batch */
+        look_ahead_to_triangles(all->characters[index + 1]);
+    }
+    return all->characters[index + 2];
+}
+
 static void tick_batch(void *context, uint32_t batch) {
     const pass *work = context;
     population *all = work->world->population;
@@ -69,17 +84,7 @@ static void tick_batch(void *context, uint32_t batch) {
             continue;
         }
         character *self = all->characters[index];
-        const character *coming = NULL;
-        if (looks_ahead && index + 2 < all->slots.all.count) {
-            coming = all->characters[index + 2];
-            if (!(work->stages & PASS_FINISH)) {
-                look_ahead_to_settings(coming);
-                prefetch_bytes_to_write(&all->crowd.plans[index + 2], sizeof(crowd_plan));
-                prefetch_to_write(&all->crowd.everyone.spots[index + 2]);
-            } else if (index + 1 < end) { /* another thread may have the next batch */
-                look_ahead_to_triangles(all->characters[index + 1]);
-            }
-        }
+        const character *coming = looks_ahead ? look_ahead(all, work->stages, index, end) : NULL;
         if (work->stages & PASS_BEGIN) {
             self->state.flags &= ~(uint32_t)STATE_RODE;
             bool rides = !self->def.manual && carrier_of(self) != NO_INDEX;
