@@ -39,6 +39,9 @@ void amble_walker_turn(character *self) {
 
 ALWAYS_INLINE void ease_on_ground(const amble_world *world, character *self, vec3 wish) {
     character_state *state = &self->state;
+    if (vec3_is_zero(wish) && vec3_is_zero(state->velocity)) {
+        return;
+    }
     vec3 wanted = land_along(wish, state->stance.ground.normal, state->stance.up);
     double hold = state->control * ground_grip(world, state);
     double ease = self->rates.ground_ease;

@@ -99,7 +99,7 @@ ALWAYS_INLINE vec3 lay_along(vec3 v, vec3 normal, vec3 up) {
 /* The same for a vector that may have been falling: what lay off the plane is dropped. */
 ALWAYS_INLINE vec3 land_along(vec3 v, vec3 normal, vec3 up) {
     double off_plane = vec3_dot(v, normal);
-    return off_plane * off_plane < 1e-10 * vec3_length_squared(v)
+    return off_plane * off_plane <= 1e-10 * vec3_length_squared(v)
                ? v
                : lay_along(vec3_flatten(v, up), normal, up);
 }
