@@ -112,8 +112,9 @@ ALWAYS_INLINE uint64_t span_between(uint64_t low, uint64_t high) {
 }
 
 /* Which marks pass cannot be predicted, so nothing here branches on it. All three axes are tested
- * at once: a field's guard bit survives a subtraction unless that wraps. */
-ALWAYS_INLINE void scan_marks(const census_mark *mark, const census_mark *end, uint64_t rank,
+ * at once: a field's guard bit survives a subtraction unless that wraps. False if the finder has
+ * had enough. */
+ALWAYS_INLINE bool scan_marks(const census_mark *mark, const census_mark *end, uint64_t rank,
                               place low, place high, couple_buffer *buffer) {
     uint64_t start = pack(low);
     uint64_t spans =
@@ -125,11 +126,14 @@ ALWAYS_INLINE void scan_marks(const census_mark *mark, const census_mark *end, u
         buffer->couples[count] = (census_couple){(uint32_t)rank, (uint32_t)mark->rank};
         count += (uint32_t)(mark->rank < rank) & (((spans - offsets) & GUARD_BITS) == GUARD_BITS);
         if (count == COUPLE_BUFFER) {
-            buffer->visit(buffer->context, buffer->couples, count);
-            count = 0;
+            buffer->count = count = 0;
+            if (!buffer->visit(buffer->context, buffer->couples, COUPLE_BUFFER)) {
+                return false;
+            }
         }
     }
     buffer->count = count;
+    return true;
 }
 
 ALWAYS_INLINE uint64_t cells_between(uint64_t low, uint64_t high) {
@@ -143,16 +147,20 @@ ALWAYS_INLINE uint64_t cell_end(uint64_t low, uint64_t high) {
 }
 
 /* The box lies within one row, so a mark of another row in the same bucket is not found twice. */
-ALWAYS_INLINE void scan_row(const census *everyone, uint64_t rank, place low, place high,
+ALWAYS_INLINE bool scan_row(const census *everyone, uint64_t rank, place low, place high,
                             couple_buffer *buffer) {
     uint32_t bucket = bucket_at(everyone, low);
     for (uint32_t left = (uint32_t)cells_between(low.x, high.x); left > 0; bucket = 0) {
         uint32_t room = everyone->bucket_count - bucket;
         uint32_t run = left < room ? left : room;
-        scan_marks(&everyone->marks[everyone->starts[bucket]],
-                   &everyone->marks[everyone->starts[bucket + run]], rank, low, high, buffer);
+        if (!scan_marks(&everyone->marks[everyone->starts[bucket]],
+                        &everyone->marks[everyone->starts[bucket + run]], rank, low, high,
+                        buffer)) {
+            return false;
+        }
         left -= run;
     }
+    return true;
 }
 
 static void search_around(const census *everyone, uint32_t index, couple_buffer *buffer) {
@@ -171,8 +179,10 @@ static void search_around(const census *everyone, uint32_t index, couple_buffer 
     }
     for (uint64_t y = low.y; y <= high.y; y = cell_end(y, high.y) + 1) {
         for (uint64_t z = low.z; z <= high.z; z = cell_end(z, high.z) + 1) {
-            scan_row(everyone, rank, (place){low.x, y, z},
-                     (place){high.x, cell_end(y, high.y), cell_end(z, high.z)}, buffer);
+            if (!scan_row(everyone, rank, (place){low.x, y, z},
+                          (place){high.x, cell_end(y, high.y), cell_end(z, high.z)}, buffer)) {
+                return;
+            }
         }
     }
 }

@@ -57,7 +57,8 @@ typedef struct census_couple {
     uint32_t finder, found;
 } census_couple;
 
-typedef void (*census_visit_fn)(void *context, const census_couple *couples, uint32_t count);
+/* A finder's couples come in a row. Returns false if the last one's finder needs no more. */
+typedef bool (*census_visit_fn)(void *context, const census_couple *couples, uint32_t count);
 
 /* Visits at least the couples within reach of each other whose finder has a mark in [first, end).
  * Each couple has one finder: whoever reaches further, so that a giant or a bullet costs only

@@ -66,6 +66,9 @@ ALWAYS_INLINE crowd_links crowd_links_of(const crowd *throng, uint32_t index) {
 /* Metres that a pressed pair may overlap. The give lets a packed crowd move as one. */
 #define ALLOWED_OVERLAP 0.02
 
+/* Only being put there takes two this many metres into each other. */
+#define DEEP_OVERLAP (2.0 * ALLOWED_OVERLAP)
+
 /* Metres beyond their own travel within which two are a pair, since a third may push them. */
 #define PAIR_MARGIN 0.03
 

@@ -41,6 +41,9 @@ uint32_t amble_crowd_fences(const amble_world *world, uint32_t index, plane fenc
     uint32_t count = 0;
     for (uint32_t i = 0; i < links.count; i++) {
         const crowd_pair *pair = links.pairs[i];
+        if (pair->gap < -DEEP_OVERLAP) {
+            continue; /* fences on every side would lock a heap as it is */
+        }
         int side = crowd_side_of(pair, index);
         const crowd_plan *other = &plans[pair->members[!side]];
         vec3 normal = normal_towards(pair, side);

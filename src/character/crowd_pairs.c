@@ -11,9 +11,14 @@
 /* Plans are fetched from memory this long before they are read. */
 enum { COUPLES_AHEAD = 4 };
 
+/* One that is inside this many others is in a heap, which only being put there can cause. It looks
+ * no further, so that a heap's pairs do not grow with the square of its size. */
+enum { MOST_DEEP_OVERLAPS = 16 };
+
 typedef struct pair_search {
     amble_world *world;
     outbox *out;
+    uint32_t finder, deep_overlaps; /* the latest finder, and how many it is inside */
 } pair_search;
 
 /* For axes that meet: level, and away from how they are moving if they are. */
@@ -54,7 +59,12 @@ static void describe_pair(crowd_pair *pair, const amble_world *world, vec3 apart
     pair->pressed = crowd_is_pressing(pair, first, second);
 }
 
-static void consider_couple(const pair_search *finding, uint32_t one, uint32_t other) {
+static void consider_couple(pair_search *finding, uint32_t one, uint32_t other) {
+    finding->deep_overlaps = finding->finder == one ? finding->deep_overlaps : 0;
+    finding->finder = one;
+    if (finding->deep_overlaps == MOST_DEEP_OVERLAPS) {
+        return;
+    }
     const crowd_plan *plans = finding->world->population->crowd.plans;
     bool in_order =
         vec3_precedes(plans[one].capsule.center, plans[other].capsule.center) ||
@@ -71,6 +81,7 @@ static void consider_couple(const pair_search *finding, uint32_t one, uint32_t o
         second->carrier == members[0]) {
         return;
     }
+    finding->deep_overlaps += gap < -DEEP_OVERLAP;
     crowd_pair *pair = LIST_APPEND(world_memory(finding->world), finding->out->pairs);
     if (!pair) {
         finding->out->overflowed = true;
@@ -82,8 +93,8 @@ static void consider_couple(const pair_search *finding, uint32_t one, uint32_t o
     describe_pair(pair, finding->world, apart, along);
 }
 
-static void consider_couples(void *context, const census_couple *couples, uint32_t count) {
-    const pair_search *finding = context;
+static bool consider_couples(void *context, const census_couple *couples, uint32_t count) {
+    pair_search *finding = context;
     const crowd_plan *plans = finding->world->population->crowd.plans;
     for (uint32_t i = 0; i < count + COUPLES_AHEAD; i++) {
         if (i < count) {
@@ -95,9 +106,10 @@ static void consider_couples(void *context, const census_couple *couples, uint32
                             couples[i - COUPLES_AHEAD].found);
         }
     }
+    return finding->deep_overlaps < MOST_DEEP_OVERLAPS;
 }
 
 void amble_crowd_find_pairs(amble_world *world, uint32_t first, uint32_t end, outbox *out) {
     amble_census_visit(&world->population->crowd.everyone, first, end, consider_couples,
-                       &(pair_search){world, out});
+                       &(pair_search){.world = world, .out = out});
 }

@@ -58,6 +58,36 @@ static void one_striking_many_does_not_rebound_faster(scene *s) {
     }
 }
 
+static void those_created_in_one_spot_spread_out(scene *s) {
+    static const int counts[] = {2, 3, 5, 30};
+    add_floor(s);
+    add_block(s, vec(REACH, 0, -9), vec(2, 3, 9));
+    for (int i = 0; i < counts[s->case_index]; i++) {
+        spawn_at(s, 0, 0);
+    }
+    run_for(s, 1 + 0.2 * s->actor_count);
+    for (int i = 0; i < s->actor_count; i++) {
+        EXPECT_EQUAL(s->actors[i].now.ground, AMBLE_GROUND_STABLE);
+        for (int k = 0; k < i; k++) {
+            EXPECT_AT_LEAST(distance(s->actors[i].now.position, s->actors[k].now.position),
+                            2 * RADIUS - 0.03);
+        }
+    }
+}
+
+static void heap_does_not_keep_every_pair(scene *s) {
+    const size_t count = 3000;
+    add_floor(s);
+    for (size_t i = 0; i < count; i++) {
+        amble_character_id id;
+        EXPECT_OK(amble_character_create(s->world, &s->def, &id));
+    }
+    size_t before = s->allocator.live_bytes;
+    EXPECT_OK(amble_world_step(s->world, s->dt));
+    /* Even two indices for each pair would take this much. */
+    EXPECT_AT_MOST(s->allocator.live_bytes - before, 4 * count * count);
+}
+
 /* The search for pairs is sized for the usual character, which these two are not. */
 static void giant_and_bullet_meet_the_small(scene *s) {
     const double giant_radius = 6;
@@ -83,4 +113,6 @@ static void giant_and_bullet_meet_the_small(scene *s) {
 
 SUITE(packed_crowds, TEST(many_blows_at_once_add_no_energy, 3, FEW_VARIANTS),
       TEST(one_striking_many_does_not_rebound_faster, 2, FEW_VARIANTS),
+      TEST(those_created_in_one_spot_spread_out, 4, FEW_VARIANTS),
+      TEST(heap_does_not_keep_every_pair, 1, ONE_VARIANT),
       TEST(giant_and_bullet_meet_the_small, 1, FEW_VARIANTS));
