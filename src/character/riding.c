@@ -103,11 +103,22 @@ static void carry(tick *now, vec3 by) {
     state->flags |= STATE_UNSETTLED;
 }
 
+/* Whether its ground began this step somewhere else. A spin there must not swing it round. */
+static bool was_left_behind(const amble_world *world, const stance *at) {
+    if (!party_is_body(at->ground.party)) {
+        return false;
+    }
+    const body *thing = &world->bodies[at->ground.party];
+    bounds reach = bounds_around(pose_to_local(&thing->travel.start, anchor_of(at)),
+                                 vec3_splat(2.0 * at->height));
+    return !bounds_overlap(&thing->shape->box, &reach);
+}
+
 void amble_ride_ground(tick *now) {
     const amble_world *world = now->world;
     character_state *state = now->state;
     stance *at = &state->stance;
-    if (!party_is_alive(world, state->frame_body)) {
+    if (!party_is_alive(world, state->frame_body) || was_left_behind(world, at)) {
         now->memo->carried = false;
         now->memo->disturbed = true;
         return;

@@ -217,7 +217,20 @@ static void character_rides_another(scene *s) {
     EXPECT_EQUAL(s->actors[0].now.ground, AMBLE_GROUND_AIR);
 }
 
-SUITE(bodies, TEST(kinematic_body_turns_about_its_center_of_mass, 1, FEW_VARIANTS),
+static void teleported_turntable_does_not_fling_its_rider(scene *s) {
+    amble_body_id table = add_kinematic(s, block_def(s, vec(-2, -1, -2), vec(2, 0, 2)), ZERO);
+    set_body_velocity(s, table, ZERO, vec(0, 1, 0));
+    actor *hero = spawn_at(s, 0, 0);
+    run_for(s, 0.5);
+    EXPECT_OK(amble_body_teleport(s->world, table, world_point(s, vec(200, 0, 0)),
+                                  world_rotation(s, UNTURNED)));
+    run_for(s, 0.5);
+    EXPECT_VECTOR(hero->now.velocity, vec(0, -GRAVITY * 0.5, 0), 0.01);
+    EXPECT_VECTOR(horizontal(hero->now.position), ZERO, 0.01);
+}
+
+SUITE(bodies, TEST(teleported_turntable_does_not_fling_its_rider, 1, FEW_VARIANTS),
+      TEST(kinematic_body_turns_about_its_center_of_mass, 1, FEW_VARIANTS),
       TEST(velocity_of_a_static_body_comes_from_its_poses, 1, FEW_VARIANTS),
       TEST(conveyor, 1, FEW_VARIANTS), TEST(turn_with_ground_can_be_off, 1, FEW_VARIANTS),
       TEST(masks_and_filters_let_a_character_through, 1, FEW_VARIANTS),
