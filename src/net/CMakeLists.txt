@@ -1,27 +1,31 @@
 target_sources(
   amble_core
-  PRIVATE bits.c
-          body_motion.c
-          client.c
-          client_bodies.c
-          client_packets.c
-          client_tick.c
-          client_view.c
-          clock.c
-          command.c
-          endpoint.c
-          full_state.c
+  PRIVATE client/bodies.c
+          client/client.c
+          client/clock.c
+          client/packets.c
+          client/tick.c
+          client/view.c
+          endpoint/endpoint.c
+          endpoint/placement.c
+          endpoint/pose_transfer.c
+          endpoint/roster.c
+          endpoint/settings.c
+          endpoint/state_transfer.c
+          endpoint/stats.c
           link.c
-          names.c
-          packet.c
-          placing.c
-          pose.c
-          roster.c
-          server.c
-          server_authority.c
-          server_receive.c
-          server_snapshot.c
-          server_tick.c
-          server_validation.c
-          settings.c
-          stats.c)
+          server/authority.c
+          server/delivery.c
+          server/receive.c
+          server/server.c
+          server/snapshot.c
+          server/tick.c
+          server/tracking.c
+          server/validation.c
+          wire/bits.c
+          wire/body_motion.c
+          wire/command.c
+          wire/full_state.c
+          wire/names.c
+          wire/packet.c
+          wire/pose.c)

@@ -1,21 +1,24 @@
 /* A simulated link: packets wait in a list until their time comes. */
-#include "net/endpoint.h"
+#include <float.h>
+
+#include "net/wire/packet.h"
+#include "world/world.h"
 
 enum { MAX_PACKETS_IN_FLIGHT = 1 << 16 }; /* more are lost, as in a router's full queue */
 #define MAX_LINK_DELAY 3600.0             /* s */
 
-typedef struct parcel {
+typedef struct queued_packet {
     double arrival; /* s */
     uint64_t number;
     size_t size;
     uint8_t bytes[AMBLE_NET_MAX_PACKET];
-} parcel;
+} queued_packet;
 
 struct amble_net_link {
     allocator *memory;
     uint64_t random_state, sent_count;
     double delay, jitter, loss;
-    LIST_OF(parcel) in_flight;
+    LIST_OF(queued_packet) in_flight;
 };
 
 /* From 0 up to 1, by SplitMix64. */
@@ -78,7 +81,7 @@ amble_result amble_net_link_send(amble_net_link *link, double now, const void *p
         return AMBLE_ERROR_OUT_OF_MEMORY;
     }
     if (next_chance(link) >= link->loss) {
-        parcel *added = &link->in_flight.items[link->in_flight.count++];
+        queued_packet *added = &link->in_flight.items[link->in_flight.count++];
         double swing = link->jitter * (2.0 * next_chance(link) - 1.0);
         added->arrival = now + max_of(link->delay + swing, 0.0);
         added->number = link->sent_count++;
@@ -88,7 +91,7 @@ amble_result amble_net_link_send(amble_net_link *link, double now, const void *p
     return AMBLE_OK;
 }
 
-static bool arrives_before(const parcel *a, const parcel *b) {
+static bool arrives_before(const queued_packet *a, const queued_packet *b) {
     return a->arrival != b->arrival ? a->arrival < b->arrival : a->number < b->number;
 }
 
@@ -96,9 +99,9 @@ amble_result amble_net_link_receive(amble_net_link *link, double now, void *pack
                                     size_t *size) {
     RETURN_IF_FAILED(check_packet_buffer(link, packet, capacity, size));
     RETURN_IF_FAILED(check_number(now, DBL_MAX));
-    parcel *first = NULL;
+    queued_packet *first = NULL;
     for (uint32_t i = 0; i < link->in_flight.count; i++) {
-        parcel *candidate = &link->in_flight.items[i];
+        queued_packet *candidate = &link->in_flight.items[i];
         if (candidate->arrival <= now && (!first || arrives_before(candidate, first))) {
             first = candidate;
         }

@@ -1,7 +1,7 @@
 /* Packets that must be refused, and the kept samples of the format. */
-#include "net/packet.h"
 #include "net/pair.h"
 #include "net/rig.h"
+#include "net/wire/packet.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* The server follows the client. A cheat here is a client that tampers with its own world. */
-#include "net/packet.h"
 #include "net/rig.h"
+#include "net/wire/packet.h"
 
 enum { SEEDS = 10 };
 

@@ -1,0 +1,136 @@
+/* The client's records, which the files of this folder share. */
+#ifndef AMBLE_NET_CLIENT_RECORDS_H
+#define AMBLE_NET_CLIENT_RECORDS_H
+
+#include "net/client/clock.h"
+#include "net/endpoint/endpoint.h"
+#include "net/endpoint/placement.h"
+#include "net/wire/packet.h"
+
+/* Where a character was at the end of one tick. */
+typedef struct pose_sample {
+    /* In the frame, and relative to it. The position is that of the lower sphere's centre, which is
+     * the point that the ground carries. */
+    vec3 position, facing, velocity;
+
+    /* In world axes: gravity does not roll with a deck. */
+    vec3 up, step_offset;
+    vec3 to_origin; /* from `position` to the position that the game sees */
+    double height;
+    uint32_t frame;
+    amble_ground_state ground;
+} pose_sample;
+
+/* What is on screen, and the error that is fading from it. */
+typedef struct character_display {
+    double delay;      /* ticks behind the client's tick */
+    pose_sample shown; /* in the latest tick, without the error */
+    vec3 error;        /* m */
+    vec3 facing_error;
+    amble_net_view previous, current;
+    bool settled; /* it has been shown where the server, or its own moves, put it */
+} character_display;
+
+/* What an owner remembers of one tick. */
+typedef struct owned_tick {
+    wire_command command;
+    uint32_t result_tick; /* of `result`, which may be left over from an earlier round */
+    framed_state result;
+} owned_tick;
+
+typedef struct client_character {
+    net_member member;
+    double max_move_speed;
+    bool interpolate;
+
+    /* As the latest packet has it, and as the latest tick had it. */
+    bool owned, steering;
+    uint8_t epoch, sent_epoch;
+    amble_net_mode mode;
+
+    /* Received, and waiting for the next tick. */
+    bool has_new_state, has_new_pose, has_anchor;
+    state_record new_state;
+    uint32_t new_state_tick;
+    wire_pose new_pose;
+    uint32_t new_pose_tick;
+    pose_anchor anchor;
+    effect effects[MAX_PENDING_EFFECTS];
+    uint32_t effect_count;
+    uint8_t effects_applied;
+
+    wire_command next_command;
+    owned_tick *past; /* by tick, modulo the history; null until it is first owned */
+
+    /* `latest` is as far as it has been simulated. `base` is the server's latest word on it. */
+    framed_state latest, base;
+    uint32_t latest_tick, base_tick;
+
+    /* The plan for the client's current tick. */
+    uint32_t state_due, pose_due; /* the ticks in which those apply; 0 for none */
+    uint32_t goal_tick;           /* to which it is to be simulated */
+    uint32_t blend_from;          /* the tick of its previous pose, if it is interpolated */
+    bool stepping;                /* in the tick that is being run */
+
+    uint32_t first_sample_tick;
+    pose_sample *samples; /* by tick, modulo the history; they follow this record in memory */
+    character_display display;
+} client_character;
+
+typedef struct client_body {
+    net_member member;
+    amble_net_body_mode mode;
+    bool has_motion, has_new_motion;
+    wire_motion motion;
+    uint32_t motion_tick;
+    body_travel *travels; /* by tick, modulo the history; they follow this record in memory */
+} client_body;
+
+typedef struct sent_packet {
+    uint32_t tick;
+    double sent_at; /* by net_clock.elapsed */
+} sent_packet;
+
+struct amble_net_client {
+    endpoint end;
+    net_clock clock;
+    amble_net_stats stats;
+    uint32_t snapshot_tick;     /* of the latest packet received */
+    uint32_t acknowledged_tick; /* of the latest that a tick has taken in */
+    uint32_t ticked_to;         /* as end.tick, which a leap leaves ahead of it */
+    uint32_t packet_tick;       /* of the latest packet written */
+    uint32_t roster_count;
+    bool roster_grew;
+    sent_packet *sent; /* by tick, modulo the history; they follow this record in memory */
+};
+
+static inline client_character *client_character_at(const amble_net_client *client, uint32_t i) {
+    return (client_character *)client->end.characters.by_id.items[i];
+}
+
+static inline client_body *client_body_at(const amble_net_client *client, uint32_t i) {
+    return (client_body *)client->end.bodies.by_id.items[i];
+}
+
+/* Whether this client moves it, in the client's own tick. */
+static inline bool is_driven(const client_character *subject) {
+    return subject->owned && subject->mode != AMBLE_NET_FOLLOW_SERVER;
+}
+
+static inline bool is_interpolated(const client_character *subject) {
+    return subject->interpolate && !subject->owned;
+}
+
+/* The earliest tick that the history holds. */
+static inline uint32_t oldest_tick(const amble_net_client *client) {
+    uint32_t span = client->end.timing.history - 1;
+    return client->end.tick > span ? client->end.tick - span : 0;
+}
+
+/* The first tick in the history that the client has not run; before the current one after a leap.
+ */
+static inline uint32_t first_skipped_tick(const amble_net_client *client) {
+    return client->ticked_to >= oldest_tick(client) ? client->ticked_to + 1 : oldest_tick(client);
+}
+
+#endif

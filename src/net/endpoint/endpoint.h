@@ -1,0 +1,84 @@
+/* What a server and a client have in common: settings, and who is who by network id. */
+#ifndef AMBLE_NET_ENDPOINT_ENDPOINT_H
+#define AMBLE_NET_ENDPOINT_ENDPOINT_H
+
+#include "amble/net.h"
+#include "character/population.h"
+#include "net/endpoint/roster.h"
+#include "net/endpoint/timing.h"
+#include "net/wire/command.h"
+#include "net/wire/frame.h"
+
+typedef struct endpoint {
+    amble_world *world;
+    allocator *memory;
+    amble_net_def def;
+    net_timing timing;
+    roster characters, bodies;
+    LIST_OF(net_member) aliases; /* of bodies, by the index of the handle */
+    uint32_t tick;
+    bool ticking; /* callbacks may be running */
+    amble_result tick_result;
+} endpoint;
+
+static inline amble_character_id member_character(const net_member *member) {
+    return (amble_character_id){member->index, member->generation};
+}
+
+static inline amble_body_id member_body(const net_member *member) {
+    return (amble_body_id){member->index, member->generation};
+}
+
+static inline net_member member_of_def(const amble_net_character_def *def) {
+    return (net_member){def->id, def->character.index, def->character.generation};
+}
+
+/* These three are for a character that is known to exist. */
+static inline const character *endpoint_character(const endpoint *end, const net_member *member) {
+    return end->world->population->characters[member->index];
+}
+
+static inline const character_state *endpoint_state(const endpoint *end, const net_member *member) {
+    return &endpoint_character(end, member)->state;
+}
+
+static inline void endpoint_set_state(const endpoint *end, const net_member *member,
+                                      const character_state *state) {
+    amble_character_adopt_state(end->world, member->index, state);
+}
+
+void amble_endpoint_free(endpoint *end);
+
+/* Whether a call that changes it may go ahead. */
+amble_result amble_endpoint_enter(const endpoint *end);
+amble_result amble_endpoint_add_body(endpoint *end, uint32_t id, amble_body_id handle,
+                                     amble_net_body_mode mode, size_t size, net_member **added);
+amble_result amble_endpoint_add_alias(endpoint *end, uint32_t id, amble_body_id alias);
+amble_result amble_endpoint_remove_body(endpoint *end, uint32_t id);
+void amble_endpoint_make_manual(const endpoint *end, amble_character_id handle);
+
+/* Fails if the game has destroyed a character or body without removing it. */
+amble_result amble_endpoint_check_members(const endpoint *end);
+
+/* The first counts the tick. The second returns the first failure of the core within it. */
+amble_result amble_endpoint_begin_tick(endpoint *end);
+amble_result amble_endpoint_finish_tick(endpoint *end);
+
+/* The body with this network id as it stands; the world's frame if there is none. */
+net_frame amble_endpoint_frame(const endpoint *end, uint32_t id);
+
+/* The frame in which a character's pose travels. */
+net_frame amble_endpoint_frame_of(const endpoint *end, const character_state *state);
+
+bool amble_endpoint_can_meet(const endpoint *end, const net_member *one, const net_member *other);
+void amble_endpoint_set_command(const endpoint *end, const net_member *member,
+                                const wire_command *command, double max_move_speed);
+void amble_endpoint_apply_effect(const endpoint *end, const net_member *member,
+                                 const effect *record);
+
+/* A character's tick in its two phases, so that all can ride their ground before any moves. */
+void amble_endpoint_begin_character(endpoint *end, const net_member *member, uint32_t tick_number,
+                                    uint32_t flags);
+void amble_endpoint_finish_character(endpoint *end, const net_member *member);
+
+#endif

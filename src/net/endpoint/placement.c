@@ -1,0 +1,117 @@
+#include "net/endpoint/placement.h"
+
+#include "character/tick.h"
+
+/* m below the foot, beyond the skin. It covers the rounding of any position that travels. */
+#define GROUND_REACH 0.004
+
+framed_state amble_state_capture(const endpoint *end, const net_member *member) {
+    const character_state *state = endpoint_state(end, member);
+    net_frame frame = amble_endpoint_frame_of(end, state);
+    return (framed_state){*state, frame.id, frame.pose};
+}
+
+static void shift(character_state *state, vec3 by) {
+    state->stance.foot = vec3_add(state->stance.foot, by);
+    state->previous_foot = vec3_add(state->previous_foot, by);
+    if (is_grounded(state)) {
+        state->stance.ground.point = vec3_add(state->stance.ground.point, by);
+    }
+}
+
+/* The ground has turned out to be elsewhere, and takes the character along. */
+static void move_with_frame(character_state *state, const amble_pose *from, const amble_pose *to) {
+    stance *at = &state->stance;
+    vec3 anchor = lower_center(at);
+    shift(state, vec3_sub(pose_to_world(to, pose_to_local(from, anchor)), anchor));
+    quat turn = quat_multiply(to->rotation, quat_inverse(from->rotation));
+    state->facing = vec3_level_direction(quat_rotate(turn, state->facing), at->up);
+    if (is_grounded(state)) {
+        state->flags |= STATE_UNSETTLED;
+    }
+}
+
+void amble_state_load(const endpoint *end, const net_member *member, const framed_state *saved,
+                      const amble_pose *frame_pose, const vec3 *center) {
+    character_state state = saved->state;
+    bool frame_exists = amble_roster_find(&end->bodies, saved->frame) != NULL;
+    if (frame_exists && !pose_equal(&saved->frame_pose, frame_pose)) {
+        move_with_frame(&state, &saved->frame_pose, frame_pose);
+    }
+    if (center) {
+        shift(&state, vec3_sub(*center, lower_center(&state.stance)));
+    }
+    endpoint_set_state(end, member, &state);
+}
+
+/* The motor of the character as it stands in the world, outside any tick. */
+static void open_motor(tick *now, const endpoint *end, const net_member *member) {
+    prepare_tick(now, end->world, member->index, NULL, COMPANY_FIXED);
+    now->memo->filter_foot = now->state->stance.foot;
+    end->world->activity = WORLD_CALLING_MOVER;
+}
+
+static void close_motor(const tick *now) {
+    now->world->activity = WORLD_IDLE;
+    now->memo->checked_revision = 0;
+    amble_population_track(now->world, now->index);
+}
+
+void amble_state_put_down(const endpoint *end, const net_member *member, character_state *state,
+                          const net_frame *frame, bool grounded) {
+    state->stance.ground = NO_FOOTING;
+    state->frame_body =
+        frame->id ? (party_id){frame->body.index, frame->body.generation} : NO_PARTY_ID;
+    if (!amble_character_state_is_sound(state)) {
+        return;
+    }
+    endpoint_set_state(end, member, state);
+    if (!grounded) {
+        return;
+    }
+    tick now;
+    open_motor(&now, end, member);
+    amble_motor_find_ground(&now.motor, GROUND_REACH);
+    if (is_grounded(now.state)) {
+        amble_adopt_ground_frame(end->world, now.state);
+        now.state->velocity = state->velocity;
+    }
+    close_motor(&now);
+}
+
+vec3 amble_state_nudge(const endpoint *end, const net_member *member, vec3 displacement) {
+    tick now;
+    open_motor(&now, end, member);
+    const stance *at = &now.state->stance;
+    stance before = *at;
+    if (at->ground.state == AMBLE_GROUND_STABLE) {
+        double rise =
+            -vec3_dot(displacement, at->ground.normal) / vec3_dot(at->up, at->ground.normal);
+        amble_motor_walk(&now.motor, vec3_add_scaled(displacement, at->up, rise));
+    } else {
+        amble_motor_fly(&now.motor, displacement);
+    }
+    if (is_grounded(now.state) && at->ground.party != before.ground.party) {
+        amble_adopt_ground_frame(end->world, now.state);
+    }
+    close_motor(&now);
+    return vec3_sub(at->foot, before.foot);
+}
+
+static bool gravity_equal(const gravity_source *a, const gravity_source *b) {
+    return a->kind == b->kind && a->strength == b->strength && vec3_equal(a->vector, b->vector);
+}
+
+bool amble_state_was_changed(const character_state *before, const character_state *after) {
+    const uint32_t steered = STATE_LEAVING_GROUND | STATE_TELEPORTED | STATE_OWN_UP;
+    return ((before->flags ^ after->flags) & steered) != 0 ||
+           !vec3_equal(before->stance.foot, after->stance.foot) ||
+           !vec3_equal(before->velocity, after->velocity) ||
+           !vec3_equal(before->facing, after->facing) ||
+           before->stance.radius != after->stance.radius ||
+           before->stance.height != after->stance.height ||
+           !vec3_equal(before->own_up, after->own_up) ||
+           !gravity_equal(&before->own_gravity, &after->own_gravity) ||
+           !vec3_equal(before->pending_impulse, after->pending_impulse) ||
+           !vec3_equal(before->pending_acceleration, after->pending_acceleration);
+}

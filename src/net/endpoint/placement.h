@@ -1,0 +1,37 @@
+/* Puts a character where the other end says that it is. Handles differ between machines, so no
+ * packet names the ground: each end finds it under the foot. */
+#ifndef AMBLE_NET_ENDPOINT_PLACEMENT_H
+#define AMBLE_NET_ENDPOINT_PLACEMENT_H
+
+#include "net/endpoint/endpoint.h"
+
+/* A state in world coordinates, and where its ground was at the time. */
+typedef struct framed_state {
+    character_state state;
+    uint32_t frame;
+    amble_pose frame_pose;
+} framed_state;
+
+static inline vec3 lower_center(const stance *at) {
+    return vec3_add_scaled(at->foot, at->up, at->radius);
+}
+
+framed_state amble_state_capture(const endpoint *end, const net_member *member);
+
+/* Loads it as though its ground had been at `frame_pose`; then moves its lower sphere's centre
+ * to `center`, if given. */
+void amble_state_load(const endpoint *end, const net_member *member, const framed_state *saved,
+                      const amble_pose *frame_pose, const vec3 *center);
+
+/* Takes over a state whose footing is unknown, unless it is unsound. The state holds the velocity
+ * of its frame for if it proves to be in the air. */
+void amble_state_put_down(const endpoint *end, const net_member *member, character_state *state,
+                          const net_frame *frame, bool grounded);
+
+/* Walks or flies by that much, raising no event, and returns how far it got. */
+vec3 amble_state_nudge(const endpoint *end, const net_member *member, vec3 displacement);
+
+/* Whether anything but its command differs in a way that the game's calls can cause. */
+bool amble_state_was_changed(const character_state *before, const character_state *after);
+
+#endif

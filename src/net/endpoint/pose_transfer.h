@@ -1,0 +1,16 @@
+/* A character's pose, from the world to the wire and back. */
+#ifndef AMBLE_NET_ENDPOINT_POSE_TRANSFER_H
+#define AMBLE_NET_ENDPOINT_POSE_TRANSFER_H
+
+#include "net/endpoint/endpoint.h"
+#include "net/wire/pose.h"
+
+/* Returns whether the anchor had to move, as it does if `renew`. */
+bool amble_pose_quantise(const endpoint *end, const net_member *member, bool renew,
+                         pose_anchor *anchor, wire_pose *pose);
+
+/* Keeps whatever the character has that would round to the same, since that is more exact. */
+void amble_pose_restore(const endpoint *end, const net_member *member, const pose_anchor *anchor,
+                        const wire_pose *pose);
+
+#endif

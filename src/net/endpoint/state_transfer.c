@@ -1,0 +1,128 @@
+#include "net/endpoint/state_transfer.h"
+
+#include "character/tick.h"
+#include "net/endpoint/placement.h"
+
+/* The state's flags that travel, from the lowest bit. */
+static const uint32_t sent_flags[] = {STATE_JUMP_RISING, STATE_JUMP_WAITING, STATE_LEAVING_GROUND,
+                                      STATE_OWN_UP,      STATE_PLACED,       STATE_UNSETTLED,
+                                      STATE_CRUSHED,     STATE_SQUEEZED,     STATE_FORCES_PENDING};
+_Static_assert(COUNT_OF(sent_flags) == SENT_FLAG_COUNT, "the wire has a bit for each");
+
+static int_vec3 quantise_in_frame(const net_frame *frame, vec3 v) {
+    return quantise_vector(vec3_limit(quat_unrotate(frame->pose.rotation, v), MAX_WIRE_SPEED),
+                           STATE_SPEED_STEPS);
+}
+
+static vec3 restore_in_frame(const net_frame *frame, int_vec3 v) {
+    return quat_rotate(frame->pose.rotation, restore_vector(v, STATE_SPEED_STEPS));
+}
+
+/* Timers are sums of ticks, and are compared with settings that are often whole ticks. */
+static uint32_t quantise_timer(const endpoint *end, double seconds) {
+    return (uint32_t)quantise(min_of(seconds * end->timing.rate, MAX_TIMER_TICKS), 1.0);
+}
+
+static void quantise_rare_parts(const character_state *state, wire_state *wire) {
+    const vec3 pending[] = {state->pending_impulse, state->pending_shove,
+                            state->pending_acceleration};
+    for (int i = 0; i < PENDING_KINDS; i++) {
+        wire->pending[i] = quantise_vector(pending[i], STATE_SPEED_STEPS);
+    }
+    wire->gravity_kind = state->own_gravity.kind;
+    if (wire->gravity_kind != GRAVITY_UNSET) {
+        wire->gravity = quantise_vector(state->own_gravity.vector, GRAVITY_STEPS);
+        wire->gravity_strength = quantise(state->own_gravity.strength, GRAVITY_STEPS);
+    }
+    if (state->flags & STATE_OWN_UP) {
+        wire->own_up = quantise_direction(state->own_up, OWN_UP_STEPS);
+    }
+}
+
+wire_state amble_state_quantise(const endpoint *end, const net_member *member) {
+    const character *self = endpoint_character(end, member);
+    const character_state *state = &self->state;
+    const stance *at = &state->stance;
+    net_frame frame = amble_endpoint_frame_of(end, state);
+    wire_state wire = {.frame = frame.id,
+                       .foot = quantise_vector(pose_to_local(&frame.pose, keep_in_world(at->foot)),
+                                               STATE_POSITION_STEPS),
+                       .velocity = quantise_in_frame(&frame, state->velocity),
+                       .up = quantise_direction(at->up, STATE_UP_STEPS),
+                       .size = {quantise_size(at->radius, self->def.radius),
+                                quantise_size(at->height, self->def.height)},
+                       .grounded = is_grounded(state),
+                       .release_waiting = state->command.release_jump != 0,
+                       .jumps_used = state->jumps_used,
+                       .lost_control =
+                           (uint32_t)quantise(1.0 - state->control, STATE_CONTROL_STEPS),
+                       .air_ticks = quantise_timer(end, state->air_time),
+                       .slide_ticks = quantise_timer(end, state->slide_time),
+                       .jump_ticks = quantise_timer(end, state->jump_age),
+                       .step_offset = quantise(state->step_offset, SIZE_STEPS)};
+    wire.facing = quantise_facing(&frame, restore_direction(wire.up, STATE_UP_STEPS), state->facing,
+                                  STATE_FACING_BITS);
+    if (!wire.grounded) {
+        wire.drift = quantise_in_frame(
+            &frame, vec3_sub(state->frame_velocity, frame_velocity_at(&frame, at->foot)));
+    }
+    for (unsigned i = 0; i < COUNT_OF(sent_flags); i++) {
+        wire.flags |= (state->flags & sent_flags[i]) ? 1U << i : 0;
+    }
+    quantise_rare_parts(state, &wire);
+    return wire;
+}
+
+static void restore_rare_parts(character_state *state, const wire_state *wire) {
+    state->pending_impulse = restore_vector(wire->pending[0], STATE_SPEED_STEPS);
+    state->pending_shove = restore_vector(wire->pending[1], STATE_SPEED_STEPS);
+    state->pending_acceleration = restore_vector(wire->pending[2], STATE_SPEED_STEPS);
+    state->own_gravity =
+        (gravity_source){restore_vector(wire->gravity, GRAVITY_STEPS),
+                         (double)wire->gravity_strength / GRAVITY_STEPS, wire->gravity_kind};
+    state->own_up =
+        (state->flags & STATE_OWN_UP) ? restore_direction(wire->own_up, OWN_UP_STEPS) : VEC3_ZERO;
+}
+
+void amble_state_restore(const endpoint *end, const net_member *member, const wire_state *wire) {
+    const character *self = endpoint_character(end, member);
+    character_state state = self->state;
+    stance *at = &state.stance;
+    net_frame frame = amble_endpoint_frame(end, wire->frame);
+    if (frame.id != wire->frame) {
+        return;
+    }
+    at->foot = pose_to_world(&frame.pose, restore_vector(wire->foot, STATE_POSITION_STEPS));
+    at->up = restore_direction(wire->up, STATE_UP_STEPS);
+    at->radius = restore_size(wire->size.radius, self->def.radius);
+    at->height = max_of(restore_size(wire->size.height, self->def.height), 2.0 * at->radius);
+    state.facing = restore_facing(&frame, at->up, wire->facing, STATE_FACING_BITS);
+    state.velocity = restore_in_frame(&frame, wire->velocity);
+    state.frame_velocity =
+        vec3_add(frame_velocity_at(&frame, at->foot), restore_in_frame(&frame, wire->drift));
+    state.command.release_jump = wire->release_waiting;
+    state.jumps_used = wire->jumps_used;
+    state.control = 1.0 - wire->lost_control / STATE_CONTROL_STEPS;
+    state.air_time = wire->air_ticks * end->timing.dt;
+    state.slide_time = wire->slide_ticks * end->timing.dt;
+    state.jump_age = wire->jump_ticks * end->timing.dt;
+    state.step_offset = (double)wire->step_offset / SIZE_STEPS;
+    state.flags &= STATE_TELEPORTED;
+    for (unsigned i = 0; i < COUNT_OF(sent_flags); i++) {
+        state.flags |= (wire->flags >> i & 1U) ? sent_flags[i] : 0;
+    }
+    restore_rare_parts(&state, wire);
+    amble_state_put_down(end, member, &state, &frame, wire->grounded);
+}
+
+uint32_t amble_state_fingerprint(const character_state *state) {
+    const double coordinates[] = {state->stance.foot.x, state->stance.foot.y, state->stance.foot.z};
+    uint64_t mixed = 0;
+    for (size_t i = 0; i < COUNT_OF(coordinates); i++) {
+        uint64_t bits;
+        memcpy(&bits, &coordinates[i], sizeof bits);
+        mixed = (mixed ^ bits) * 0x9e3779b97f4a7c15U;
+        mixed ^= mixed >> 32U;
+    }
+    return (uint32_t)(mixed * 0x9e3779b97f4a7c15U >> (64U - FINGERPRINT_BITS));
+}

@@ -1,0 +1,219 @@
+/* A client's packet is read twice: once to check all of it, then to take it in. */
+#include "net/endpoint/stats.h"
+#include "net/server/authority.h"
+#include "net/server/delivery.h"
+#include "net/server/server.h"
+
+/* s, beyond a round trip, for a client to hear that it is early and fall back. */
+#define CLOCK_GRACE 0.4
+#define CLOCK_GAIN 0.05 /* s that it must also have gained since it became early */
+
+/* The weights of a new packet. */
+#define LEAD_SMOOTHING 0.125
+#define JITTER_SMOOTHING 0.03125
+#define USUAL_JITTER 0.016   /* s of change in the lead from one packet to the next */
+#define JITTER_ALLOWANCE 8.0 /* times whatever exceeds that */
+
+typedef struct arrival {
+    amble_net_server *server;
+    server_peer *peer;
+    uint32_t client;
+    input_header header;
+    uint32_t tick;
+    bool forbidden;
+} arrival;
+
+static void store_command(const arrival *packet, server_character *subject, uint32_t tick,
+                          uint8_t epoch, const wire_command *command) {
+    const endpoint *end = &packet->server->end;
+    if (tick <= end->tick || tick - end->tick > end->timing.history) {
+        return;
+    }
+    input_slot *input = &subject->inputs[tick % end->timing.history];
+    input->has_report = input->has_report && input->tick == tick;
+    input->tick = tick;
+    input->epoch = epoch;
+    input->command = *command;
+}
+
+/* A client applies an effect in the tick in which it takes in the packet that carries it. */
+static void check_effects(const arrival *packet, server_character *subject, uint8_t applied) {
+    uint8_t unplayed = (uint8_t)(applied - subject->effects_applied);
+    if (unplayed > subject->effect_count) {
+        unplayed = 0;
+    }
+    subject->effects_heard = (uint8_t)(subject->effects_applied + unplayed);
+    if (unplayed < subject->effect_count &&
+        amble_delivery_confirmed(&subject->effects[unplayed].sent, packet->peer)) {
+        amble_server_correct(subject, AMBLE_NET_REASON_IGNORED);
+    }
+}
+
+static void take_entry(const arrival *packet, server_character *subject, const input_entry *entry,
+                       const wire_command *newest) {
+    input_slot *input = &subject->inputs[packet->tick % packet->server->end.timing.history];
+    if (input->tick == packet->tick) {
+        input->has_report = entry->has_report;
+        input->report_epoch = entry->epoch;
+        input->report = entry->report;
+    }
+    if (entry->epoch == subject->state.epoch) {
+        subject->epoch_heard = true;
+        if (subject->mode == AMBLE_NET_FOLLOW_CLIENT) {
+            check_effects(packet, subject, newest->effect_count);
+        }
+    }
+}
+
+/* Returns false at the packet's end. */
+static bool read_entry(arrival *packet, bit_stream *stream, uint32_t *previous_id, bool take) {
+    input_entry entry = {0};
+    amble_pack_input_entry(stream, &entry);
+    if (entry.id == 0 || stream->failed) {
+        return false;
+    }
+    bits_require(stream, entry.id > *previous_id);
+    *previous_id = entry.id;
+    server_character *subject =
+        (server_character *)amble_roster_find(&packet->server->end.characters, entry.id);
+    bool owned = subject && subject->owner == packet->client;
+
+    /* A client goes on steering a character until it hears that it has lost it. */
+    bool just_lost = subject && subject->deliveries[packet->client - 1].owes_release;
+    packet->forbidden = packet->forbidden || (!owned && !just_lost);
+
+    wire_command command = {0};
+    for (uint32_t left = packet->header.command_count; left > 0; left--) {
+        wire_command previous = command;
+        amble_command_pack(stream, &command, &previous);
+        if (take && owned && left <= packet->tick) {
+            store_command(packet, subject, packet->tick - (left - 1), entry.epoch, &command);
+        }
+    }
+    if (take && owned) {
+        take_entry(packet, subject, &entry, &command);
+    }
+    return true;
+}
+
+static void read_entries(arrival *packet, bit_stream *stream, bool take) {
+    uint32_t previous_id = 0;
+    while (read_entry(packet, stream, &previous_id, take)) {
+    }
+}
+
+static void take_acknowledgement(const arrival *packet) {
+    server_peer *peer = packet->peer;
+    const endpoint *end = &packet->server->end;
+    uint32_t tick = packet->tick - packet->header.snapshot_age;
+    if (tick > peer->acknowledged_tick) {
+        uint32_t newer_by = tick - peer->acknowledged_tick;
+        peer->acknowledged_bits = (newer_by < 64 ? peer->acknowledged_bits << newer_by : 0) | 1U;
+        peer->acknowledged_tick = tick;
+        uint32_t trip = end->tick - tick;
+        amble_stats_add_round_trip(&peer->stats,
+                                   min_of(trip, end->timing.history) * end->timing.dt);
+    }
+    if (packet->header.roster_count != peer->roster_count) {
+        peer->roster_count = packet->header.roster_count;
+        amble_server_forget_deliveries(packet->server, packet->client);
+    }
+}
+
+/* An honest client that finds itself early falls back. One that stays early and gains is fast.
+ * On a ragged link a client leads by more, and its lead says less. */
+static bool clock_runs_fast(const arrival *packet) {
+    lead_watch *watch = &packet->peer->watch;
+    const endpoint *end = &packet->server->end;
+    double lead = (double)packet->tick - end->tick;
+    watch->jitter += (fabs(lead - watch->latest) - watch->jitter) * JITTER_SMOOTHING;
+    watch->mean += (lead - watch->mean) * LEAD_SMOOTHING;
+    watch->latest = lead;
+
+    double doubt = JITTER_ALLOWANCE *
+                   max_of(watch->jitter - max_of(USUAL_JITTER * end->timing.rate, 1.0), 0.0);
+    double due = end->timing.command_margin + end->timing.command_interval + 1.0;
+    if (lead <= due + doubt + end->def.clock_tolerance * end->timing.rate) {
+        watch->early_since = 0;
+        return false;
+    }
+    if (watch->early_since == 0) {
+        watch->early_since = end->tick;
+        watch->first_early = max_of(watch->mean, lead - 1.0);
+        watch->mean = watch->first_early;
+    }
+    watch->first_early = min_of(watch->first_early, watch->mean);
+    uint32_t grace = ticks_in(&end->timing, packet->peer->stats.round_trip + CLOCK_GRACE);
+    double gain = watch->mean - watch->first_early;
+    if (end->tick - watch->early_since < grace ||
+        gain < max_of(CLOCK_GAIN * end->timing.rate, 2.0) + doubt) {
+        return false;
+    }
+    watch->early_since = 0;
+    return true;
+}
+
+static void review_characters(const arrival *packet) {
+    bool fast = clock_runs_fast(packet);
+    for (uint32_t i = 0; i < packet->server->end.characters.by_id.count; i++) {
+        server_character *subject = server_character_at(packet->server, i);
+        if (subject->owner != packet->client) {
+            continue;
+        }
+        if (fast) {
+            amble_server_correct(subject, AMBLE_NET_REASON_CLOCK);
+        }
+        /* It has seen packets from after the last copy of the state, and none of the copies. */
+        if (!subject->epoch_heard && packet->peer->acknowledged_tick > subject->state_until) {
+            bool switched = subject->state.reason == AMBLE_NET_REASON_SWITCH;
+            amble_server_correct(subject,
+                                 switched ? AMBLE_NET_REASON_SWITCH : AMBLE_NET_REASON_LATE);
+        }
+    }
+}
+
+/* A client runs no further than its history past a snapshot, which the server must have sent. */
+static bool is_timely(const arrival *packet, int64_t tick) {
+    const endpoint *end = &packet->server->end;
+    int64_t snapshot_tick = tick - packet->header.snapshot_age;
+    return tick > packet->peer->newest_tick && tick <= MAX_TICK_NUMBER && snapshot_tick >= 1 &&
+           snapshot_tick <= packet->peer->packet_tick &&
+           tick - end->tick <= 2 * (int64_t)end->timing.history &&
+           end->tick - tick < SHORT_TICK_REACH;
+}
+
+static amble_result receive(arrival *packet, const void *bytes, size_t size) {
+    if (size > AMBLE_NET_MAX_PACKET) {
+        return AMBLE_ERROR_CORRUPT_DATA;
+    }
+    bit_stream stream = amble_bits_reader(bytes, size);
+    amble_pack_input_header(&stream, &packet->header);
+    bit_stream entries = stream;
+    read_entries(packet, &stream, false);
+    amble_bits_finish(&stream);
+    if (stream.failed) {
+        return amble_packet_failure(bytes, size);
+    }
+    int64_t tick = expand_tick(packet->header.tick, packet->server->end.tick);
+    if (packet->forbidden || !is_timely(packet, tick)) {
+        return AMBLE_ERROR_PACKET_REJECTED;
+    }
+    packet->tick = (uint32_t)tick;
+    packet->peer->newest_tick = packet->tick;
+    packet->peer->newest_arrival = packet->server->end.tick;
+    take_acknowledgement(packet);
+    read_entries(packet, &entries, true);
+    review_characters(packet);
+    return AMBLE_OK;
+}
+
+amble_result amble_net_server_receive(amble_net_server *server, uint32_t client, const void *packet,
+                                      size_t size) {
+    arrival received = {.server = server, .client = client};
+    RETURN_IF_FAILED(amble_server_find_peer(server, client, &received.peer));
+    if (!packet && size > 0) {
+        return AMBLE_ERROR_NULL_ARGUMENT;
+    }
+    amble_result result = receive(&received, packet, size);
+    return amble_stats_count_packet(&received.peer->stats, size, result, received.forbidden);
+}

@@ -1,0 +1,137 @@
+/* The server's records, which the files of this folder share. */
+#ifndef AMBLE_NET_SERVER_RECORDS_H
+#define AMBLE_NET_SERVER_RECORDS_H
+
+#include "net/endpoint/endpoint.h"
+#include "net/endpoint/placement.h"
+#include "net/wire/packet.h"
+
+/* Whether one client has one version of something. Packets from `first_tick` to `last_tick` all
+ * carried it, so word of any of them confirms it. All zeros is nothing sent. */
+typedef struct delivery {
+    uint32_t version;
+    uint32_t first_tick, last_tick;
+    bool confirmed;
+} delivery;
+
+/* By how many ticks a client's packets arrive early. */
+typedef struct lead_watch {
+    double latest, mean, jitter;
+    double first_early;   /* the least mean since early_since */
+    uint32_t early_since; /* 0 while it is within tolerance */
+} lead_watch;
+
+typedef struct server_peer {
+    amble_net_stats stats;
+    bool connected;
+
+    /* What it has sent. */
+    uint32_t newest_tick; /* 0 before its first packet */
+    uint32_t newest_arrival;
+    uint32_t acknowledged_tick;
+    uint64_t acknowledged_bits; /* bit n: it took the packet of acknowledged_tick - n */
+    uint32_t roster_count;
+    lead_watch watch;
+
+    /* What it is sent. */
+    uint32_t packet_tick;  /* of the latest */
+    uint32_t urgent_until; /* a packet goes in every tick up to this one */
+    uint32_t cursor;       /* the body or character with which the next packet starts */
+    uint32_t backlog;      /* how many of them the current snapshot has yet to cover */
+} server_peer;
+
+/* One tick of the owner's input. */
+typedef struct input_slot {
+    uint32_t tick;
+    uint8_t epoch, report_epoch;
+    bool has_report;
+    wire_command command;
+    wire_report report;
+} input_slot;
+
+typedef struct pending_effect {
+    effect record;
+    uint32_t issued_tick;
+    delivery sent;
+} pending_effect;
+
+/* What the server holds for and against a client that it follows. */
+typedef struct report_account {
+    double spent;         /* m of the budget */
+    uint32_t tick;        /* of the latest report */
+    uint32_t frame;       /* of `position` */
+    vec3 position;        /* m; where that report left the character */
+    bool has_walked;      /* on stable ground and in control, in every tick since */
+    uint32_t effect_tick; /* of the latest effect; 0 if none */
+    /* For a while after these ticks, a bad report is corrected without blame. 0 is never. */
+    uint32_t late_tick, touched_tick;
+} report_account;
+
+typedef struct character_delivery {
+    delivery anchor, pose, release;
+    bool owes_release;
+} character_delivery;
+
+typedef struct server_character {
+    net_member member;
+    double max_move_speed;
+    uint32_t owner, next_owner;
+    amble_net_mode mode, next_mode;
+    bool switch_due;
+
+    input_slot *inputs; /* by tick, modulo the history; null until it first has an owner */
+    wire_command command;
+    uint32_t command_tick;      /* of the latest that came in time */
+    character_state after_tick; /* to notice what the game does to it between ticks */
+    report_account account;
+    uint32_t exact_reports; /* in a row whose fingerprint was the server's */
+
+    /* Each full state starts an epoch. */
+    state_record state;
+    uint32_t state_tick;
+    uint32_t state_until; /* the last tick whose packet carries it */
+    bool epoch_heard;     /* a packet has named it */
+    bool epoch_reached;   /* the server has run a tick that the client ran within it */
+    bool correction_due;
+    amble_net_reason correction_reason;
+
+    pending_effect effects[MAX_PENDING_EFFECTS]; /* oldest first */
+    uint32_t effect_count;
+    uint8_t effects_applied, effects_heard; /* counts in this epoch */
+
+    pose_anchor anchor;
+    wire_pose pose;
+    uint32_t anchor_version, pose_version;
+    uint32_t pose_tick, moved_tick;
+
+    character_delivery *deliveries; /* by client; they follow this record in memory */
+} server_character;
+
+typedef struct server_body {
+    net_member member;
+    amble_net_body_mode mode;
+    wire_motion motion;
+    uint32_t motion_tick, motion_version;
+    vec3 previous_linear; /* m/s, a tick ago */
+    delivery *deliveries; /* by client; they follow this record in memory */
+} server_body;
+
+struct amble_net_server {
+    endpoint end;
+    server_peer *peers; /* by client number less one */
+};
+
+static inline server_character *server_character_at(const amble_net_server *server, uint32_t i) {
+    return (server_character *)server->end.characters.by_id.items[i];
+}
+
+static inline server_body *server_body_at(const amble_net_server *server, uint32_t i) {
+    return (server_body *)server->end.bodies.by_id.items[i];
+}
+
+static inline server_peer *owner_of(const amble_net_server *server,
+                                    const server_character *subject) {
+    return &server->peers[subject->owner - 1];
+}
+
+#endif

@@ -1,0 +1,221 @@
+#include "net/server/server.h"
+
+#include "net/endpoint/settings.h"
+#include "net/endpoint/stats.h"
+#include "net/server/authority.h"
+#include "net/server/delivery.h"
+
+amble_result amble_net_server_create(amble_world *world, const amble_net_def *def,
+                                     amble_net_server **server) {
+    if (!world || !server) {
+        return AMBLE_ERROR_NULL_ARGUMENT;
+    }
+    endpoint end;
+    RETURN_IF_FAILED(amble_endpoint_init(&end, world, def));
+    amble_net_server *made = amble_memory_allocate(
+        end.memory, 1, sizeof *made + end.def.max_clients * sizeof(server_peer));
+    if (!made) {
+        return AMBLE_ERROR_OUT_OF_MEMORY;
+    }
+    made->end = end;
+    made->peers = (server_peer *)(made + 1);
+    *server = made;
+    return AMBLE_OK;
+}
+
+amble_result amble_net_server_destroy(amble_net_server *server) {
+    if (!server) {
+        return AMBLE_OK;
+    }
+    RETURN_IF_FAILED(amble_endpoint_enter(&server->end));
+    allocator *memory = server->end.memory;
+    for (uint32_t i = 0; i < server->end.characters.by_id.count; i++) {
+        amble_memory_free(memory, server_character_at(server, i)->inputs);
+    }
+    amble_endpoint_free(&server->end);
+    amble_memory_free(memory, server);
+    return AMBLE_OK;
+}
+
+static amble_result enter(const amble_net_server *server) {
+    return server ? amble_endpoint_enter(&server->end) : AMBLE_ERROR_NULL_ARGUMENT;
+}
+
+static bool is_client_number(const amble_net_server *server, uint32_t client) {
+    return client >= 1 && client <= server->end.def.max_clients;
+}
+
+static amble_result check_client(const amble_net_server *server, uint32_t client) {
+    if (!is_client_number(server, client)) {
+        return AMBLE_ERROR_INDEX_OUT_OF_RANGE;
+    }
+    return server->peers[client - 1].connected ? AMBLE_OK : AMBLE_ERROR_STALE_HANDLE;
+}
+
+amble_result amble_server_find_peer(const amble_net_server *server, uint32_t client,
+                                    server_peer **peer) {
+    RETURN_IF_FAILED(enter(server));
+    RETURN_IF_FAILED(world_blame(server->end.world, check_client(server, client), "client"));
+    *peer = &server->peers[client - 1];
+    return AMBLE_OK;
+}
+
+static amble_result find_character(const amble_net_server *server, uint32_t id,
+                                   server_character **subject) {
+    RETURN_IF_FAILED(enter(server));
+    *subject = (server_character *)amble_roster_find(&server->end.characters, id);
+    return *subject ? AMBLE_OK : world_blame(server->end.world, AMBLE_ERROR_STALE_HANDLE, "id");
+}
+
+amble_result amble_net_server_add_client(amble_net_server *server, uint32_t client) {
+    RETURN_IF_FAILED(enter(server));
+    if (!is_client_number(server, client)) {
+        return world_blame(server->end.world, AMBLE_ERROR_INDEX_OUT_OF_RANGE, "client");
+    }
+    if (server->peers[client - 1].connected) {
+        return world_blame(server->end.world, AMBLE_ERROR_VALUE_OUT_OF_RANGE, "client");
+    }
+    server->peers[client - 1] = (server_peer){.connected = true};
+    amble_server_forget_deliveries(server, client);
+    return AMBLE_OK;
+}
+
+amble_result amble_net_server_remove_client(amble_net_server *server, uint32_t client) {
+    server_peer *peer;
+    RETURN_IF_FAILED(amble_server_find_peer(server, client, &peer));
+    for (uint32_t i = 0; i < server->end.characters.by_id.count; i++) {
+        server_character *subject = server_character_at(server, i);
+        if (subject->owner == client) {
+            amble_server_release(server, subject);
+        }
+        if (subject->next_owner == client) {
+            subject->next_owner = 0;
+        }
+    }
+    peer->connected = false;
+    return AMBLE_OK;
+}
+
+static amble_result check_authority(const amble_net_server *server, uint32_t owner,
+                                    amble_net_mode mode) {
+    if (!amble_net_mode_name(mode)) {
+        return world_blame(server->end.world, AMBLE_ERROR_VALUE_OUT_OF_RANGE, "mode");
+    }
+    return owner == 0 ? AMBLE_OK
+                      : world_blame(server->end.world, check_client(server, owner), "owner");
+}
+
+static bool prepare_for_owner(amble_net_server *server, server_character *subject, uint32_t owner) {
+    if (owner != 0 && !subject->inputs) {
+        subject->inputs = amble_memory_allocate(server->end.memory, server->end.timing.history,
+                                                sizeof(input_slot));
+    }
+    return owner == 0 || subject->inputs;
+}
+
+amble_result amble_net_server_add_character(amble_net_server *server,
+                                            const amble_net_character_def *def) {
+    RETURN_IF_FAILED(enter(server));
+    endpoint *end = &server->end;
+    amble_net_character_def settings;
+    RETURN_IF_FAILED(amble_endpoint_read_character_def(end, def, &settings));
+    RETURN_IF_FAILED(check_authority(server, settings.owner, settings.mode));
+
+    server_character *subject =
+        amble_roster_add(&end->characters, end->memory, member_of_def(&settings),
+                         sizeof *subject + end->def.max_clients * sizeof(character_delivery));
+    if (!subject) {
+        return AMBLE_ERROR_OUT_OF_MEMORY;
+    }
+    if (!prepare_for_owner(server, subject, settings.owner)) {
+        amble_roster_remove(&end->characters, end->memory, &subject->member);
+        return AMBLE_ERROR_OUT_OF_MEMORY;
+    }
+    amble_endpoint_make_manual(end, settings.character);
+    subject->deliveries = (character_delivery *)(subject + 1);
+    subject->max_move_speed = settings.max_move_speed;
+    subject->owner = subject->next_owner = settings.owner;
+    subject->mode = subject->next_mode = settings.mode;
+    subject->switch_due = true;
+    subject->command_tick = end->tick;
+    return AMBLE_OK;
+}
+
+amble_result amble_net_server_remove_character(amble_net_server *server, uint32_t id) {
+    server_character *subject;
+    RETURN_IF_FAILED(find_character(server, id, &subject));
+    amble_memory_free(server->end.memory, subject->inputs);
+    amble_roster_remove(&server->end.characters, server->end.memory, &subject->member);
+    return AMBLE_OK;
+}
+
+amble_result amble_net_server_add_body(amble_net_server *server, uint32_t id, amble_body_id body_id,
+                                       amble_net_body_mode mode) {
+    RETURN_IF_FAILED(enter(server));
+    net_member *added;
+    size_t size = sizeof(server_body) + server->end.def.max_clients * sizeof(delivery);
+    RETURN_IF_FAILED(amble_endpoint_add_body(&server->end, id, body_id, mode, size, &added));
+    server_body *subject = (server_body *)added;
+    subject->mode = mode;
+    subject->deliveries = (delivery *)(subject + 1);
+    return AMBLE_OK;
+}
+
+amble_result amble_net_server_add_body_alias(amble_net_server *server, uint32_t id,
+                                             amble_body_id alias) {
+    RETURN_IF_FAILED(enter(server));
+    return amble_endpoint_add_alias(&server->end, id, alias);
+}
+
+amble_result amble_net_server_remove_body(amble_net_server *server, uint32_t id) {
+    RETURN_IF_FAILED(enter(server));
+    return amble_endpoint_remove_body(&server->end, id);
+}
+
+amble_result amble_net_server_set_authority(amble_net_server *server, uint32_t id, uint32_t owner,
+                                            amble_net_mode mode) {
+    server_character *subject;
+    RETURN_IF_FAILED(find_character(server, id, &subject));
+    RETURN_IF_FAILED(check_authority(server, owner, mode));
+    if (!prepare_for_owner(server, subject, owner)) {
+        return AMBLE_ERROR_OUT_OF_MEMORY;
+    }
+    subject->next_owner = owner;
+    subject->next_mode = mode;
+    subject->switch_due = subject->switch_due || owner != subject->owner || mode != subject->mode;
+    return AMBLE_OK;
+}
+
+static amble_result add_effect(amble_net_server *server, uint32_t id, vec3 amount, bool teleport) {
+    server_character *subject;
+    RETURN_IF_FAILED(find_character(server, id, &subject));
+    RETURN_IF_FAILED(world_blame(
+        server->end.world, check_vector(amount, teleport ? AMBLE_MAX_COORDINATE : AMBLE_MAX_SPEED),
+        teleport ? "position" : "velocity_change"));
+    amble_server_add_effect(
+        server, subject,
+        (effect){.amount = quantise_vector(amount, EFFECT_STEPS), .teleport = teleport});
+    return AMBLE_OK;
+}
+
+amble_result amble_net_server_push(amble_net_server *server, uint32_t id,
+                                   amble_vec3 velocity_change) {
+    return add_effect(server, id, velocity_change, false);
+}
+
+amble_result amble_net_server_teleport(amble_net_server *server, uint32_t id, amble_vec3 position) {
+    return add_effect(server, id, position, true);
+}
+
+uint32_t amble_net_server_get_tick(const amble_net_server *server) {
+    return server ? server->end.tick : 0;
+}
+
+amble_result amble_net_server_get_stats(const amble_net_server *server, uint32_t client,
+                                        amble_net_stats *stats, size_t size) {
+    if (!server) {
+        return AMBLE_ERROR_NULL_ARGUMENT;
+    }
+    RETURN_IF_FAILED(check_client(server, client));
+    return amble_stats_copy(&server->peers[client - 1].stats, stats, size);
+}

@@ -1,0 +1,10 @@
+/* The server's calls that add, remove and read. */
+#ifndef AMBLE_NET_SERVER_SERVER_H
+#define AMBLE_NET_SERVER_SERVER_H
+
+#include "net/server/records.h"
+
+amble_result amble_server_find_peer(const amble_net_server *server, uint32_t client,
+                                    server_peer **peer);
+
+#endif

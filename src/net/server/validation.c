@@ -1,0 +1,255 @@
+/* Judges a client's reports. The server runs each tick itself, from the last report that it took
+ * and with the client's command, so it knows what gravity, slopes, movers and knock-backs allow in
+ * any level. What a report adds to that is paid from a budget that refills slowly. */
+#include "net/server/validation.h"
+
+#include "amble/query.h"
+#include "net/endpoint/state_transfer.h"
+#include "net/server/authority.h"
+#include "net/server/proximity.h"
+
+/* m; a report this near is not taken, and so gains nothing. */
+#define ROUNDING (1.5 / REPORT_STEPS)
+#define TELEPORT_DISTANCE 1.0 /* m beyond the budget, in one report */
+#define WALL_DEPTH 0.02       /* m that a report may lie inside a body */
+#define EFFECT_MEMORY 1.0     /* s after an effect in which a bad report has ignored it */
+#define EXCUSE_TIME 2.0       /* s of good reports after which an excuse lapses */
+
+/* A client has other characters and replicated bodies only roughly where the server has them. */
+#define UNSETTLED_TIME 1.0  /* s after its last move for which one may be far off */
+#define UNSETTLED_REACH 5.0 /* m */
+#define SETTLED_REACH 0.2   /* m */
+#define CONTACT_REACH 0.25  /* m */
+
+typedef struct report_check {
+    amble_net_server *server;
+    server_character *subject;
+    amble_character_state expected;
+    net_frame frame;
+    vec3 reported; /* m, in the world */
+} report_check;
+
+static bool is_recent(const endpoint *end, uint32_t tick, double seconds) {
+    return tick != 0 && end->tick - tick <= ticks_in(&end->timing, seconds);
+}
+
+static amble_capsule capsule_of(const character_state *state, vec3 shift, double shrink) {
+    const stance *at = &state->stance;
+    vec3 foot = vec3_add(at->foot, shift);
+    return (amble_capsule){vec3_add_scaled(foot, at->up, at->radius),
+                           vec3_add_scaled(foot, at->up, at->height - at->radius),
+                           at->radius - shrink};
+}
+
+/* A negative reach leaves those things out. */
+static bool is_near_character(const amble_net_server *server, const server_character *subject,
+                              double settled_reach, double unsettled_reach) {
+    const endpoint *end = &server->end;
+    const stance *at = &endpoint_state(end, &subject->member)->stance;
+    for (uint32_t i = 0; i < end->characters.by_id.count; i++) {
+        const server_character *other = server_character_at(server, i);
+        double reach =
+            is_recent(end, other->moved_tick, UNSETTLED_TIME) ? unsettled_reach : settled_reach;
+        if (other != subject && reach >= 0.0 &&
+            amble_endpoint_can_meet(end, &subject->member, &other->member) &&
+            gap_between(at, &endpoint_state(end, &other->member)->stance) <= reach) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_near_replicated_body(const amble_net_server *server, const server_character *subject,
+                                    double settled_reach, double unsettled_reach, uint32_t except) {
+    const endpoint *end = &server->end;
+    const stance *at = &endpoint_state(end, &subject->member)->stance;
+    for (uint32_t i = 0; i < end->bodies.by_id.count; i++) {
+        const server_body *other = server_body_at(server, i);
+        const body *world_body = world_find_body(end->world, member_body(&other->member));
+        bool unsettled =
+            is_recent(end, other->motion_tick, UNSETTLED_TIME) ||
+            int_vec3_reach(other->motion.linear) + int_vec3_reach(other->motion.angular) > 0;
+        double reach = unsettled ? unsettled_reach : settled_reach;
+        if (other->mode == AMBLE_NET_BODY_REPLICATED && other->member.id != except &&
+            !world_body->sensor && reach >= 0.0 && is_near_box(at, world_body, reach)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether it is against, or has only just left, something on the move, other than its ground. */
+static bool is_being_touched(const amble_net_server *server, const server_character *subject) {
+    const endpoint *end = &server->end;
+    uint32_t ground = amble_endpoint_frame_of(end, endpoint_state(end, &subject->member)).id;
+    return is_near_character(server, subject, -1.0, CONTACT_REACH) ||
+           is_near_replicated_body(server, subject, -1.0, CONTACT_REACH, ground);
+}
+
+void amble_server_note_missed_command(amble_net_server *server, server_character *subject) {
+    subject->account.late_tick = server->end.tick;
+    subject->exact_reports = 0;
+}
+
+/* An excuse lasts for as long as the reports keep differing. */
+static void renew_excuses(const report_check *check) {
+    const endpoint *end = &check->server->end;
+    report_account *account = &check->subject->account;
+    if (is_recent(end, account->late_tick, EXCUSE_TIME)) {
+        account->late_tick = end->tick;
+    }
+    if (is_recent(end, account->touched_tick, EXCUSE_TIME) || check->expected.crushed ||
+        is_near_character(check->server, check->subject, SETTLED_REACH, UNSETTLED_REACH) ||
+        is_near_replicated_body(check->server, check->subject, SETTLED_REACH, UNSETTLED_REACH, 0)) {
+        account->touched_tick = end->tick;
+    }
+}
+
+static amble_net_reason unless_excused(const report_check *check, amble_net_reason reason) {
+    const report_account *account = &check->subject->account;
+    uint32_t tick = check->server->end.tick;
+    return account->late_tick == tick      ? AMBLE_NET_REASON_LATE
+           : account->touched_tick == tick ? AMBLE_NET_REASON_TOUCHED
+                                           : reason;
+}
+
+static double depth_of(amble_world *world, const amble_capsule *capsule,
+                       const amble_query_def *query) {
+    amble_hit hit;
+    amble_bool found = false;
+    amble_world_find_penetration(world, capsule, query, &hit, sizeof hit, &found);
+    return found ? hit.distance : 0.0;
+}
+
+/* The sweep is thin, so that it passes the corners and steps that a real path would go round. */
+static bool meets_wall(const report_check *check, vec3 gap) {
+    const endpoint *end = &check->server->end;
+    const character_state *state = endpoint_state(end, &check->subject->member);
+    amble_character_def def;
+    amble_character_get_def(end->world, member_character(&check->subject->member), &def,
+                            sizeof def);
+    amble_query_def query;
+    amble_query_def_init(&query, sizeof query);
+    query.mask = def.mask;
+
+    amble_capsule expected = capsule_of(state, VEC3_ZERO, 0.0);
+    amble_capsule reported = capsule_of(state, gap, 0.0);
+    amble_capsule thin = capsule_of(state, VEC3_ZERO, 0.75 * state->stance.radius);
+    amble_hit hit;
+    amble_bool found = false;
+    amble_world_cast_capsule(end->world, &thin, gap, &query, &hit, sizeof hit, &found);
+    return (found && hit.distance > 0.0) ||
+           depth_of(end->world, &reported, &query) >
+               depth_of(end->world, &expected, &query) + WALL_DEPTH;
+}
+
+/* On its feet, it may go anywhere that a command could have taken it, as a game's own movement on
+ * the client might. Returns by how much it went further; the whole gap if it was not on its feet.
+ */
+static double level_excess(const report_check *check, double level_gap) {
+    const endpoint *end = &check->server->end;
+    const report_account *account = &check->subject->account;
+    if (!account->has_walked || account->frame != check->frame.id) {
+        return level_gap;
+    }
+    vec3 stride = vec3_sub(check->reported, pose_to_world(&check->frame.pose, account->position));
+    double allowed = check->subject->max_move_speed * (end->tick - account->tick) * end->timing.dt;
+    return clamp(vec3_length(vec3_flatten(stride, check->expected.up)) - allowed, 0.0, level_gap);
+}
+
+static amble_net_reason name_excess(const report_check *check, double level, double upright) {
+    const endpoint *end = &check->server->end;
+    if (is_recent(end, check->subject->account.effect_tick, EFFECT_MEMORY)) {
+        return AMBLE_NET_REASON_IGNORED;
+    }
+    if (level + upright > end->def.report_budget + TELEPORT_DISTANCE) {
+        return AMBLE_NET_REASON_TELEPORT;
+    }
+    return upright > level ? AMBLE_NET_REASON_FLIGHT : AMBLE_NET_REASON_SPEED;
+}
+
+/* Moves the character to the report, or leaves it and corrects the client. */
+static void weigh_report(const report_check *check, vec3 gap) {
+    const endpoint *end = &check->server->end;
+    server_character *subject = check->subject;
+    vec3 up = check->expected.up;
+    double level_gap = vec3_length(vec3_flatten(gap, up));
+    double level = level_excess(check, level_gap);
+    double upright = fabs(vec3_dot(gap, up));
+    bool within_reach = level + upright <= end->def.report_budget + TELEPORT_DISTANCE;
+    if (within_reach && meets_wall(check, gap)) {
+        amble_server_correct(subject, unless_excused(check, AMBLE_NET_REASON_WALL));
+        return;
+    }
+
+    /* The motor makes the move, so no report ever leaves it inside the world. A rise or drop that
+     * the ground explains costs nothing. */
+    character_state before = *endpoint_state(end, &subject->member);
+    if (within_reach) {
+        vec3 moved = amble_state_nudge(end, &subject->member, gap);
+        upright = before.stance.ground.state == AMBLE_GROUND_STABLE
+                      ? fabs(vec3_dot(vec3_sub(gap, moved), up))
+                      : upright;
+    }
+    double spent = subject->account.spent + level + upright;
+    if (spent <= end->def.report_budget) {
+        subject->account.spent = spent;
+        return;
+    }
+    endpoint_set_state(end, &subject->member, &before);
+    amble_server_correct(subject, unless_excused(check, name_excess(check, level, upright)));
+}
+
+static void judge(report_check *check, const wire_report *report) {
+    const endpoint *end = &check->server->end;
+    server_character *subject = check->subject;
+    bool exact =
+        report->fingerprint == amble_state_fingerprint(endpoint_state(end, &subject->member));
+    subject->exact_reports = exact ? subject->exact_reports + 1 : 0;
+    check->frame = amble_endpoint_frame(end, report->frame);
+    if (check->frame.id != report->frame) {
+        amble_server_correct(subject, AMBLE_NET_REASON_MISMATCH);
+        return;
+    }
+    check->reported =
+        pose_to_world(&check->frame.pose, restore_vector(report->position, REPORT_STEPS));
+    vec3 gap = vec3_sub(check->reported, endpoint_state(end, &subject->member)->stance.foot);
+    if (subject->mode == AMBLE_NET_PREDICT) {
+        if (vec3_length(gap) > end->def.prediction_tolerance) {
+            bool late = is_recent(end, subject->account.late_tick, EXCUSE_TIME);
+            amble_server_correct(subject, late ? AMBLE_NET_REASON_LATE : AMBLE_NET_REASON_MISMATCH);
+        }
+        return;
+    }
+    if (vec3_length(gap) > ROUNDING) {
+        renew_excuses(check);
+        weigh_report(check, gap);
+    }
+
+    const stance *taken = &endpoint_state(end, &subject->member)->stance;
+    subject->account.tick = end->tick;
+    subject->account.frame = check->frame.id;
+    subject->account.position = pose_to_local(&check->frame.pose, taken->foot);
+    subject->account.has_walked = taken->ground.state == AMBLE_GROUND_STABLE;
+}
+
+void amble_server_check_tick(amble_net_server *server, server_character *subject,
+                             const wire_report *report) {
+    const endpoint *end = &server->end;
+    report_check check = {.server = server, .subject = subject};
+    amble_character_get_state(end->world, member_character(&subject->member), &check.expected,
+                              sizeof check.expected);
+    report_account *account = &subject->account;
+    account->spent = max_of(account->spent - end->def.report_leak * end->timing.dt, 0.0);
+    account->has_walked = account->has_walked && check.expected.ground == AMBLE_GROUND_STABLE &&
+                          check.expected.control >= 1.0;
+
+    /* The client's reports say nothing of the latest state until a round trip has passed. */
+    if (!subject->epoch_reached && subject->state.reason != AMBLE_NET_REASON_SWITCH &&
+        is_being_touched(server, subject)) {
+        amble_server_correct(subject, AMBLE_NET_REASON_TOUCHED);
+    }
+    if (report && !subject->correction_due) {
+        judge(&check, report);
+    }
+}

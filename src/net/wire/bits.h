@@ -1,0 +1,71 @@
+/* Bit packing. One function both writes and reads each field, so the two cannot drift apart. */
+#ifndef AMBLE_NET_WIRE_BITS_H
+#define AMBLE_NET_WIRE_BITS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Whole numbers on the wire are smaller than 2 to this power, so sums of them cannot overflow. */
+#define WIRE_MAGNITUDE_BITS 48
+
+typedef struct int_vec3 {
+    int64_t x, y, z;
+} int_vec3;
+
+/* Bits fill each byte from its lowest. To take back what was written, restore a copy. */
+typedef struct bit_stream {
+    uint8_t *output; /* null when reading */
+    const uint8_t *input;
+    size_t position, end; /* bits */
+    bool failed;          /* it ran out, or met a value that is not allowed; reads then give 0 */
+} bit_stream;
+
+bit_stream amble_bits_writer(void *buffer, size_t size);
+bit_stream amble_bits_reader(const void *buffer, size_t size);
+
+/* Pads to a byte and returns the size. A reader fails unless only zero padding was left. */
+size_t amble_bits_finish(bit_stream *stream);
+
+/* Writes `value` and returns it, or ignores it and returns what was read. */
+uint64_t amble_bits_fixed(bit_stream *stream, uint64_t value, unsigned count);
+bool amble_bits_flag(bit_stream *stream, bool value);
+
+/* Exponential Golomb codes: values below 2 to the power `order` take order + 1 bits. */
+uint64_t amble_bits_unsigned(bit_stream *stream, uint64_t value, unsigned order, uint64_t max);
+int64_t amble_bits_signed(bit_stream *stream, int64_t value, unsigned order);
+
+/* One bit for zero. Otherwise a width, and for each component a bit for zero or a sign and size. */
+int_vec3 amble_bits_vector(bit_stream *stream, int_vec3 value);
+
+/* The same, of the difference from a base that the reader knows. */
+int_vec3 amble_bits_vector_from(bit_stream *stream, int_vec3 value, int_vec3 base);
+
+static inline void bits_require(bit_stream *stream, bool condition) {
+    stream->failed = stream->failed || !condition;
+}
+
+static inline int_vec3 int_vec3_add(int_vec3 a, int_vec3 b) {
+    return (int_vec3){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+static inline int_vec3 int_vec3_subtract(int_vec3 a, int_vec3 b) {
+    return (int_vec3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static inline bool int_vec3_equal(int_vec3 a, int_vec3 b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+static inline uint64_t int_magnitude(int64_t value) {
+    return (uint64_t)(value < 0 ? -value : value);
+}
+
+/* The size of the largest component. */
+static inline uint64_t int_vec3_reach(int_vec3 a) {
+    uint64_t x = int_magnitude(a.x), y = int_magnitude(a.y), z = int_magnitude(a.z);
+    uint64_t larger = x > y ? x : y;
+    return larger > z ? larger : z;
+}
+
+#endif

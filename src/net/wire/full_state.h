@@ -1,0 +1,47 @@
+/* All of a character's state that decides where it goes next, finely rounded. Vectors are in the
+ * frame of its ground. Its command is left out, since its owner knows that, as are its contacts,
+ * which only raise events. */
+#ifndef AMBLE_NET_WIRE_FULL_STATE_H
+#define AMBLE_NET_WIRE_FULL_STATE_H
+
+#include "amble/net.h"
+#include "net/wire/direction.h"
+
+/* Steps to the unit. */
+#define STATE_POSITION_STEPS 8192.0
+#define STATE_SPEED_STEPS 2048.0
+#define STATE_UP_STEPS 32768.0
+#define OWN_UP_STEPS 1048576.0
+#define STATE_CONTROL_STEPS 4096.0
+/* Decimal, so that the numbers a game gives mostly stay as they are. */
+#define GRAVITY_STEPS 10000.0
+
+enum { STATE_FACING_BITS = 16, MAX_TIMER_TICKS = 1 << 24 };
+
+enum { PENDING_KINDS = 3, SENT_FLAG_COUNT = 9, FINGERPRINT_BITS = 4 };
+
+typedef struct wire_state {
+    uint32_t frame;
+    int_vec3 foot, velocity;
+    int_vec3 drift; /* in the air, the velocity that it left with, less the frame's now */
+    int_vec3 up;    /* in world axes */
+    uint32_t facing;
+    wire_size size;
+    bool grounded, release_waiting;
+    uint32_t flags;
+    uint32_t jumps_used, lost_control;
+    uint32_t air_ticks, slide_ticks, jump_ticks;
+    int64_t step_offset;
+
+    /* Seldom anything but zero; in world axes. */
+    uint32_t gravity_kind;
+    int_vec3 gravity, own_up;
+    int64_t gravity_strength;
+    int_vec3 pending[PENDING_KINDS];
+} wire_state;
+
+bool amble_state_equal(wire_state a, wire_state b);
+
+void amble_state_pack(bit_stream *stream, wire_state *wire);
+
+#endif
