@@ -14,7 +14,7 @@ function(amble_add_adapter_library name)
   amble_use_public_headers(amble_${name})
   target_include_directories(amble_${name}
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
-    PRIVATE .)
+    PRIVATE . ${PROJECT_SOURCE_DIR})
   set_target_properties(amble_${name} PROPERTIES
     EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON
     C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
@@ -28,8 +28,8 @@ function(amble_use_jolt target visibility)
 endfunction()
 
 amble_add_adapter_library(host
-  host/builder.c host/characters.c host/containers.c host/half_space.c host/host.c host/mirror.c
-  host/search.c)
+  host/builder.c host/characters.c host/containers.c host/guest.c host/half_space.c host/host.c
+  host/mirror.c host/search.c host/state.c)
 target_link_libraries(amble_host PUBLIC amble::amble)
 
 set(built "")

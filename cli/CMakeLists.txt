@@ -26,7 +26,7 @@ add_library(amble_levels STATIC
   support/output_file.c
   support/problem.c)
 amble_configure_target(amble_levels)
-target_include_directories(amble_levels PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(amble_levels PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR})
 target_link_libraries(amble_levels PUBLIC amble::amble PkgConfig::JANSSON PRIVATE PkgConfig::ASSIMP)
 if(DRACO_FOUND)
   target_sources(amble_levels PRIVATE levels/gltf/draco.cpp)

@@ -1,7 +1,7 @@
 #include "engine.h"
 
+#include "algebra/vector.h"
 #include "engines/simulation.h"
-#include "support/vector.h"
 
 #include <stdlib.h>
 

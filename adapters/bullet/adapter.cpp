@@ -1,9 +1,9 @@
 /* Bullet's bodies, filters and stand-ins. */
 #include "amble/bullet.h"
 
+#include "algebra/vector.h"
 #include "bullet/convert.hpp"
 #include "bullet/shapes.hpp"
-#include "host/algebra.h"
 #include "host/binding.hpp"
 #include "host/defs.h"
 
@@ -160,7 +160,8 @@ struct bullet_adapter {
 
     static void push(amble_host_object handle, const amble_impulse *impulse) {
         btRigidBody &body = *btRigidBody::upcast(&object_of(handle));
-        const amble_vec3 arm = minus(impulse->point, from_bullet(body.getCenterOfMassPosition()));
+        const amble_vec3 arm =
+            vector_subtract(impulse->point, from_bullet(body.getCenterOfMassPosition()));
         body.activate();
         body.applyImpulse(to_bullet(impulse->impulse), to_bullet(arm));
         body.translate(to_bullet(impulse->shift) * body.getLinearFactor());

@@ -1,7 +1,7 @@
 #include "bullet/shapes.hpp"
 
+#include "algebra/vector.h"
 #include "bullet/convert.hpp"
-#include "host/algebra.h"
 #include "host/binding.hpp"
 
 #include <BulletCollision/CollisionShapes/btConvexTriangleMeshShape.h>
@@ -26,7 +26,8 @@ amble_bounds local_bounds(const btCollisionShape &shape) {
 }
 
 amble_bounds widened(const amble_bounds &bounds, double margin) {
-    return grown(&bounds, margin + SEARCH_ROUNDING * (1 + norm(bounds.min) + norm(bounds.max)));
+    return aabb_grow(&bounds, margin + SEARCH_ROUNDING * (1 + vector_length(bounds.min) +
+                                                          vector_length(bounds.max)));
 }
 
 /* ---- Meshes and height fields ---- */
@@ -41,18 +42,18 @@ public:
         const uint32_t id = uint32_t(part) << part_shift ^ uint32_t(index);
         const amble_vec3 a = from_bullet(triangle[0]), b = from_bullet(triangle[1]),
                          c = from_bullet(triangle[2]);
-        const amble_vec3 normal = outer(minus(b, a), minus(c, a));
-        if (margin == 0 || norm(normal) == 0) {
+        const amble_vec3 normal = vector_cross(vector_subtract(b, a), vector_subtract(c, a));
+        if (margin == 0 || vector_length(normal) == 0) {
             const amble_vec3 corners[3] = {a, b, c};
             amble_sink_add_triangle(sink, id, corners, AMBLE_BODY_MATERIAL);
             return;
         }
         /* Bullet thickens each triangle by the margin. Its two faces stand for that slab. */
         for (uint32_t side = 0; side < 2; side++) {
-            const double lift = (side ? -margin : margin) / norm(normal);
-            const amble_vec3 corners[3] = {plus_scaled(a, normal, lift),
-                                           plus_scaled(b, normal, lift),
-                                           plus_scaled(c, normal, lift)};
+            const double lift = (side ? -margin : margin) / vector_length(normal);
+            const amble_vec3 corners[3] = {vector_add_scaled(a, normal, lift),
+                                           vector_add_scaled(b, normal, lift),
+                                           vector_add_scaled(c, normal, lift)};
             amble_sink_add_triangle(sink, id ^ side << 31, corners, AMBLE_BODY_MATERIAL);
         }
     }
@@ -91,7 +92,7 @@ public:
 
     void internalProcessTriangleIndex(btVector3 *triangle, int, int) override {
         for (int i = 0; i < 3; i++) {
-            amble_builder_add_point(builder, scaled(from_bullet(triangle[i]), scale));
+            amble_builder_add_point(builder, vector_scale(from_bullet(triangle[i]), scale));
         }
     }
 };
@@ -111,7 +112,7 @@ void add_hull(amble_builder *builder, const btCollisionShape &shape, const amble
         for (int i = 0; i < hull.getNumVertices(); i++) {
             btVector3 vertex;
             hull.getVertex(i, vertex);
-            amble_builder_add_point(builder, scaled(from_bullet(vertex), scale));
+            amble_builder_add_point(builder, vector_scale(from_bullet(vertex), scale));
         }
     }
     amble_builder_add_hull(builder, &pose, shape.getMargin() * scale);
@@ -126,7 +127,7 @@ amble_vec3 support_point(const void *context, amble_vec3 direction) {
     const auto *convex = static_cast<const scaled_convex *>(context);
     const btVector3 point =
         convex->shape->localGetSupportingVertexWithoutMargin(to_bullet(direction));
-    return scaled(from_bullet(point), convex->scale);
+    return vector_scale(from_bullet(point), convex->scale);
 }
 
 void add_convex(amble_builder *builder, const btCollisionShape &shape, const amble_pose &pose,
@@ -134,7 +135,7 @@ void add_convex(amble_builder *builder, const btCollisionShape &shape, const amb
     switch (shape.getShapeType()) {
     case BOX_SHAPE_PROXYTYPE: {
         const btVector3 half = as<btBoxShape>(shape).getHalfExtentsWithMargin();
-        amble_builder_add_box(builder, &pose, scaled(from_bullet(half), 2 * scale));
+        amble_builder_add_box(builder, &pose, vector_scale(from_bullet(half), 2 * scale));
         break;
     }
     case SPHERE_SHAPE_PROXYTYPE:

@@ -1,5 +1,6 @@
-/* Turns an adapter's description of an object into one Amble shape. */
-#include "host/internal.h"
+#include "host/builder.h"
+
+#include "algebra/vector.h"
 
 #include <string.h>
 
@@ -13,7 +14,7 @@ typedef struct loan {
 } loan;
 
 void amble_builder_refuse(amble_builder *builder, amble_result why, const char *name) {
-    amble_fault_note(&builder->output->refusal, why, name ? name : "");
+    fault_note(&builder->output->refusal, why, name ? name : "");
 }
 
 static void place(amble_builder *builder, amble_result created, const amble_shape_id *shape,
@@ -36,9 +37,9 @@ void amble_builder_add_box(amble_builder *builder, const amble_pose *pose, amble
     }
     /* Engines allow a box with no thickness, which to Amble is a flat hull. */
     for (int corner = 0; corner < 8; corner++) {
-        amble_builder_add_point(builder, vector_of(size.x * (corner & 1 ? 0.5 : -0.5),
-                                                   size.y * (corner & 2 ? 0.5 : -0.5),
-                                                   size.z * (corner & 4 ? 0.5 : -0.5)));
+        amble_builder_add_point(builder, vector_make(size.x * (corner & 1 ? 0.5 : -0.5),
+                                                     size.y * (corner & 2 ? 0.5 : -0.5),
+                                                     size.z * (corner & 4 ? 0.5 : -0.5)));
     }
     amble_builder_add_hull(builder, pose, 0);
 }
@@ -59,7 +60,7 @@ static void add_along_axis(amble_builder *builder, const amble_pose *pose, uint3
         amble_builder_refuse(builder, AMBLE_ERROR_INDEX_OUT_OF_RANGE, kind);
         return;
     }
-    const amble_pose turned = {pose->position, composed(pose->rotation, from_y[axis])};
+    const amble_pose turned = {pose->position, quaternion_product(pose->rotation, from_y[axis])};
     amble_shape_id shape;
     place(builder, create(builder->world, radius, height, &shape), &shape, &turned, kind);
 }
@@ -107,8 +108,8 @@ void amble_builder_add_convex(amble_builder *builder, const amble_pose *pose,
         cosine[i] = cosine[i - 1] * step_cosine - sine[i - 1] * step_sine;
     }
 
-    amble_builder_add_point(builder, support(context, vector_of(0, 1, 0)));
-    amble_builder_add_point(builder, support(context, vector_of(0, -1, 0)));
+    amble_builder_add_point(builder, support(context, vector_make(0, 1, 0)));
+    amble_builder_add_point(builder, support(context, vector_make(0, -1, 0)));
     for (int ring = 1; ring < GLOBE_STEPS; ring++) {
         for (int i = 0; i < 2 * GLOBE_STEPS; i++) {
             const amble_vec3 direction = {sine[ring] * cosine[i], cosine[ring],
@@ -132,7 +133,8 @@ void amble_builder_add_source(amble_builder *builder, const amble_pose *pose,
 }
 
 static bool is_identity(const amble_pose *pose) {
-    return norm(pose->position) == 0 && norm(imaginary_part(pose->rotation)) == 0;
+    return vector_length(pose->position) == 0 &&
+           vector_length(quaternion_vector(pose->rotation)) == 0;
 }
 
 static void join_pieces(amble_builder *builder) {
@@ -150,15 +152,14 @@ static void join_pieces(amble_builder *builder) {
     }
 }
 
-geometry amble_geometry_build(amble_host *host, amble_host_object object, uint32_t part) {
+geometry amble_geometry_build(amble_builder *builder, const amble_adapter_def *adapter,
+                              amble_host_object object, uint32_t part) {
     geometry built = {0};
-    amble_builder *builder = &host->builder;
     builder->output = &built;
     builder->shapes.count = builder->poses.count = builder->points.count = 0;
-    host->adapter.build(host->adapter.context, object, part, builder);
+    adapter->build(adapter->context, object, part, builder);
     join_pieces(builder);
     builder->output = NULL;
-    host->counters.shapes_built++;
     return built;
 }
 

@@ -1,5 +1,6 @@
 /* A half-space, as an endless floor of flush cubes under the plane Y = 0. */
-#include "host/internal.h"
+#include "algebra/vector.h"
+#include "host/builder.h"
 
 #include <stdlib.h>
 
@@ -20,7 +21,7 @@ static void emit_tiles(void *context, const amble_bounds *bounds, amble_sink *si
     const int64_t last_z = llround(bounds->max.z / TILE_SIZE);
     for (int64_t z = llround(bounds->min.z / TILE_SIZE); z <= last_z; z++) {
         for (int64_t x = llround(bounds->min.x / TILE_SIZE); x <= last_x; x++) {
-            const amble_pose pose = pose_at(scaled(vector_of(x, -0.5, z), TILE_SIZE));
+            const amble_pose pose = pose_at(vector_scale(vector_make(x, -0.5, z), TILE_SIZE));
             const uint32_t id = (uint32_t)z << 16 | (uint16_t)x;
             amble_sink_add_shape(sink, id, tiles->tile, &pose, AMBLE_BODY_MATERIAL);
         }
@@ -39,12 +40,13 @@ static amble_quat rotation_from_y(amble_vec3 up) {
     if (length < 1e-9) {
         return (amble_quat){1, 0, 0, 0};
     }
-    return quaternion_of(scaled(imaginary_part(halfway), 1 / length), halfway.w / length);
+    return quaternion_make(vector_scale(quaternion_vector(halfway), 1 / length),
+                           halfway.w / length);
 }
 
 void amble_builder_add_half_space(amble_builder *builder, const amble_pose *pose, amble_vec3 normal,
                                   double offset) {
-    const double length = norm(normal);
+    const double length = vector_length(normal);
     if (!(length > 0)) {
         amble_builder_refuse(builder, AMBLE_ERROR_ZERO_DIRECTION, "plane");
         return;
@@ -66,9 +68,9 @@ void amble_builder_add_half_space(amble_builder *builder, const amble_pose *pose
     source.bounds.max.y = 0;
     source.emit = emit_tiles;
     source.context = tiles;
-    const amble_vec3 up = scaled(normal, 1 / length);
+    const amble_vec3 up = vector_scale(normal, 1 / length);
     const amble_pose surface = {
-        plus_scaled(pose->position, rotated(pose->rotation, up), offset / length),
-        composed(pose->rotation, rotation_from_y(up))};
+        vector_add_scaled(pose->position, quaternion_sandwich(pose->rotation, up), offset / length),
+        quaternion_product(pose->rotation, rotation_from_y(up))};
     amble_builder_add_source(builder, &surface, &source, release_tiles);
 }

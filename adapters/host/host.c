@@ -1,60 +1,16 @@
-/* Creating, stepping and destroying a host, and how its calls fail. */
+/* Creating, stepping and destroying a host. */
+#include "algebra/vector.h"
+#include "amble/world.h"
 #include "host/defs.h"
-#include "host/internal.h"
+#include "host/guest.h"
+#include "host/mirror.h"
+#include "host/search.h"
+#include "host/state.h"
 
 #include <stdlib.h>
 
 /* s. Sizes the regions until the game gives its own tick. */
 #define FIRST_TICK (1.0 / 60)
-
-void amble_fault_note(fault *first, amble_result result, const char *name) {
-    if (first->result == AMBLE_OK && result != AMBLE_OK) {
-        const size_t length = strlen(name), room = sizeof first->name - 1;
-        *first = (fault){.result = result};
-        memcpy(first->name, name, length < room ? length : room);
-    }
-}
-
-void amble_host_note(amble_host *host, amble_result result, const char *name,
-                     amble_host_object object) {
-    if (host->pending.result == AMBLE_OK) {
-        amble_fault_note(&host->pending, result, name);
-        host->pending_object = object;
-    }
-}
-
-/* Destroying nothing is refused as busy during a step, before the handle is looked at. */
-static bool world_is_busy(amble_world *world) {
-    return amble_shape_destroy(world, (amble_shape_id){0}) == AMBLE_ERROR_BUSY;
-}
-
-amble_result amble_host_enter(amble_host *host) {
-    if (!host) {
-        return AMBLE_ERROR_NULL_ARGUMENT;
-    }
-    if (host->reading || world_is_busy(host->world)) {
-        return AMBLE_ERROR_BUSY;
-    }
-    host->reading = true;
-    host->pending = (fault){0};
-    return AMBLE_OK;
-}
-
-amble_result amble_host_leave(amble_host *host) {
-    host->reading = false;
-    if (host->pending.result != AMBLE_OK) {
-        host->reported = host->pending;
-        host->reported_object = host->pending_object;
-    }
-    return host->pending.result;
-}
-
-const char *amble_host_last_error(const amble_host *host, amble_host_object *object) {
-    if (object) {
-        *object = host ? host->reported_object : 0;
-    }
-    return host ? host->reported.name : "";
-}
 
 void amble_host_def_init(amble_host_def *def, size_t size) {
     const amble_host_def defaults = {.reach = 1, .teleport_speed = 50};
@@ -89,7 +45,8 @@ static amble_result accept_settings(amble_host_def *ours, const amble_host_def *
     amble_result result =
         theirs ? accept_def(ours, sizeof *ours, SIZE_THROUGH(amble_host_def, context), theirs)
                : AMBLE_OK;
-    result = result == AMBLE_OK ? check_range(norm(ours->origin), AMBLE_MAX_COORDINATE) : result;
+    result = result == AMBLE_OK ? check_range(vector_length(ours->origin), AMBLE_MAX_COORDINATE)
+                                : result;
     result = result == AMBLE_OK ? check_range(ours->reach, AMBLE_MAX_DISTANCE) : result;
     return result == AMBLE_OK ? check_range(ours->teleport_speed, AMBLE_MAX_SPEED) : result;
 }
@@ -164,18 +121,18 @@ amble_result amble_host_step(amble_host *host, double dt) {
 
 static amble_result check_bounds(const amble_bounds *bounds) {
     const amble_bounds origin = {{0, 0, 0}, {0, 0, 0}};
-    const amble_bounds allowed = grown(&origin, AMBLE_MAX_COORDINATE);
+    const amble_bounds allowed = aabb_grow(&origin, AMBLE_MAX_COORDINATE);
     if (!bounds) {
         return AMBLE_ERROR_NULL_ARGUMENT;
     }
-    const amble_vec3 size = minus(bounds->max, bounds->min);
+    const amble_vec3 size = vector_subtract(bounds->max, bounds->min);
     if (!isfinite(size.x) || !isfinite(size.y) || !isfinite(size.z)) {
         return AMBLE_ERROR_NOT_FINITE;
     }
     if (size.x < 0 || size.y < 0 || size.z < 0) {
         return AMBLE_ERROR_NEGATIVE_SIZE;
     }
-    return encloses(&allowed, bounds->min, bounds->max) ? AMBLE_OK : AMBLE_ERROR_LIMIT;
+    return aabb_enclose(&allowed, bounds->min, bounds->max) ? AMBLE_OK : AMBLE_ERROR_LIMIT;
 }
 
 amble_result amble_host_include(amble_host *host, amble_character_id character,

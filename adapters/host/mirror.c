@@ -1,5 +1,8 @@
-/* Keeps one Amble body the same as one of the engine's objects. */
-#include "host/internal.h"
+#include "host/mirror.h"
+
+#include "algebra/vector.h"
+#include "amble/world.h"
+#include "host/guest.h"
 
 #include <string.h>
 
@@ -7,7 +10,7 @@ static void give_impulse(void *context, const amble_impulse *impulse) {
     mirror *copy = context;
     const amble_adapter_def *adapter = &copy->host->adapter;
     amble_impulse local = *impulse;
-    local.point = minus(impulse->point, copy->host->def.origin);
+    local.point = vector_subtract(impulse->point, copy->host->def.origin);
     copy->struck = true;
     adapter->push(adapter->context, copy->entry.key, &local);
 }
@@ -32,18 +35,19 @@ static void lock_turning(amble_object_state *state) {
     const amble_quat rotation = state->motion.rotation;
     amble_vec3 free_part[3]; /* of each of the body's axes */
     for (int i = 0; i < 3; i++) {
-        const amble_vec3 axis = rotated(rotation, vector_of(i == 0, i == 1, i == 2));
+        const amble_vec3 axis = quaternion_sandwich(rotation, vector_make(i == 0, i == 1, i == 2));
         const amble_vec3 kept = {axis.x * freedom.x, axis.y * freedom.y, axis.z * freedom.z};
-        free_part[i] = rotated(inverted(rotation), kept);
+        free_part[i] = quaternion_sandwich(rotation_inverse(rotation), kept);
     }
     double *inertia = state->inverse_inertia;
     amble_vec3 rows[3];
     memcpy(rows, inertia, sizeof rows);
     for (int i = 0; i < 3; i++) {
-        const amble_vec3 spin = {inner(rows[0], free_part[i]), inner(rows[1], free_part[i]),
-                                 inner(rows[2], free_part[i])};
+        const amble_vec3 spin = {vector_dot(rows[0], free_part[i]),
+                                 vector_dot(rows[1], free_part[i]),
+                                 vector_dot(rows[2], free_part[i])};
         for (int j = i; j < 3; j++) {
-            inertia[3 * i + j] = inertia[3 * j + i] = inner(spin, free_part[j]);
+            inertia[3 * i + j] = inertia[3 * j + i] = vector_dot(spin, free_part[j]);
         }
     }
 }
@@ -52,7 +56,7 @@ static amble_object_state read_state(const mirror *copy) {
     const amble_adapter_def *adapter = &copy->host->adapter;
     amble_object_state state = {.motion.rotation.w = 1, .turn_freedom = {1, 1, 1}};
     adapter->read(adapter->context, copy->entry.key, copy->entry.part, &state);
-    state.motion.position = plus_scaled(state.motion.position, copy->host->def.origin, 1);
+    state.motion.position = vector_add_scaled(state.motion.position, copy->host->def.origin, 1);
     lock_turning(&state);
     /* An engine's rounding leaves the matrix a little asymmetric. */
     state.inverse_inertia[3] = state.inverse_inertia[1];
@@ -104,21 +108,26 @@ static amble_body_def define_body(mirror *copy) {
 
 static amble_vec3 center_in_world(const amble_object_state *state) {
     const amble_body_motion *motion = &state->motion;
-    return plus_scaled(motion->position, rotated(motion->rotation, state->center_of_mass), 1);
+    return vector_add_scaled(motion->position,
+                             quaternion_sandwich(motion->rotation, state->center_of_mass), 1);
 }
 
 /* Where its velocities say that it was dt ago. */
 static amble_pose pose_before(const amble_object_state *state, double dt) {
     const amble_body_motion *motion = &state->motion;
-    const amble_vec3 turn = scaled(motion->angular_velocity, -dt / 2);
-    const double unit = 1 / sqrt(1 + inner(turn, turn));
-    const amble_quat rotation = composed(quaternion_of(scaled(turn, unit), unit), motion->rotation);
-    const amble_vec3 center = plus_scaled(center_in_world(state), motion->linear_velocity, -dt);
-    return (amble_pose){minus(center, rotated(rotation, state->center_of_mass)), rotation};
+    const amble_vec3 turn = vector_scale(motion->angular_velocity, -dt / 2);
+    const double unit = 1 / sqrt(1 + vector_dot(turn, turn));
+    const amble_quat rotation =
+        quaternion_product(quaternion_make(vector_scale(turn, unit), unit), motion->rotation);
+    const amble_vec3 center =
+        vector_add_scaled(center_in_world(state), motion->linear_velocity, -dt);
+    return (amble_pose){
+        vector_subtract(center, quaternion_sandwich(rotation, state->center_of_mass)), rotation};
 }
 
 static bool is_moving(const amble_body_motion *motion) {
-    return norm(motion->linear_velocity) > 0 || norm(motion->angular_velocity) > 0;
+    return vector_length(motion->linear_velocity) > 0 ||
+           vector_length(motion->angular_velocity) > 0;
 }
 
 /* A body that arrives moving starts a tick back, or it could pass a character unnoticed. */
@@ -143,11 +152,12 @@ static amble_result create_body(mirror *copy, double dt) {
 /* One whose shape has changed may be a new object at a freed one's address, so it gets no slack. */
 static bool was_teleported(const mirror *copy, const amble_object_state *before) {
     const amble_host *host = copy->host;
-    const double speed =
-        fmax(norm(before->motion.linear_velocity), norm(copy->state.motion.linear_velocity));
+    const double speed = fmax(vector_length(before->motion.linear_velocity),
+                              vector_length(copy->state.motion.linear_velocity));
     amble_object_state now = copy->state;
     now.center_of_mass = before->center_of_mass;
-    const double distance = norm(minus(center_in_world(&now), center_in_world(before)));
+    const double distance =
+        vector_length(vector_subtract(center_in_world(&now), center_in_world(before)));
     const bool same = now.shape_stamp == before->shape_stamp;
     return distance > (speed + (same ? host->def.teleport_speed : speed)) * host->dt;
 }
@@ -219,7 +229,9 @@ void amble_mirror_update(mirror *copy, double dt) {
     geometry replaced = {0};
     if (reshaped) {
         replaced = copy->shape;
-        copy->shape = amble_geometry_build(host, copy->entry.key, copy->entry.part);
+        copy->shape =
+            amble_geometry_build(&host->builder, &host->adapter, copy->entry.key, copy->entry.part);
+        host->counters.shapes_built++;
         copy->built = copy->shape.refusal.result != AMBLE_ERROR_OUT_OF_MEMORY;
     }
     amble_host_note(host, copy->shape.refusal.result, copy->shape.refusal.name, copy->entry.key);

@@ -1,8 +1,9 @@
-/* Asks the engine what is near, and decides which mirrors come, stay and go.
- *
- * An object that a search did not offer may have been freed, so it is never read again. That is
+/* An object that a search did not offer may have been freed, so it is never read again. That is
  * also why the host needs no word from the game when objects appear or vanish. */
-#include "host/internal.h"
+#include "host/search.h"
+
+#include "algebra/vector.h"
+#include "host/mirror.h"
 
 #include <stdlib.h>
 
@@ -71,7 +72,8 @@ static uint32_t begin_round(amble_host *host) {
 static void search(amble_host *host, guest *visitor, const amble_bounds *bounds) {
     amble_finder finder = {host, visitor};
     const amble_vec3 origin = host->def.origin;
-    const amble_bounds local = {minus(bounds->min, origin), minus(bounds->max, origin)};
+    const amble_bounds local = {vector_subtract(bounds->min, origin),
+                                vector_subtract(bounds->max, origin)};
     host->adapter.find(host->adapter.context, visitor ? &visitor->by_stand_in.key : NULL, &local,
                        &finder);
 }

@@ -2,7 +2,7 @@
  * here takes a lock. */
 #include "amble/jolt.h"
 
-#include "host/algebra.h"
+#include "algebra/vector.h"
 #include "host/binding.hpp"
 #include "host/defs.h"
 #include "jolt/convert.hpp"
@@ -147,12 +147,13 @@ struct jolt_adapter {
 
     void push(amble_host_object object, const amble_impulse *impulse) const {
         Body &body = body_of(object);
-        const amble_vec3 arm = minus(impulse->point, from_jolt(body.GetCenterOfMassPosition()));
+        const amble_vec3 arm =
+            vector_subtract(impulse->point, from_jolt(body.GetCenterOfMassPosition()));
         bodies().ActivateBody(body.GetID());
         body.ResetSleepTimer();
         body.AddImpulse(to_jolt(impulse->impulse));
-        body.AddAngularImpulse(to_jolt(outer(arm, impulse->impulse)));
-        if (norm(impulse->shift) > 0) {
+        body.AddAngularImpulse(to_jolt(vector_cross(arm, impulse->impulse)));
+        if (vector_length(impulse->shift) > 0) {
             const Vec3 shift = body.GetMotionProperties()->LockTranslation(to_jolt(impulse->shift));
             bodies().SetPosition(body.GetID(), body.GetPosition() + shift, EActivation::Activate);
         }

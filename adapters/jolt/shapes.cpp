@@ -1,6 +1,6 @@
 #include "jolt/shapes.hpp"
 
-#include "host/algebra.h"
+#include "algebra/vector.h"
 #include "host/binding.hpp"
 #include "jolt/convert.hpp"
 
@@ -38,7 +38,8 @@ amble_bounds bounds_from_jolt(const AABox &box) {
 }
 
 amble_bounds widened(const amble_bounds &bounds) {
-    return grown(&bounds, SEARCH_ROUNDING * (1 + norm(bounds.min) + norm(bounds.max)));
+    return aabb_grow(&bounds,
+                     SEARCH_ROUNDING * (1 + vector_length(bounds.min) + vector_length(bounds.max)));
 }
 
 /* It holds a reference, so the triangles outlive a body that the game destroys. */

@@ -1,6 +1,8 @@
 /* ODE's bodies, filters and stand-ins. */
 #include "host/defs.h"
-#include "ode/internal.h"
+#include "ode/convert.h"
+#include "ode/index.h"
+#include "ode/shapes.h"
 
 #include <stdlib.h>
 
@@ -84,9 +86,10 @@ static double read_mass(dBodyID body, amble_vec3 inverse[3]) {
     dMass mass;
     dBodyGetMass(body, &mass);
     const amble_vec3 rows[3] = {from_ode(mass.I), from_ode(mass.I + 4), from_ode(mass.I + 8)};
-    const double determinant = inner(rows[0], outer(rows[1], rows[2]));
+    const double determinant = vector_dot(rows[0], vector_cross(rows[1], rows[2]));
     for (int i = 0; i < 3; i++) {
-        inverse[i] = scaled(outer(rows[(i + 1) % 3], rows[(i + 2) % 3]), 1 / determinant);
+        inverse[i] =
+            vector_scale(vector_cross(rows[(i + 1) % 3], rows[(i + 2) % 3]), 1 / determinant);
     }
     return mass.mass;
 }
@@ -148,19 +151,20 @@ static void push(void *context, amble_host_object object, const amble_impulse *i
     const double mass = read_mass(body, inverse);
     const amble_vec3 center = from_ode(dBodyGetPosition(body));
     const amble_quat rotation = rotation_from_ode(dBodyGetQuaternion(body));
-    const amble_vec3 twist =
-        rotated(inverted(rotation), outer(minus(impulse->point, center), impulse->impulse));
-    const amble_vec3 turn = {inner(inverse[0], twist), inner(inverse[1], twist),
-                             inner(inverse[2], twist)};
+    const amble_vec3 twist = quaternion_sandwich(
+        rotation_inverse(rotation),
+        vector_cross(vector_subtract(impulse->point, center), impulse->impulse));
+    const amble_vec3 turn = {vector_dot(inverse[0], twist), vector_dot(inverse[1], twist),
+                             vector_dot(inverse[2], twist)};
 
     const amble_vec3 linear =
-        plus_scaled(from_ode(dBodyGetLinearVel(body)), impulse->impulse, 1 / mass);
-    const amble_vec3 angular =
-        plus_scaled(from_ode(dBodyGetAngularVel(body)), rotated(rotation, turn), 1);
+        vector_add_scaled(from_ode(dBodyGetLinearVel(body)), impulse->impulse, 1 / mass);
+    const amble_vec3 angular = vector_add_scaled(from_ode(dBodyGetAngularVel(body)),
+                                                 quaternion_sandwich(rotation, turn), 1);
     dBodySetLinearVel(body, linear.x, linear.y, linear.z);
     dBodySetAngularVel(body, angular.x, angular.y, angular.z);
-    if (norm(impulse->shift) > 0) {
-        const amble_vec3 moved = plus_scaled(center, impulse->shift, 1);
+    if (vector_length(impulse->shift) > 0) {
+        const amble_vec3 moved = vector_add_scaled(center, impulse->shift, 1);
         dBodySetPosition(body, moved.x, moved.y, moved.z);
     }
 }
@@ -171,7 +175,7 @@ static void place_stand_in(void *context, amble_host_object stand_in, const ambl
                            double radius, double height) {
     (void)context;
     const amble_quat z_to_y = {-sqrt(0.5), 0, 0, sqrt(0.5)};
-    const amble_quat turn = composed(pose->rotation, z_to_y);
+    const amble_quat turn = quaternion_product(pose->rotation, z_to_y);
     const dQuaternion rotation = {turn.w, turn.x, turn.y, turn.z};
     dGeomID capsule = geom_of(stand_in);
     dGeomCapsuleSetParams(capsule, radius, fmax(height - 2 * radius, 0));

@@ -4,7 +4,9 @@
  * Those spaces move a geom to the front of their list when it is added or moved. A disabled marker
  * geom, put at the front after each update, therefore has exactly the changes ahead of it. ODE
  * says nothing of a removal, so when the count falls short the whole list is read again. */
-#include "ode/internal.h"
+#include "ode/index.h"
+
+#include "ode/convert.h"
 
 #include <stdlib.h>
 
@@ -37,10 +39,10 @@ static int64_t cell_at(double coordinate, uint32_t level) {
 }
 
 static table_entry cell_of(const amble_bounds *bounds) {
-    const amble_vec3 size = minus(bounds->max, bounds->min), center = center_of(bounds);
+    const amble_vec3 size = vector_subtract(bounds->max, bounds->min), center = aabb_center(bounds);
     const double largest = fmax(size.x, fmax(size.y, size.z));
-    for (uint32_t level = 0; level < GRID_LEVELS && norm(center) < 2 * AMBLE_MAX_COORDINATE;
-         level++) {
+    for (uint32_t level = 0;
+         level < GRID_LEVELS && vector_length(center) < 2 * AMBLE_MAX_COORDINATE; level++) {
         if (largest <= cell_size(level)) {
             return (table_entry){.key = cell_key(cell_at(center.x, level), cell_at(center.y, level),
                                                  cell_at(center.z, level)),
@@ -188,14 +190,15 @@ static void visit_cell(const space_index *index, uint64_t key, uint32_t level, s
     for (const indexed_geom *entry = amble_table_find(&index->by_cell, key, level); entry;
          entry = amble_table_find_next(&entry->by_cell)) {
         /* ODE gives a turned endless shape bounds of NaN, which must count as touching. */
-        if (overlaps(&entry->bounds, query->bounds) || isnan(norm(center_of(&entry->bounds)))) {
+        if (aabb_overlap(&entry->bounds, query->bounds) ||
+            isnan(vector_length(aabb_center(&entry->bounds)))) {
             visit_pair(query, query->probe, entry->geom);
         }
     }
 }
 
 static void visit_level(const space_index *index, uint32_t level, search *query) {
-    const amble_bounds centers = grown(query->bounds, cell_size(level) / 2);
+    const amble_bounds centers = aabb_grow(query->bounds, cell_size(level) / 2);
     const amble_vec3 low = centers.min, high = centers.max;
     for (int64_t z = cell_at(low.z, level); z <= cell_at(high.z, level); z++) {
         for (int64_t y = cell_at(low.y, level); y <= cell_at(high.y, level); y++) {
@@ -210,7 +213,8 @@ void amble_ode_index_search(const space_index *index, const amble_bounds *bounds
                             geom_fn visit, void *context) {
     search query = {bounds, probe, visit, context};
     fit_box(probe, bounds);
-    const amble_vec3 cells = scaled(minus(bounds->max, bounds->min), 1 / SMALLEST_CELL);
+    const amble_vec3 cells =
+        vector_scale(vector_subtract(bounds->max, bounds->min), 1 / SMALLEST_CELL);
     if (!index->marker || (cells.x + 1) * (cells.y + 1) * (cells.z + 1) > index->entries.count) {
         dSpaceCollide2(probe, (dGeomID)index->space, &query, visit_pair);
         return;

@@ -1,5 +1,7 @@
-/* Describes ODE's geoms, and notices when they change. */
-#include "ode/internal.h"
+#include "ode/shapes.h"
+
+#include "ode/convert.h"
+#include "ode/sources.h"
 
 enum { Z_AXIS = 2 }; /* along which ODE's capsules and cylinders lie */
 
@@ -21,7 +23,7 @@ amble_pose amble_ode_geom_pose(const ode_adapter *adapter, dGeomID geom) {
     amble_ode_height_field field;
     if (kind == dPlaneClass || (kind == dHeightfieldClass &&
                                 !(describe_field(adapter, geom, &field) && field.placeable))) {
-        return pose_at(vector_of(0, 0, 0));
+        return pose_at(vector_make(0, 0, 0));
     }
     dQuaternion rotation;
     dGeomGetQuaternion(geom, rotation);
@@ -63,10 +65,10 @@ typedef void (*vertex_fn)(void *context, amble_vec3 vertex);
 
 static bool visit_vertices(ode_adapter *adapter, dGeomID hull, vertex_fn visit, void *context) {
     const amble_bounds bounds = geom_bounds(hull);
-    const amble_vec3 size = minus(bounds.max, bounds.min);
+    const amble_vec3 size = vector_subtract(bounds.max, bounds.min);
     const bool along_x = size.x > size.y; /* a flat hull has no width along one axis */
-    const amble_vec3 normal = vector_of(along_x, !along_x, 0);
-    const double offset = inner(normal, plus_scaled(bounds.min, size, ODD_SHARE));
+    const amble_vec3 normal = vector_make(along_x, !along_x, 0);
+    const double offset = vector_dot(normal, vector_add_scaled(bounds.min, size, ODD_SHARE));
     int count = 0;
     for (int side = -1; side <= 1 && count >= 0; side += 2) {
         dGeomPlaneSetParams(adapter->cutter, side * normal.x, side * normal.y, 0, side * offset);
@@ -174,7 +176,7 @@ static void add_height_field(const ode_adapter *adapter, dGeomID geom, const amb
 }
 
 void amble_ode_build_geom(ode_adapter *adapter, dGeomID geom, amble_builder *builder) {
-    const amble_pose pose = dGeomGetBody(geom) ? pose_on_body(geom) : pose_at(vector_of(0, 0, 0));
+    const amble_pose pose = dGeomGetBody(geom) ? pose_on_body(geom) : pose_at(vector_make(0, 0, 0));
     const int kind = dGeomGetClass(geom);
     dVector4 sizes;
     read_sizes(geom, sizes);

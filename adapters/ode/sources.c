@@ -1,5 +1,6 @@
-/* ODE's meshes and height fields, as geometry sources. */
-#include "ode/internal.h"
+#include "ode/sources.h"
+
+#include "ode/convert.h"
 
 #include <stdlib.h>
 
@@ -24,7 +25,7 @@ static int emit_triangle(dGeomID mesh, dGeomID probe, int index) {
 
 static void emit_mesh(void *context, const amble_bounds *bounds, amble_sink *sink) {
     const mesh_view *view = context;
-    if (!overlaps(bounds, &view->bounds)) {
+    if (!aabb_overlap(bounds, &view->bounds)) {
         return;
     }
     const amble_bounds *whole = &view->bounds;
@@ -33,7 +34,7 @@ static void emit_mesh(void *context, const amble_bounds *bounds, amble_sink *sin
          fmax(bounds->min.z, whole->min.z)},
         {fmin(bounds->max.x, whole->max.x), fmin(bounds->max.y, whole->max.y),
          fmin(bounds->max.z, whole->max.z)}};
-    const amble_bounds box = grown(&shared, view->margin);
+    const amble_bounds box = aabb_grow(&shared, view->margin);
     dContactGeom unused;
     /* This may be one of a job system's threads, which ODE has not met. */
     dAllocateODEDataForThread(dAllocateFlagCollisionData);
@@ -65,8 +66,8 @@ void amble_ode_add_mesh(amble_builder *builder, const amble_pose *pose, dGeomID 
     view->mesh = dCreateTriMesh(NULL, dGeomTriMeshGetData(geom), emit_triangle, NULL, NULL);
     view->probe = dCreateBox(NULL, 1, 1, 1);
     const amble_bounds bounds = geom_bounds(view->mesh);
-    view->margin = TREE_ROUNDING * (1 + norm(bounds.min) + norm(bounds.max));
-    view->bounds = grown(&bounds, view->margin);
+    view->margin = TREE_ROUNDING * (1 + vector_length(bounds.min) + vector_length(bounds.max));
+    view->bounds = aabb_grow(&bounds, view->margin);
 
     amble_source_def source;
     amble_source_def_init(&source, sizeof source);
@@ -103,9 +104,9 @@ static amble_vec3 field_point(const amble_ode_height_field *field, int64_t x, in
     const double sample =
         field->get_sample(field->context, sample_index(x, field->width_samples, field->wrap),
                           sample_index(z, field->depth_samples, field->wrap));
-    return vector_of(field->width * ((double)x / (field->width_samples - 1) - 0.5),
-                     sample * field->scale + field->offset,
-                     field->depth * ((double)z / (field->depth_samples - 1) - 0.5));
+    return vector_make(field->width * ((double)x / (field->width_samples - 1) - 0.5),
+                       sample * field->scale + field->offset,
+                       field->depth * ((double)z / (field->depth_samples - 1) - 0.5));
 }
 
 static void emit_height_field(void *context, const amble_bounds *bounds, amble_sink *sink) {
@@ -153,8 +154,8 @@ void amble_ode_add_height_field(amble_builder *builder, const amble_pose *pose,
     amble_source_def source;
     amble_source_def_init(&source, sizeof source);
     if (!field->wrap) {
-        source.bounds.min = vector_of(-field->width / 2, source.bounds.min.y, -field->depth / 2);
-        source.bounds.max = vector_of(field->width / 2, source.bounds.max.y, field->depth / 2);
+        source.bounds.min = vector_make(-field->width / 2, source.bounds.min.y, -field->depth / 2);
+        source.bounds.max = vector_make(field->width / 2, source.bounds.max.y, field->depth / 2);
     }
     source.emit = emit_height_field;
     source.context = copy;

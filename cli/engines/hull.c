@@ -1,5 +1,5 @@
+#include "algebra/vector.h"
 #include "engines/solid.h"
-#include "support/vector.h"
 
 #include <libqhull_r/qhull_ra.h>
 

@@ -1,7 +1,7 @@
 #include "amble/ode.h"
+#include "algebra/vector.h"
 #include "engines/ode_world.h"
 #include "engines/solver.h"
-#include "support/vector.h"
 
 #include <stdlib.h>
 

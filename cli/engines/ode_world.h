@@ -2,8 +2,8 @@
 #ifndef TOOL_ENGINES_ODE_WORLD_H
 #define TOOL_ENGINES_ODE_WORLD_H
 
+#include "algebra/vector.h"
 #include "engines/polytope.h"
-#include "support/vector.h"
 
 #include <ode/ode.h>
 

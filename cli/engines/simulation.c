@@ -1,6 +1,6 @@
 #include "engines/simulation.h"
 
-#include "support/vector.h"
+#include "algebra/vector.h"
 
 #include <stdlib.h>
 

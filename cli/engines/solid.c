@@ -1,6 +1,6 @@
 #include "engines/solid.h"
 
-#include "support/vector.h"
+#include "algebra/vector.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "support/vector.h"
+#include "algebra/vector.h"
 
 #define FACING_COSINE 0.866
 /* Even a bare plane in metres is seldom this wide with triangles this long. */

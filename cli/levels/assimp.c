@@ -6,10 +6,10 @@
 #include <ctype.h>
 #include <stdio.h>
 
+#include "algebra/vector.h"
 #include "levels/polygon.h"
 #include "levels/readers.h"
 #include "support/array.h"
-#include "support/vector.h"
 
 typedef struct flattener {
     const struct aiScene *source;

@@ -1,8 +1,8 @@
 #include "levels/checker.h"
 
+#include "algebra/vector.h"
 #include "levels/distance.h"
 #include "support/array.h"
-#include "support/vector.h"
 
 enum { LEAF_SIZE = 4, STACK_SIZE = 64 };
 
@@ -67,7 +67,7 @@ static void build_tree(checker *check) {
     }
     qsort(check->order, mesh->triangle_count, sizeof *check->order, compare_keys);
     for (size_t node = 0; node < 2 * check->first_leaf; node++) {
-        check->nodes[node] = bounds_empty();
+        check->nodes[node] = aabb_empty();
     }
     for (size_t place = 0; place < mesh->triangle_count; place++) {
         amble_vec3 corners[3];

@@ -1,6 +1,6 @@
 #include "levels/distance.h"
 
-#include "support/vector.h"
+#include "algebra/vector.h"
 
 static double clamp_share(double share) {
     return share > 0 ? fmin(share, 1) : 0;

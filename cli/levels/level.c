@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "algebra/vector.h"
 #include "amble/shape.h"
 #include "levels/readers.h"
 #include "support/array.h"
-#include "support/vector.h"
 
 static amble_vec3 get_vertex(const level *mesh, uint32_t vertex) {
     const float *at = mesh->vertices + 3 * (size_t)vertex;
@@ -65,12 +65,12 @@ bool level_add_face(level *mesh, uint32_t a, uint32_t b, uint32_t c, problem *er
     }
     mesh->indices = indices;
     if (mesh->triangle_count == 0) {
-        mesh->bounds = bounds_empty();
+        mesh->bounds = aabb_empty();
     }
     const uint32_t corners[3] = {a, b, c};
     for (size_t i = 0; i < 3; i++) {
         indices[3 * (size_t)mesh->triangle_count + i] = corners[i];
-        bounds_include(&mesh->bounds, get_vertex(mesh, corners[i]));
+        aabb_include(&mesh->bounds, get_vertex(mesh, corners[i]));
     }
     mesh->triangle_count++;
     return true;

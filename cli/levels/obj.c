@@ -2,10 +2,10 @@
  * indented or follows a byte-order mark, which shifts every later index. */
 #include <string.h>
 
+#include "algebra/vector.h"
 #include "levels/polygon.h"
 #include "levels/readers.h"
 #include "support/array.h"
-#include "support/vector.h"
 
 #define BLANKS " \t\f\v"
 #define END_OF_FACE 0U

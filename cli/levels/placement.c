@@ -1,6 +1,6 @@
 #include "levels/placement.h"
 
-#include "support/vector.h"
+#include "algebra/vector.h"
 
 static amble_vec3 turn(const placement *place, amble_vec3 direction) {
     const amble_vec3 along_x = vector_scale(place->axes[0], direction.x);

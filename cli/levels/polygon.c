@@ -1,6 +1,6 @@
 #include "levels/polygon.h"
 
-#include "support/vector.h"
+#include "algebra/vector.h"
 
 typedef struct outline {
     polygon_corner *corners;

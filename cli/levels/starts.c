@@ -1,7 +1,7 @@
 #include "levels/starts.h"
 
+#include "algebra/vector.h"
 #include "support/array.h"
-#include "support/vector.h"
 
 #define WALKABLE_COSINE 0.643 /* just under the default slope limit of 50 degrees */
 #define GROUND_GAP 0.005      /* m */

@@ -1,8 +1,8 @@
 #include "levels/workload.h"
 
+#include "algebra/vector.h"
 #include "levels/starts.h"
 #include "support/array.h"
-#include "support/vector.h"
 
 #define FALL_DEPTH 2.0   /* m below the level's lowest point */
 #define STUCK_REACH 1.0  /* m, level */

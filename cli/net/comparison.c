@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "support/vector.h"
+#include "algebra/vector.h"
 
 static amble_vec3 to_local(amble_pose frame, amble_vec3 position) {
     return rotation_apply(rotation_inverse(frame.rotation),

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "algebra/vector.h"
 #include "net/replicas.h"
-#include "support/vector.h"
 
 static bool check(const peer *machine, amble_result result, problem *error) {
     return problem_check(error, result, machine->live.world);

@@ -1,7 +1,7 @@
 #include "net/replicas.h"
 
+#include "algebra/vector.h"
 #include "engines/solid.h"
-#include "support/vector.h"
 
 static bool set_mass(amble_body_def *def, const scene_body *body, problem *error) {
     solid measured;

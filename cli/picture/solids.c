@@ -1,6 +1,6 @@
 #include "picture/solids.h"
 
-#include "support/vector.h"
+#include "algebra/vector.h"
 
 enum { FINE_SIDES = 96, COARSE_SIDES = 12, CROWDED = 200, HULL_CORNERS = 40 };
 

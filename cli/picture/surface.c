@@ -95,10 +95,10 @@ void surface_draw(surface *target, const amble_vec3 corners[3], color paint, boo
                                      (signed char)lround(normal.z)},
                           .turned_away = turned_away && cut_away};
     amble_vec3 points[3];
-    amble_bounds bounds = bounds_empty();
+    amble_bounds bounds = aabb_empty();
     for (size_t i = 0; i < 3; i++) {
         points[i] = surface_project(target, corners[i]);
-        bounds_include(&bounds, points[i]);
+        aabb_include(&bounds, points[i]);
     }
     const int end = first_sample(bounds.max.y, target->height);
     for (int y = first_sample(bounds.min.y, target->height); y < end; y++) {

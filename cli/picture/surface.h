@@ -2,8 +2,8 @@
 #ifndef TOOL_SURFACE_H
 #define TOOL_SURFACE_H
 
+#include "algebra/vector.h"
 #include "picture/canvas.h"
-#include "support/vector.h"
 
 /* Samples along each side of a pixel. */
 enum { SAMPLES_PER_PIXEL = 2 };

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "algebra/vector.h"
 #include "support/json_output.h"
-#include "support/vector.h"
 
 #define SAME_PLACE 2.0 /* m */
 

@@ -1,8 +1,8 @@
 #include "roam/map.h"
 
+#include "algebra/vector.h"
 #include "picture/page.h"
 #include "picture/surface.h"
-#include "support/vector.h"
 
 enum { VIEW_WIDTH = 1352, MIN_HEIGHT = 500, MAX_HEIGHT = 1150, BORDER = 50, LABELLED_PLACES = 5 };
 
@@ -83,9 +83,9 @@ static void survey_heights(map *chart) {
 
 static bool draw_terrain(map *chart, const level *mesh, problem *error) {
     camera view = camera_look(vector_make(0, 1, 0), vector_make(0, 0, -1));
-    amble_bounds bounds = bounds_empty();
-    bounds_include(&bounds, camera_measure(&view, mesh->bounds.min));
-    bounds_include(&bounds, camera_measure(&view, mesh->bounds.max));
+    amble_bounds bounds = aabb_empty();
+    aabb_include(&bounds, camera_measure(&view, mesh->bounds.min));
+    aabb_include(&bounds, camera_measure(&view, mesh->bounds.max));
     const double shape = (bounds.max.y - bounds.min.y) / (bounds.max.x - bounds.min.x);
     const int height = (int)fmin(fmax(VIEW_WIDTH * shape, MIN_HEIGHT), MAX_HEIGHT);
     camera_frame(&view, bounds, SAMPLES_PER_PIXEL * (VIEW_WIDTH - 2 * BORDER),

@@ -1,7 +1,7 @@
 #include "run/diorama.h"
 
+#include "algebra/vector.h"
 #include "picture/solids.h"
-#include "support/vector.h"
 
 #define ELEVATION 0.52     /* of the viewpoint, as a slope */
 #define SIDEWAYS 0.3       /* the same for its turn away from square on */
@@ -81,7 +81,7 @@ static void draw_everything(const diorama *model, surface *target) {
 static void frame_triangle(void *context, const amble_vec3 corners[3]) {
     framing *frame = context;
     for (size_t i = 0; i < 3; i++) {
-        bounds_include(&frame->bounds, camera_measure(frame->view, corners[i]));
+        aabb_include(&frame->bounds, camera_measure(frame->view, corners[i]));
     }
 }
 
@@ -91,13 +91,12 @@ static amble_bounds grow(amble_bounds bounds, double margin) {
 }
 
 static amble_bounds measure_ways(const diorama *model, const camera *view) {
-    amble_bounds bounds = bounds_empty();
+    amble_bounds bounds = aabb_empty();
     for (uint32_t i = 0; i < model->live->script->character_count; i++) {
-        bounds_include(&bounds,
-                       camera_measure(view, stage_character_state(model->live, i).position));
+        aabb_include(&bounds, camera_measure(view, stage_character_state(model->live, i).position));
         for (size_t j = 0; i < RECORDED_TRACKS && j < model->film->characters[i].count; j++) {
-            bounds_include(
-                &bounds, camera_measure(view, model->film->characters[i].points[j].pose.position));
+            aabb_include(&bounds,
+                         camera_measure(view, model->film->characters[i].points[j].pose.position));
         }
     }
     return grow(bounds, FRAME_MARGIN);
@@ -111,15 +110,15 @@ static amble_bounds measure_action(const diorama *model, const camera *view) {
     const double size = vector_distance(bounds.min, bounds.max);
     const amble_vec3 middle = vector_mix(bounds.min, bounds.max, 0.5);
     for (uint32_t i = 0; i < script->body_count; i++) {
-        framing frame = {view, bounds_empty()};
+        framing frame = {view, aabb_empty()};
         solid_visit(script, &script->bodies[i].shape, scene_body_start_pose(&script->bodies[i]),
                     frame_triangle, &frame);
         const amble_bounds body = grow(frame.bounds, FRAME_MARGIN / 4);
         if (script->character_count == 0 ||
             (vector_distance(body.min, body.max) < SCENERY_SHARE * size &&
              vector_distance(vector_mix(body.min, body.max, 0.5), middle) < size)) {
-            bounds_include(&bounds, body.min);
-            bounds_include(&bounds, body.max);
+            aabb_include(&bounds, body.min);
+            aabb_include(&bounds, body.max);
         }
     }
     return bounds.min.x <= bounds.max.x ? bounds : grow((amble_bounds){0}, FRAME_MARGIN);
@@ -158,8 +157,7 @@ static bool cast_shadows(diorama *model, problem *error) {
     for (int y = 0; y < model->seen.height; y += stride) {
         for (int x = 0; x < model->seen.width; x += stride) {
             if (isfinite(surface_get(&model->seen, x, y).height)) {
-                bounds_include(&bounds,
-                               camera_measure(&sun, surface_unproject(&model->seen, x, y)));
+                aabb_include(&bounds, camera_measure(&sun, surface_unproject(&model->seen, x, y)));
             }
         }
     }

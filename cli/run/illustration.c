@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "algebra/vector.h"
 #include "picture/page.h"
 #include "picture/solids.h"
 #include "run/diorama.h"
-#include "support/vector.h"
 
 enum { VIEW_WIDTH = 1752, MAX_BODY_LABELS = 32, MAX_EVENT_LABELS = 16 };
 
@@ -97,13 +97,13 @@ static void measure_triangle(void *context, const amble_vec3 corners[3]) {
     extent_finder *finder = context;
     for (size_t i = 0; i < 3; i++) {
         const spot at = locate(finder->work, corners[i]);
-        bounds_include(&finder->bounds, vector_make(at.x, at.y, 0));
+        aabb_include(&finder->bounds, vector_make(at.x, at.y, 0));
     }
 }
 
 /* Hangs the label below the body, unless it is so large that it needs none. */
 static void label_body(artist *work, const scene_body *body) {
-    extent_finder finder = {work, bounds_empty()};
+    extent_finder finder = {work, aabb_empty()};
     solid_visit(work->model.live->script, &body->shape, scene_body_start_pose(body),
                 measure_triangle, &finder);
     const amble_vec3 size = vector_subtract(finder.bounds.max, finder.bounds.min);

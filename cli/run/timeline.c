@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "algebra/vector.h"
 #include "support/array.h"
-#include "support/vector.h"
 #include "trace.h"
 
 #define FOLD_SECONDS 1.0 /* a repeat within this time joins the earlier line */

@@ -4,9 +4,9 @@
 #include <string.h>
 #include <strings.h>
 
+#include "algebra/vector.h"
 #include "amble/character.h"
 #include "support/suggest.h"
-#include "support/vector.h"
 
 field field_member(const field *object, const char *key) {
     return (field){json_object_get(object->value, key), object, key, 0, object->error};

@@ -1,5 +1,5 @@
+#include "algebra/vector.h"
 #include "scene/reader.h"
-#include "support/vector.h"
 
 #define MAX_MASS 1e12    /* kg */
 #define GRIP_STEPS 1000U /* each has a material of its own */

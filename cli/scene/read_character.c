@@ -1,5 +1,5 @@
+#include "algebra/vector.h"
 #include "scene/reader.h"
-#include "support/vector.h"
 
 static bool read_count(field place, const amble_setting *setting, uint32_t *value) {
     static const char *const face_modes[] = {"motion", "look", "neither", NULL};

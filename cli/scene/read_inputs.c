@@ -1,7 +1,7 @@
 /* Turns a character's list of changes into one complete input for each tick that has any. */
+#include "algebra/vector.h"
 #include "scene/reader.h"
 #include "support/array.h"
-#include "support/vector.h"
 
 #define MAX_FORCE 1e9 /* N or N s */
 

@@ -1,10 +1,10 @@
 #include <limits.h>
 #include <stdio.h>
 
+#include "algebra/vector.h"
 #include "scene/reader.h"
 #include "support/array.h"
 #include "support/input_file.h"
-#include "support/vector.h"
 
 #define MAX_SIZE AMBLE_MAX_SHAPE_COORDINATE
 #define FAR_FROM_ORIGIN 100.0 /* m; nearer than this, floats are good to 0.01 mm */
@@ -48,9 +48,9 @@ static bool read_radius_and_height(const shape_job *job, scene_shape *shape) {
 
 /* Shapes are kept in floats, so a fixed one that is written far from its origin gets a new one. */
 static void centre_points(scene_body *body, amble_vec3 *points, size_t count) {
-    amble_bounds bounds = bounds_empty();
+    amble_bounds bounds = aabb_empty();
     for (size_t i = 0; i < count; i++) {
-        bounds_include(&bounds, points[i]);
+        aabb_include(&bounds, points[i]);
     }
     const amble_vec3 middle = vector_mix(bounds.min, bounds.max, 0.5);
     if (body->kind != AMBLE_BODY_STATIC || vector_length(middle) < FAR_FROM_ORIGIN) {

@@ -1,6 +1,6 @@
 /* What a scene asks for in any one tick. */
+#include "algebra/vector.h"
 #include "scene/scene.h"
-#include "support/vector.h"
 
 scene_input scene_input_at(const scene_character *character, uint32_t tick) {
     uint32_t begun = 0;

@@ -1,6 +1,6 @@
 #include "scene/stage.h"
 
-#include "support/vector.h"
+#include "algebra/vector.h"
 
 static amble_result apply_settings(amble_world *world, amble_character_id character,
                                    const scene_input *input) {

@@ -1,6 +1,6 @@
+#include "algebra/vector.h"
 #include "amble/ode.h"
 #include "native.h"
-#include "support/vector.h"
 
 #include <ode/ode.h>
 #include <string.h>

@@ -9,10 +9,10 @@
 #ifndef AMBLE_TESTS_RIG_H
 #define AMBLE_TESTS_RIG_H
 
+#include "algebra/vector.h"
 #include "amble/amble.h"
 #include "engines/simulation.h"
 #include "native.h"
-#include "support/vector.h"
 
 /* The defaults that expected values are worked out from. */
 #define GRAVITY 9.81

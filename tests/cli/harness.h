@@ -12,9 +12,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "algebra/vector.h"
 #include "levels/level.h"
 #include "support/array.h"
-#include "support/vector.h"
 
 #define assert_near(actual, expected, tolerance)                                                   \
     check_near(actual, expected, tolerance, #actual, __LINE__)

@@ -2,10 +2,10 @@
  * much is refused at once, and again to add its triangles. */
 #include <string.h>
 
+#include "algebra/vector.h"
 #include "levels/gltf/primitive.h"
 #include "levels/readers.h"
 #include "support/array.h"
-#include "support/vector.h"
 
 enum { TRANSLATION, ROTATION, SCALE, PART_COUNT };
 

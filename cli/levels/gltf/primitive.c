@@ -1,7 +1,7 @@
 #include "levels/gltf/primitive.h"
 
+#include "algebra/vector.h"
 #include "levels/gltf/draco.h"
-#include "support/vector.h"
 
 enum { MODE_TRIANGLES = 4, MODE_STRIP = 5, MODE_FAN = 6 };
 

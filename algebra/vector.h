@@ -1,12 +1,15 @@
-/* Double-precision vectors and rotations for the tool. It shares no code with the library. */
-#ifndef TOOL_VECTOR_H
-#define TOOL_VECTOR_H
+/* Vectors, boxes and rotations in doubles, for everything outside the core, in C and C++. It shares
+ * no code with the core, so that tests can check one against the other. */
+#ifndef AMBLE_ALGEBRA_VECTOR_H
+#define AMBLE_ALGEBRA_VECTOR_H
 
 #include <math.h>
+#include <stdbool.h>
 
 #include "amble/base.h"
 
-#define RADIANS_PER_DEGREE (3.14159265358979323846 / 180.0)
+#define PI 3.14159265358979323846
+#define RADIANS_PER_DEGREE (PI / 180.0)
 
 static inline amble_vec3 vector_make(double x, double y, double z) {
     const amble_vec3 result = {x, y, z};
@@ -69,18 +72,51 @@ static inline amble_vec3 triangle_normal(const amble_vec3 corners[3]) {
                         vector_subtract(corners[2], corners[0]));
 }
 
-static inline amble_bounds bounds_empty(void) {
+static inline amble_bounds aabb_empty(void) {
     const amble_bounds result = {{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};
     return result;
 }
 
-static inline void bounds_include(amble_bounds *bounds, amble_vec3 point) {
-    bounds->min = vector_min(bounds->min, point);
-    bounds->max = vector_max(bounds->max, point);
+static inline void aabb_include(amble_bounds *box, amble_vec3 point) {
+    box->min = vector_min(box->min, point);
+    box->max = vector_max(box->max, point);
+}
+
+static inline amble_vec3 aabb_center(const amble_bounds *box) {
+    return vector_scale(vector_add(box->min, box->max), 0.5);
+}
+
+static inline amble_bounds aabb_grow(const amble_bounds *box, double margin) {
+    const amble_vec3 step = {margin, margin, margin};
+    const amble_bounds result = {vector_subtract(box->min, step), vector_add(box->max, step)};
+    return result;
+}
+
+static inline bool aabb_enclose(const amble_bounds *outside, amble_vec3 low, amble_vec3 high) {
+    return outside->min.x <= low.x && outside->min.y <= low.y && outside->min.z <= low.z &&
+           outside->max.x >= high.x && outside->max.y >= high.y && outside->max.z >= high.z;
+}
+
+static inline bool aabb_overlap(const amble_bounds *a, const amble_bounds *b) {
+    return aabb_enclose(a, b->max, b->min);
+}
+
+static inline amble_pose pose_at(amble_vec3 position) {
+    const amble_pose result = {position, {0, 0, 0, 1}};
+    return result;
+}
+
+static inline amble_quat quaternion_make(amble_vec3 vector, double w) {
+    const amble_quat result = {vector.x, vector.y, vector.z, w};
+    return result;
+}
+
+static inline amble_vec3 quaternion_vector(amble_quat q) {
+    return vector_make(q.x, q.y, q.z);
 }
 
 static inline amble_vec3 rotation_apply(amble_quat rotation, amble_vec3 a) {
-    const amble_vec3 axis = vector_make(rotation.x, rotation.y, rotation.z);
+    const amble_vec3 axis = quaternion_vector(rotation);
     const amble_vec3 twice = vector_scale(vector_cross(axis, a), 2);
     return vector_add(vector_add_scaled(a, twice, rotation.w), vector_cross(axis, twice));
 }
@@ -97,6 +133,19 @@ static inline amble_quat rotation_multiply(amble_quat a, amble_quat b) {
                                a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w,
                                a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
     return result;
+}
+
+/* These two round differently from rotation_multiply and rotation_apply, so exchanging one for the
+ * other changes a run's hash. */
+static inline amble_quat quaternion_product(amble_quat a, amble_quat b) {
+    const amble_vec3 left = quaternion_vector(a), right = quaternion_vector(b);
+    const amble_vec3 sum = vector_add_scaled(vector_cross(left, right), right, a.w);
+    return quaternion_make(vector_add_scaled(sum, left, b.w), a.w * b.w - vector_dot(left, right));
+}
+
+static inline amble_vec3 quaternion_sandwich(amble_quat rotation, amble_vec3 a) {
+    const amble_quat turned = quaternion_product(rotation, quaternion_make(a, 0));
+    return quaternion_vector(quaternion_product(turned, rotation_inverse(rotation)));
 }
 
 /* A series in place of libm, whose last bits differ between systems and would change hashes. */
