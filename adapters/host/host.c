@@ -191,6 +191,9 @@ amble_result amble_host_get_counters(const amble_host *host, amble_host_counters
     if (!host || !counters) {
         return AMBLE_ERROR_NULL_ARGUMENT;
     }
+    if (size > MAX_STRUCT_SIZE) {
+        return AMBLE_ERROR_STRUCT_SIZE;
+    }
     copy_out(counters, size, &host->counters, sizeof host->counters);
     return AMBLE_OK;
 }

@@ -26,13 +26,43 @@ static void bad_defs_are_refused(rig *r) {
     EXPECT_EQUAL(create_with(r, &def), AMBLE_ERROR_NOT_FINITE);
     def.struct_size = 0;
     EXPECT_EQUAL(create_with(r, &def), AMBLE_ERROR_STRUCT_SIZE);
-    EXPECT_EQUAL(native()->create_badly(r->world, false), AMBLE_ERROR_NULL_ARGUMENT);
-    EXPECT_EQUAL(native()->create_badly(r->world, true), AMBLE_ERROR_STRUCT_SIZE);
+    amble_host *host;
+    EXPECT_EQUAL(native()->create_sized(r->world, NULL, LARGEST_DEF, &host),
+                 AMBLE_ERROR_NULL_ARGUMENT);
+    EXPECT_EQUAL(native()->create_sized(r->world, r->engine, 8, &host), AMBLE_ERROR_STRUCT_SIZE);
 
     amble_adapter_def empty;
     amble_adapter_def_init(&empty, sizeof empty);
-    amble_host *host;
     EXPECT_EQUAL(amble_host_create(r->world, &empty, NULL, &host), AMBLE_ERROR_NULL_ARGUMENT);
+}
+
+/* A game built with later headers passes larger structs. */
+static void larger_structs_are_taken_as_the_core_takes_them(rig *r) {
+    static union {
+        amble_host_def host;
+        amble_world_def world;
+        amble_host_counters counters;
+        unsigned char bytes[1 << 17];
+    } room;
+    const uint32_t sizes[] = {LARGEST_DEF, 1 << 16, (1 << 16) + 1};
+    for (int i = 0; i < COUNT(sizes); i++) {
+        const amble_result expected = sizes[i] > 1 << 16 ? AMBLE_ERROR_STRUCT_SIZE : AMBLE_OK;
+        amble_world *world = NULL;
+        memset(&room, 0xff, sizeof room);
+        amble_world_def_init(&room.world, sizeof room.world);
+        room.world.struct_size = sizes[i];
+        EXPECT_EQUAL(amble_world_create(&room.world, &world), expected);
+        amble_world_destroy(world);
+
+        amble_host_def_init(&room.host, sizeof room.host);
+        room.host.struct_size = sizes[i];
+        EXPECT_EQUAL(create_with(r, &room.host), expected);
+        EXPECT_EQUAL(amble_host_get_counters(r->host, &room.counters, sizes[i]), expected);
+        EXPECT_EQUAL(room.bytes[sizes[i] - 1], expected == AMBLE_OK ? 0 : 0xff);
+    }
+    amble_host *host = NULL;
+    EXPECT_OK(native()->create_sized(r->world, r->engine, LARGEST_DEF, &host));
+    EXPECT_OK(amble_host_destroy(host));
 }
 
 static void bad_calls_are_refused(rig *r) {
@@ -87,6 +117,7 @@ static void hooks_cannot_change_the_host(rig *r) {
 
 const rig_test misuse_tests[] = {
     PLAIN(bad_defs_are_refused, 1),
+    PLAIN(larger_structs_are_taken_as_the_core_takes_them, 1),
     PLAIN(bad_calls_are_refused, 1),
     PLAIN(hooks_cannot_change_the_host, 1),
     {0},

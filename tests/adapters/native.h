@@ -32,6 +32,8 @@ static const uint32_t SPECIMEN_FACES[12][3] = {{0, 2, 1}, {1, 2, 3}, {4, 5, 6}, 
  * 0.3 if not. */
 enum { FIELD_SAMPLES = 8, FIELD_PEAK = 4 };
 
+enum { LARGEST_DEF = 256 };
+
 typedef struct native_engine {
     solver_type solver;
 
@@ -55,9 +57,9 @@ typedef struct native_engine {
     /* Null if the engine cannot. */
     void (*lock_turning)(void *world, amble_host_object object);
 
-    /* Calls the adapter's create function with a def that lacks its world, or has the wrong size.
-     */
-    amble_result (*create_badly)(amble_world *world, bool wrong_size);
+    /* Makes a host from the adapter's def as it would be in `size` bytes, at most LARGEST_DEF.
+     * `engine` is from get_world, or null for a def that lacks it. */
+    amble_result (*create_sized)(amble_world *world, void *engine, size_t size, amble_host **host);
     /* Null, or more cmocka tests. Returns how many failed. */
     int (*run_own_tests)(void);
 } native_engine;

@@ -246,11 +246,14 @@ void lock_turning(void *, amble_host_object object) {
     btRigidBody::upcast(&object_of(object))->setAngularFactor({1, 0, 0});
 }
 
-amble_result create_badly(amble_world *world, bool wrong_size) {
-    amble_bullet_def def;
-    amble_bullet_def_init(&def, wrong_size ? sizeof def / 2 : sizeof def);
-    amble_host *host;
-    return amble_bullet_create(world, &def, nullptr, &host);
+amble_result create_sized(amble_world *world, void *engine, size_t size, amble_host **host) {
+    union {
+        amble_bullet_def def;
+        char bytes[LARGEST_DEF];
+    } room;
+    amble_bullet_def_init(&room.def, size);
+    room.def.collision_world = static_cast<btDiscreteDynamicsWorld *>(engine);
+    return amble_bullet_create(world, &room.def, nullptr, host);
 }
 
 } // namespace
@@ -259,6 +262,6 @@ const native_engine *native() {
     static const native_engine engine = {bullet_solver,    get_specimen, add_specimen, add_sensor,
                                          add_row_of_cubes, clear,        cast_ray,     sensor_sees,
                                          keep_apart,       resize_box,   is_asleep,    lock_turning,
-                                         create_badly,     nullptr};
+                                         create_sized,     nullptr};
     return &engine;
 }

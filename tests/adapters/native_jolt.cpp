@@ -231,11 +231,14 @@ void lock_turning(void *world, amble_host_object object) {
         ~(EAllowedDOFs::RotationY | EAllowedDOFs::RotationZ) & EAllowedDOFs::All, mass);
 }
 
-amble_result create_badly(amble_world *world, bool wrong_size) {
-    amble_jolt_def def;
-    amble_jolt_def_init(&def, wrong_size ? sizeof def / 2 : sizeof def);
-    amble_host *host;
-    return amble_jolt_create(world, &def, nullptr, &host);
+amble_result create_sized(amble_world *world, void *engine, size_t size, amble_host **host) {
+    union {
+        amble_jolt_def def;
+        char bytes[LARGEST_DEF];
+    } room;
+    amble_jolt_def_init(&room.def, size);
+    room.def.system = static_cast<PhysicsSystem *>(engine);
+    return amble_jolt_create(world, &room.def, nullptr, host);
 }
 
 } // namespace
@@ -244,6 +247,6 @@ const native_engine *native() {
     static const native_engine engine = {jolt_solver,      get_specimen, add_specimen, add_sensor,
                                          add_row_of_cubes, clear,        cast_ray,     sensor_sees,
                                          keep_apart,       resize_box,   is_asleep,    lock_turning,
-                                         create_badly,     nullptr};
+                                         create_sized,     nullptr};
     return &engine;
 }

@@ -283,11 +283,16 @@ static amble_result create_host(void *solver, amble_world *world, const amble_ho
     return amble_ode_create(world, &def, host_def, host);
 }
 
-static amble_result create_badly(amble_world *world, bool wrong_size) {
-    amble_ode_def def;
-    amble_ode_def_init(&def, wrong_size ? sizeof def / 2 : sizeof def);
-    amble_host *host;
-    return amble_ode_create(world, &def, NULL, &host);
+static amble_result create_sized(amble_world *world, void *engine, size_t size, amble_host **host) {
+    union {
+        amble_ode_def def;
+        char bytes[LARGEST_DEF];
+    } room;
+    amble_ode_def_init(&room.def, size);
+    dSpaceID space = engine;
+    room.def.spaces = &space;
+    room.def.space_count = 1;
+    return amble_ode_create(world, &room.def, NULL, host);
 }
 
 const native_engine *native(void) {
@@ -301,7 +306,7 @@ const native_engine *native(void) {
                                    .keep_apart = keep_apart,
                                    .resize_box = resize_box,
                                    .is_asleep = is_asleep,
-                                   .create_badly = create_badly,
+                                   .create_sized = create_sized,
                                    .run_own_tests = run_ode_space_tests};
     engine.solver = ode_solver;
     engine.solver.create_host = create_host;
