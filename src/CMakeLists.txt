@@ -4,32 +4,36 @@ add_library(amble_core OBJECT
   base/names.c
   base/rotation.c
   base/trig.c
-  character/census.c
-  character/crowd.c
-  character/crowd_member.c
-  character/crowd_pairs.c
-  character/crowd_solver.c
-  character/debug_draw.c
   character/events.c
   character/forces.c
   character/gravity.c
   character/grid.c
   character/impact.c
-  character/lifetime.c
-  character/manual.c
   character/queries.c
-  character/reading.c
   character/riding.c
-  character/saving.c
   character/settings.c
   character/standing.c
   character/state_fields.c
-  character/steering.c
   character/tick.c
   character/touching.c
-  character/walker.c
   character/weight.c
-  character/world_step.c
+  collision/bodies.c
+  collision/box_tree.c
+  collision/contact.c
+  collision/convex_shapes.c
+  collision/free_space.c
+  collision/local_cache.c
+  collision/long_cast.c
+  collision/movers.c
+  collision/search.c
+  collision/shapes.c
+  collision/source.c
+  collision/surface_shapes.c
+  crowd/crowd.c
+  crowd/member.c
+  crowd/pair_grid.c
+  crowd/pairs.c
+  crowd/solver.c
   geometry/block.c
   geometry/height_field.c
   geometry/hull.c
@@ -41,24 +45,20 @@ add_library(amble_core OBJECT
   geometry/kernels_wasm.c
   geometry/mesh.c
   geometry/solid.c
+  modes/walk.c
   motor/ground.c
   motor/planes.c
   motor/recover.c
   motor/slide.c
   motor/step.c
-  world/bodies.c
-  world/box_tree.c
-  world/clearing.c
-  world/contact.c
-  world/convex_shapes.c
-  world/long_cast.c
-  world/movers.c
+  world/debug_draw.c
+  world/lifetime.c
+  world/manual.c
   world/properties.c
-  world/search.c
-  world/shapes.c
-  world/source.c
-  world/surface_shapes.c
-  world/surroundings.c
+  world/reading.c
+  world/saving.c
+  world/steering.c
+  world/step.c
 )
 target_include_directories(amble_core PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 set_target_properties(amble_core PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)

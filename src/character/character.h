@@ -6,14 +6,14 @@
 #include "motor/motor.h"
 
 /* A body or character that may since have been destroyed. */
-typedef struct party_id {
-    uint32_t party; /* as in search.h */
+typedef struct collider_id {
+    uint32_t collider; /* as in search.h */
     uint32_t generation;
-} party_id;
+} collider_id;
 
-#define NO_PARTY_ID ((party_id){NO_PARTY, 0})
+#define NO_COLLIDER_ID ((collider_id){NO_COLLIDER, 0})
 
-enum { MAX_TOUCHED_PARTIES = 24 };
+enum { MAX_TOUCHED_COLLIDERS = 24 };
 
 /* The numbers are part of the saved format. */
 enum {
@@ -39,7 +39,7 @@ typedef struct character_state {
     uint32_t touched;
     amble_ground_state reported_ground; /* as the latest tick ended */
     amble_ground_state previous_ground; /* as the one before ended */
-    party_id frame_body;                /* the ground, or in the air the last one */
+    collider_id frame_body;             /* the ground, or in the air the last one */
     uint32_t jumps_used;
     uint32_t contact_count, sensor_count;
 
@@ -65,7 +65,7 @@ typedef struct character_state {
     vec3 pending_impulse; /* m/s; may be a knock-back */
     vec3 pending_shove;   /* m/s; never one */
     vec3 pending_acceleration;
-    party_id contacts[MAX_TOUCHED_PARTIES], sensors[MAX_TOUCHED_PARTIES];
+    collider_id contacts[MAX_TOUCHED_COLLIDERS], sensors[MAX_TOUCHED_COLLIDERS];
 } character_state;
 
 enum { MAX_PUSHERS = 8 };
@@ -73,7 +73,7 @@ enum { MAX_PUSHERS = 8 };
 /* A mover that reached the character in the first phase. */
 typedef struct pusher {
     vec3 point, normal;
-    uint32_t party, piece, material;
+    uint32_t collider, piece, material;
     bool pinned; /* the character could not give way */
 } pusher;
 
@@ -113,7 +113,7 @@ typedef struct character {
     bool in_world_step;   /* it ticks with the rest in the step under way */
     character_state state;
     tick_memo memo;
-    surroundings near;
+    local_cache cache;
     uint64_t begun_revision; /* the world's, as a tick of its own began */
 } character;
 

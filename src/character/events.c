@@ -3,22 +3,22 @@
 
 #define FIRST_EVENT_SIZE SIZE_THROUGH(amble_event, other_user_data)
 
-amble_event *amble_raise_event(tick *now, amble_event_type type, party_id other,
+amble_event *amble_raise_event(tick_context *tick, amble_event_type type, collider_id other,
                                const contact *where) {
-    if (!now->out) {
+    if (!tick->out) {
         return NULL;
     }
-    amble_event *event = LIST_APPEND(world_memory(now->world), now->out->events);
+    amble_event *event = LIST_APPEND(world_memory(tick->world), tick->out->events);
     if (!event) {
-        now->out->overflowed = true;
+        tick->out->overflowed = true;
         return NULL;
     }
     *event = (amble_event){.type = type,
-                           .character = world_character_id(now->world, now->index),
-                           .point = now->state->stance.foot,
-                           .character_user_data = now->self->def.user_data,
-                           .other_user_data = party_user_data(now->world, other)};
-    party_handles(other, &event->other_body, &event->other_character);
+                           .character = world_character_id(tick->world, tick->index),
+                           .point = tick->state->stance.foot,
+                           .character_user_data = tick->self->def.user_data,
+                           .other_user_data = collider_user_data(tick->world, other)};
+    collider_handles(other, &event->other_body, &event->other_character);
     if (where) {
         event->point = where->point;
         event->normal = where->normal;
@@ -27,85 +27,89 @@ amble_event *amble_raise_event(tick *now, amble_event_type type, party_id other,
     return event;
 }
 
-amble_hit amble_describe_hit(const tick *now, uint32_t index) {
-    const motor_hit *met = &now->motor.hits[index];
-    amble_hit hit = public_hit(now->world, &met->at);
-    hit.distance = vec3_length(vec3_sub(met->foot, now->state->previous_foot));
-    hit.closing_speed = now->is_move && now->dt == 0.0 ? 0.0 : now->closing_speeds[index];
+amble_hit amble_describe_hit(const tick_context *tick, uint32_t index) {
+    const motor_hit *met = &tick->motor.hits[index];
+    amble_hit hit = public_hit(tick->world, &met->at);
+    hit.distance = vec3_length(vec3_sub(met->foot, tick->state->previous_foot));
+    hit.closing_speed = tick->is_move && tick->dt == 0.0 ? 0.0 : tick->closing_speeds[index];
     return hit;
 }
 
-static amble_event *raise_on_ground(tick *now, amble_event_type type, party_id other,
-                                    const footing *ground) {
+static amble_event *raise_on_ground(tick_context *tick, amble_event_type type, collider_id other,
+                                    const ground_contact *ground) {
     contact where = {
         .point = ground->point, .normal = ground->normal, .material = ground->material};
-    return amble_raise_event(now, type, other, ground->state == AMBLE_GROUND_AIR ? NULL : &where);
+    return amble_raise_event(tick, type, other, ground->state == AMBLE_GROUND_AIR ? NULL : &where);
 }
 
-static void raise_crushed(tick *now) {
-    const tick_memo *memo = now->memo;
+static void raise_crushed(tick_context *tick) {
+    const tick_memo *memo = tick->memo;
     const pusher *by = memo->pusher_count > 0 ? &memo->pushers[memo->pusher_count - 1] : NULL;
-    capsule_shape capsule = stance_capsule(&now->state->stance);
-    contact where = {.party = NO_PARTY};
+    capsule_shape capsule = stance_capsule(&tick->state->stance);
+    contact where = {.collider = NO_COLLIDER};
     if (by) {
-        where = (contact){
-            .point = by->point, .normal = by->normal, .party = by->party, .material = by->material};
-    } else if (!amble_touch_deepest(&now->motor.how, &capsule, 0.0, &where)) {
-        amble_raise_event(now, AMBLE_EVENT_CRUSHED, NO_PARTY_ID, NULL);
+        where = (contact){.point = by->point,
+                          .normal = by->normal,
+                          .collider = by->collider,
+                          .material = by->material};
+    } else if (!amble_touch_deepest(&tick->motor.search, &capsule, 0.0, &where)) {
+        amble_raise_event(tick, AMBLE_EVENT_CRUSHED, NO_COLLIDER_ID, NULL);
         return;
     }
-    amble_raise_event(now, AMBLE_EVENT_CRUSHED, party_identify(now->world, where.party), &where);
+    amble_raise_event(tick, AMBLE_EVENT_CRUSHED, collider_identify(tick->world, where.collider),
+                      &where);
 }
 
-void amble_raise_move_events(tick *now, const footing *before) {
-    const character_state *state = now->state;
-    const footing *ground = &state->stance.ground;
+void amble_raise_move_events(tick_context *tick, const ground_contact *before) {
+    const character_state *state = tick->state;
+    const ground_contact *ground = &state->stance.ground;
     if (state->flags & STATE_TELEPORTED) {
-        amble_raise_event(now, AMBLE_EVENT_TELEPORTED, NO_PARTY_ID, NULL);
+        amble_raise_event(tick, AMBLE_EVENT_TELEPORTED, NO_COLLIDER_ID, NULL);
     }
-    if (now->memo->jumped) {
-        raise_on_ground(now, AMBLE_EVENT_JUMPED, NO_PARTY_ID, before);
+    if (tick->memo->jumped) {
+        raise_on_ground(tick, AMBLE_EVENT_JUMPED, NO_COLLIDER_ID, before);
     }
-    amble_event *event = now->memo->knock_speed > 0.0
-                             ? amble_raise_event(now, AMBLE_EVENT_KNOCKED_BACK, NO_PARTY_ID, NULL)
-                             : NULL;
+    amble_event *event =
+        tick->memo->knock_speed > 0.0
+            ? amble_raise_event(tick, AMBLE_EVENT_KNOCKED_BACK, NO_COLLIDER_ID, NULL)
+            : NULL;
     if (event) {
-        event->closing_speed = now->memo->knock_speed;
+        event->closing_speed = tick->memo->knock_speed;
     }
     if (state->reported_ground != AMBLE_GROUND_AIR && !is_grounded(state)) {
-        raise_on_ground(now, AMBLE_EVENT_LEFT_GROUND, state->frame_body, before);
+        raise_on_ground(tick, AMBLE_EVENT_LEFT_GROUND, state->frame_body, before);
     }
     event = state->reported_ground == AMBLE_GROUND_AIR && is_grounded(state)
-                ? raise_on_ground(now, AMBLE_EVENT_LANDED, state->frame_body, ground)
+                ? raise_on_ground(tick, AMBLE_EVENT_LANDED, state->frame_body, ground)
                 : NULL;
     if (event) {
         event->closing_speed = max_of(
-            vec3_dot(vec3_sub(state->frame_velocity, now->arrival_velocity), ground->normal), 0.0);
+            vec3_dot(vec3_sub(state->frame_velocity, tick->arrival_velocity), ground->normal), 0.0);
     }
-    for (uint32_t i = 0; i < now->motor.step_count; i++) {
-        const motor_step *step = &now->motor.steps[i];
+    for (uint32_t i = 0; i < tick->motor.step_count; i++) {
+        const motor_step *step = &tick->motor.steps[i];
         contact where = {.point = step->point, .normal = step->normal, .material = step->material};
-        event = amble_raise_event(now, AMBLE_EVENT_STEPPED, party_identify(now->world, step->party),
-                                  &where);
+        event = amble_raise_event(tick, AMBLE_EVENT_STEPPED,
+                                  collider_identify(tick->world, step->collider), &where);
         if (event) {
             event->height = step->height;
         }
     }
-    if ((state->flags & STATE_CRUSHED) && !now->memo->was_crushed && now->out) {
-        raise_crushed(now);
+    if ((state->flags & STATE_CRUSHED) && !tick->memo->was_crushed && tick->out) {
+        raise_crushed(tick);
     }
 }
 
-void amble_outbox_deliver(amble_world *world, outbox *out) {
+void amble_tick_output_deliver(amble_world *world, tick_output *out) {
     world_activity activity = world->activity;
     world->activity = WORLD_CALLING_MOVER;
     for (uint32_t i = 0; i < out->impulses.count; i++) {
         const amble_impulse *given = &out->impulses.items[i];
-        const body *thing = &world->bodies[given->body.index];
+        const body_object *body = &world->bodies[given->body.index];
         if (!vec3_is_zero(given->shift)) {
             amble_body_shift(world, given->body.index, given->shift);
         }
-        thing->take_impulse(thing->context, given);
+        body->take_impulse(body->context, given);
     }
     out->impulses.count = 0;
     world->activity = activity;

@@ -19,25 +19,25 @@ static void lose_control(character *self, character_state *state) {
     }
 }
 
-void amble_knock_back(tick *now, const contact *by, double speed) {
-    if (now->is_move) {
+void amble_knock_back(tick_context *tick, const contact *by, double speed) {
+    if (tick->is_move) {
         return;
     }
-    lose_control(now->self, now->state);
-    if (now->state->flags & STATE_LEAVING_GROUND) {
-        now->state->flags &= ~(uint32_t)STATE_LEAVING_GROUND;
-        now->state->stance.ground = NO_FOOTING;
+    lose_control(tick->self, tick->state);
+    if (tick->state->flags & STATE_LEAVING_GROUND) {
+        tick->state->flags &= ~(uint32_t)STATE_LEAVING_GROUND;
+        tick->state->stance.ground = NO_GROUND;
     }
-    amble_event *event =
-        amble_raise_event(now, AMBLE_EVENT_KNOCKED_BACK, party_identify(now->world, by->party), by);
+    amble_event *event = amble_raise_event(tick, AMBLE_EVENT_KNOCKED_BACK,
+                                           collider_identify(tick->world, by->collider), by);
     if (event) {
         event->closing_speed = speed;
     }
 }
 
 /* Returns the acceleration that was pending. */
-NEVER_INLINE vec3 take_pending_forces(tick *now) {
-    character_state *state = now->state;
+NEVER_INLINE vec3 take_pending_forces(tick_context *tick) {
+    character_state *state = tick->state;
     vec3 impulse = state->pending_impulse;
     vec3 shove = state->pending_shove;
     vec3 acceleration = state->pending_acceleration;
@@ -58,63 +58,63 @@ NEVER_INLINE vec3 take_pending_forces(tick *now) {
     }
     state->velocity = vec3_add(state->velocity, vec3_add(impulse, shove));
     double speed = vec3_length(impulse);
-    if (speed > now->self->def.knockback_speed) {
-        now->memo->knock_speed = speed;
-        lose_control(now->self, state);
+    if (speed > tick->self->def.knockback_speed) {
+        tick->memo->knock_speed = speed;
+        lose_control(tick->self, state);
     }
     return acceleration;
 }
 
 /* The acceleration that friction gives on a steep slope, which stops a slide but never reverses it.
  */
-NEVER_INLINE vec3 slide_friction(const tick *now, vec3 acceleration) {
-    const character_state *state = now->state;
+NEVER_INLINE vec3 slide_friction(const tick_context *tick, vec3 acceleration) {
+    const character_state *state = tick->state;
     vec3 normal = state->stance.ground.normal;
-    double most = now->self->def.slide_friction * ground_grip(now->world, state) *
+    double most = tick->self->def.slide_friction * ground_grip(tick->world, state) *
                   max_of(-vec3_dot(acceleration, normal), 0.0);
-    vec3 sliding = vec3_flatten(vec3_add_scaled(state->velocity, acceleration, now->dt), normal);
-    return vec3_limit(vec3_scale(sliding, -1.0 / now->dt), most);
+    vec3 sliding = vec3_flatten(vec3_add_scaled(state->velocity, acceleration, tick->dt), normal);
+    return vec3_limit(vec3_scale(sliding, -1.0 / tick->dt), most);
 }
 
-void amble_apply_forces(tick *now) {
-    character_state *state = now->state;
-    const amble_character_def *def = &now->self->def;
-    double dt = now->dt;
+void amble_apply_forces(tick_context *tick) {
+    character_state *state = tick->state;
+    const amble_character_def *def = &tick->self->def;
+    double dt = tick->dt;
     if (state->control < 1.0) {
         state->control = def->knockback_recovery > 0.0
                              ? min_of(state->control + dt / def->knockback_recovery, 1.0)
                              : 1.0;
     }
     vec3 acceleration = VEC3_ZERO;
-    const footing *ground = &state->stance.ground;
+    const ground_contact *ground = &state->stance.ground;
     if (is_standing(state)) {
         state->velocity = land_along(state->velocity, ground->normal, state->stance.up);
     }
     bool pushed = (state->flags & STATE_FORCES_PENDING) != 0;
     if (pushed) {
-        acceleration = take_pending_forces(now);
+        acceleration = take_pending_forces(tick);
     }
     if (vec3_dot(state->gravity, ground->normal) > 0.0 && !(state->flags & STATE_OWN_UP)) {
         state->flags |= STATE_LEAVING_GROUND;
     }
-    vec3 frame = now->memo->carried ? VEC3_ZERO : state->frame_velocity;
+    vec3 frame = tick->memo->carried ? VEC3_ZERO : state->frame_velocity;
     if (is_standing(state)) {
         if (pushed) {
             state->velocity = land_along(vec3_add_scaled(state->velocity, acceleration, dt),
                                          ground->normal, state->stance.up);
         }
         state->velocity = vec3_limit(state->velocity, def->max_speed);
-        now->memo->displacement = vec3_scale(state->velocity, dt);
+        tick->memo->displacement = vec3_scale(state->velocity, dt);
         return;
     }
     acceleration = vec3_add(acceleration, state->gravity);
     if (ground->state == AMBLE_GROUND_SLIDING && !(state->flags & STATE_LEAVING_GROUND)) {
-        acceleration = vec3_add(acceleration, slide_friction(now, acceleration));
+        acceleration = vec3_add(acceleration, slide_friction(tick, acceleration));
     }
     /* The mean of the two velocities traces the same parabola at any tick rate. */
     vec3 first = vec3_limit(state->velocity, def->max_speed);
     state->velocity = vec3_limit(vec3_add_scaled(first, acceleration, dt), def->max_speed);
-    now->memo->displacement =
+    tick->memo->displacement =
         vec3_scale(vec3_add_scaled(frame, vec3_add(first, state->velocity), 0.5), dt);
 }
 

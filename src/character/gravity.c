@@ -23,8 +23,8 @@ vec3 amble_gravity_at(const amble_world *world, const character *self, amble_cha
 
 /* Turns about the lower sphere on the ground, which keeps the contact, and else about the centre.
  * False, with nothing changed, if there is no room. */
-static bool turn_by(tick *now, quat turn) {
-    character_state *state = now->state;
+static bool turn_by(tick_context *tick, quat turn) {
+    character_state *state = tick->state;
     stance *at = &state->stance;
     stance before = *at;
     double pivot = is_grounded(state) ? at->radius : 0.5 * at->height;
@@ -34,8 +34,9 @@ static bool turn_by(tick *now, quat turn) {
     contact deepest;
     vec3 turned_foot = at->foot;
     /* Squeezed by a mover, its nearest free place may be beyond the wall that it turned into. */
-    if (amble_touch_deepest(&now->motor.how, &capsule, 0.6 * now->self->settings.skin, &deepest) &&
-        (!amble_motor_recover(&now->motor) ||
+    if (amble_touch_deepest(&tick->motor.search, &capsule, 0.6 * tick->self->settings.skin,
+                            &deepest) &&
+        (!amble_motor_recover(&tick->motor) ||
          vec3_length(vec3_sub(at->foot, turned_foot)) > at->radius)) {
         *at = before;
         return false;
@@ -44,8 +45,8 @@ static bool turn_by(tick *now, quat turn) {
     return true;
 }
 
-void amble_turn_up(tick *now, vec3 target, double most_radians) {
-    character_state *state = now->state;
+void amble_turn_up(tick_context *tick, vec3 target, double most_radians) {
+    character_state *state = tick->state;
     stance *at = &state->stance;
     if (most_radians <= 0.0 || vec3_length_squared(target) < 1e-18) {
         return;
@@ -56,13 +57,13 @@ void amble_turn_up(tick *now, vec3 target, double most_radians) {
     double swing = vec3_length(rotation) * (at->height - 2.0 * at->radius) / (0.5 * at->radius);
     uint32_t parts = 1 + (uint32_t)swing;
     quat turn = amble_quat_from_rotation_vector(vec3_scale(rotation, 1.0 / parts));
-    now->motor.how.flags |= SEARCH_SKIP_CAPSULES;
-    for (uint32_t i = 0; i < parts && i < MOST_TURN_PARTS && turn_by(now, turn); i++) {
+    tick->motor.search.flags |= SEARCH_SKIP_CAPSULES;
+    for (uint32_t i = 0; i < parts && i < MOST_TURN_PARTS && turn_by(tick, turn); i++) {
         state->flags |= STATE_UNSETTLED;
     }
-    now->motor.how.flags = SEARCH_SOLIDS;
+    tick->motor.search.flags = SEARCH_SOLIDS;
     double support = vec3_dot(at->ground.normal, at->up);
-    if (is_grounded(state) && support < now->self->settings.walkable_cosine) {
+    if (is_grounded(state) && support < tick->self->settings.walkable_cosine) {
         at->ground.state = AMBLE_GROUND_SLIDING;
         state->flags |= support <= 0.0 ? STATE_LEAVING_GROUND : 0;
     }

@@ -9,26 +9,27 @@
 #define SQUARING_RATE 3.0
 #define HAND_FRICTION 0.25
 
-void amble_give_impulse(tick *now, uint32_t body_index, vec3 impulse, vec3 point, vec3 shift) {
-    const body *thing = &now->world->bodies[body_index];
-    if (!now->out || !thing->take_impulse || (vec3_is_zero(impulse) && vec3_is_zero(shift))) {
+void amble_give_impulse(tick_context *tick, uint32_t body_index, vec3 impulse, vec3 point,
+                        vec3 shift) {
+    const body_object *body = &tick->world->bodies[body_index];
+    if (!tick->out || !body->take_impulse || (vec3_is_zero(impulse) && vec3_is_zero(shift))) {
         return;
     }
-    amble_impulse *given = LIST_APPEND(world_memory(now->world), now->out->impulses);
+    amble_impulse *given = LIST_APPEND(world_memory(tick->world), tick->out->impulses);
     if (given) {
         *given = (amble_impulse){impulse,
                                  point,
                                  shift,
-                                 world_body_id(now->world, body_index),
-                                 world_character_id(now->world, now->index),
-                                 thing->user_data};
+                                 world_body_id(tick->world, body_index),
+                                 world_character_id(tick->world, tick->index),
+                                 body->user_data};
     }
-    now->out->overflowed |= !given;
+    tick->out->overflowed |= !given;
 }
 
-static bool has_hit(const motor *mover, uint32_t count, uint32_t party) {
+static bool has_hit(const capsule_motor *motor, uint32_t count, uint32_t collider) {
     for (uint32_t i = 0; i < count; i++) {
-        if (mover->hits[i].at.party == party && mover->hits[i].role == HIT_WALL) {
+        if (motor->hits[i].at.collider == collider && motor->hits[i].role == HIT_WALL) {
             return true;
         }
     }
@@ -36,28 +37,29 @@ static bool has_hit(const motor *mover, uint32_t count, uint32_t party) {
 }
 
 /* The move usually meets a pusher again. One that it did not meet has hit the character anyway. */
-static void add_pushers(tick *now) {
-    motor *mover = &now->motor;
-    for (uint32_t i = 0; i < now->memo->pusher_count && mover->hit_count < MAX_HITS; i++) {
-        const pusher *by = &now->memo->pushers[i];
-        vec3 relative =
-            vec3_sub(amble_party_velocity(now->world, by->party, by->point), now->arrival_velocity);
-        if (by->party != now->state->stance.ground.party &&
-            !has_hit(mover, mover->hit_count, by->party) && vec3_dot(relative, by->normal) > 0.0) {
+static void add_pushers(tick_context *tick) {
+    capsule_motor *motor = &tick->motor;
+    for (uint32_t i = 0; i < tick->memo->pusher_count && motor->hit_count < MAX_HITS; i++) {
+        const pusher *by = &tick->memo->pushers[i];
+        vec3 relative = vec3_sub(amble_collider_velocity(tick->world, by->collider, by->point),
+                                 tick->arrival_velocity);
+        if (by->collider != tick->state->stance.ground.collider &&
+            !has_hit(motor, motor->hit_count, by->collider) &&
+            vec3_dot(relative, by->normal) > 0.0) {
             contact met = {.point = by->point,
                            .normal = by->normal,
                            .face_normal = by->normal,
-                           .party = by->party,
+                           .collider = by->collider,
                            .piece = by->piece,
                            .material = by->material};
-            mover->hits[mover->hit_count++] = (motor_hit){met, now->state->stance.foot, HIT_WALL};
+            motor->hits[motor->hit_count++] = (motor_hit){met, tick->state->stance.foot, HIT_WALL};
         }
     }
 }
 
-static bool is_pinned_by(const tick_memo *memo, uint32_t party) {
+static bool is_pinned_by(const tick_memo *memo, uint32_t collider) {
     for (uint32_t i = 0; i < memo->pusher_count; i++) {
-        if (memo->pushers[i].party == party) {
+        if (memo->pushers[i].collider == collider) {
             return memo->pushers[i].pinned;
         }
     }
@@ -66,13 +68,13 @@ static bool is_pinned_by(const tick_memo *memo, uint32_t party) {
 
 /* A flat side touches the capsule along a line. Pushing level with the centre of mass keeps a crate
  * from being tipped by whichever end of that line the sweep happened to report. */
-static vec3 point_of_push(const tick *now, const motor_hit *hit, const body *thing) {
-    const stance *at = &now->state->stance;
+static vec3 point_of_push(const tick_context *tick, const motor_hit *hit, const body_object *body) {
+    const stance *at = &tick->state->stance;
     if (fabs(vec3_dot(hit->at.normal, at->up)) > 0.1) {
         return hit->at.point;
     }
     double height = vec3_dot(vec3_sub(hit->at.point, hit->foot), at->up);
-    double wanted = clamp(vec3_dot(vec3_sub(body_world_center(thing), hit->foot), at->up),
+    double wanted = clamp(vec3_dot(vec3_sub(body_world_center(body), hit->foot), at->up),
                           at->radius, at->height - at->radius);
     return vec3_add_scaled(hit->at.point, at->up, wanted - height);
 }
@@ -80,34 +82,35 @@ static vec3 point_of_push(const tick *now, const motor_hit *hit, const body *thi
 /* Pushed at one point, a crate turns aside within a few metres. Two hands share the load so that
  * its face stays square to the walk, and their friction keeps it from drifting sideways. Moves
  * `point` to where their sum acts, and returns that friction for a unit impulse. */
-static vec3 take_in_hands(const tick *now, const motor_hit *hit, const body *thing, vec3 *point) {
-    const stance *at = &now->state->stance;
+static vec3 take_in_hands(const tick_context *tick, const motor_hit *hit, const body_object *body,
+                          vec3 *point) {
+    const stance *at = &tick->state->stance;
     vec3 normal = hit->at.normal;
     vec3 side = vec3_cross(at->up, normal);
-    vec3 walk = now->state->velocity;
+    vec3 walk = tick->state->velocity;
     if (at->ground.state != AMBLE_GROUND_STABLE || !hit->at.on_face ||
         vec3_length_squared(side) < 0.9 || vec3_dot(walk, normal) >= 0.0) {
         return VEC3_ZERO;
     }
-    vec3 to_center = vec3_sub(body_world_center(thing), *point);
+    vec3 to_center = vec3_sub(body_world_center(body), *point);
     double off_center = vec3_dot(to_center, side);
     vec3 middle = vec3_add_scaled(*point, side, off_center);
-    vec3 relative = vec3_sub(thing->travel.linear_velocity, world_velocity(now->state));
-    double impulse = vec3_dot(relative, normal) * thing->mass;
-    if (amble_was_touching(now->state, hit->at.party)) {
-        impulse = min_of(impulse, now->push_budget);
+    vec3 relative = vec3_sub(body->travel.linear_velocity, world_velocity(tick->state));
+    double impulse = vec3_dot(relative, normal) * body->mass;
+    if (amble_was_touching(tick->state, hit->at.collider)) {
+        impulse = min_of(impulse, tick->push_budget);
     }
     /* The turn, in rad/s, that a unit impulse gives when it acts 1 m to the side of the centre. */
-    double turning = amble_body_inverse_mass_at(thing, vec3_add(middle, side), normal) -
-                     amble_body_inverse_mass_at(thing, middle, normal);
+    double turning = amble_body_inverse_mass_at(body, vec3_add(middle, side), normal) -
+                     amble_body_inverse_mass_at(body, middle, normal);
     if (impulse <= 0.0 || turning * impulse < 1e-12 || fabs(off_center) > 2.0 * at->radius) {
         return VEC3_ZERO;
     }
     double askew = -vec3_dot(walk, side) / vec3_length(walk);
-    double change = SQUARING_RATE * askew - vec3_dot(thing->travel.angular_velocity, at->up);
+    double change = SQUARING_RATE * askew - vec3_dot(body->travel.angular_velocity, at->up);
     double drift = vec3_dot(relative, side) + SQUARING_RATE * off_center;
     double friction = fabs(off_center) < at->radius
-                          ? clamp(-drift * thing->mass / impulse, -HAND_FRICTION, HAND_FRICTION)
+                          ? clamp(-drift * body->mass / impulse, -HAND_FRICTION, HAND_FRICTION)
                           : 0.0;
     double offset =
         off_center + change / (turning * impulse) + friction * vec3_dot(to_center, normal);
@@ -127,28 +130,29 @@ typedef struct meeting {
     double blow_speed; /* the part of the closing speed that is the other's doing */
 } meeting;
 
-static meeting measure_meeting(const tick *now, const motor_hit *hit) {
-    const amble_world *world = now->world;
-    const character_state *state = now->state;
+static meeting measure_meeting(const tick_context *tick, const motor_hit *hit) {
+    const amble_world *world = tick->world;
+    const character_state *state = tick->state;
     vec3 normal = hit->at.normal;
-    uint32_t party = hit->at.party;
+    uint32_t collider = hit->at.collider;
     meeting met = {.point = hit->at.point};
-    if (party_is_character(party)) {
-        met.other_softness = 1.0 / world->population->characters[party_index(party)]->def.mass;
-    } else if (world->bodies[party].kind == AMBLE_BODY_DYNAMIC) {
-        const body *thing = &world->bodies[party];
-        met.point = point_of_push(now, hit, thing);
-        met.friction = take_in_hands(now, hit, thing, &met.point);
-        met.other_softness = amble_body_inverse_mass_at(thing, met.point, normal);
+    if (collider_is_character(collider)) {
+        met.other_softness =
+            1.0 / world->population->characters[collider_index(collider)]->def.mass;
+    } else if (world->bodies[collider].kind == AMBLE_BODY_DYNAMIC) {
+        const body_object *body = &world->bodies[collider];
+        met.point = point_of_push(tick, hit, body);
+        met.friction = take_in_hands(tick, hit, body, &met.point);
+        met.other_softness = amble_body_inverse_mass_at(body, met.point, normal);
     }
-    const footing *ground = &state->stance.ground;
+    const ground_contact *ground = &state->stance.ground;
     bool backed = ground->state == AMBLE_GROUND_STABLE && vec3_dot(normal, ground->normal) < 0.0;
-    met.give = is_pinned_by(now->memo, party)
+    met.give = is_pinned_by(tick->memo, collider)
                    ? VEC3_ZERO
                    : vec3_scale(backed ? vec3_flatten(normal, ground->normal) : normal,
-                                1.0 / now->self->def.mass);
+                                1.0 / tick->self->def.mass);
     met.own_softness = vec3_dot(met.give, normal);
-    met.other_speed = vec3_dot(amble_party_velocity(world, party, met.point), normal);
+    met.other_speed = vec3_dot(amble_collider_velocity(world, collider, met.point), normal);
     met.closing_speed = max_of(met.other_speed - vec3_dot(world_velocity(state), normal), 0.0);
     /* A wall that a deck carries the character into strikes no blow, and nor does the deck's own.
      */
@@ -159,34 +163,35 @@ static meeting measure_meeting(const tick *now, const motor_hit *hit) {
 }
 
 /* The impulse of a meeting that is no knock-back. */
-static double shove_impulse(tick *now, const meeting *met, uint32_t party) {
-    character_state *state = now->state;
+static double shove_impulse(tick_context *tick, const meeting *met, uint32_t collider) {
+    character_state *state = tick->state;
     double softness = met->own_softness + met->other_softness;
     if (state->stance.ground.state != AMBLE_GROUND_STABLE || state->control < 0.5 ||
-        party_is_character(party)) {
+        collider_is_character(collider)) {
         return met->closing_speed / softness;
     }
-    const amble_character_def *def = &now->self->def;
-    if (!amble_was_touching(state, party) && state->push_debt == 0.0 && def->push_force > 0.0 &&
+    const amble_character_def *def = &tick->self->def;
+    if (!amble_was_touching(state, collider) && state->push_debt == 0.0 && def->push_force > 0.0 &&
         !def->fixed_push_force) {
         state->push_debt = (met->closing_speed - met->blow_speed) / softness;
         return met->closing_speed / softness;
     }
     double blow = met->blow_speed / softness;
     double needed = (met->closing_speed - met->blow_speed) / met->other_softness;
-    double muscle =
-        def->fixed_push_force && needed > 0.0 ? now->push_budget : min_of(needed, now->push_budget);
-    now->push_budget -= muscle;
+    double muscle = def->fixed_push_force && needed > 0.0 ? tick->push_budget
+                                                          : min_of(needed, tick->push_budget);
+    tick->push_budget -= muscle;
     return blow + muscle;
 }
 
-static void push_other(tick *now, const motor_hit *hit, const meeting *met, double impulse) {
+static void push_other(tick_context *tick, const motor_hit *hit, const meeting *met,
+                       double impulse) {
     vec3 push = vec3_scale(vec3_sub(met->friction, hit->at.normal), impulse);
-    if (party_is_body(hit->at.party)) {
-        amble_give_impulse(now, hit->at.party, push, met->point, VEC3_ZERO);
-    } else if (now->out) {
+    if (collider_is_body(hit->at.collider)) {
+        amble_give_impulse(tick, hit->at.collider, push, met->point, VEC3_ZERO);
+    } else if (tick->out) {
         character_state *other =
-            &now->world->population->characters[party_index(hit->at.party)]->state;
+            &tick->world->population->characters[collider_index(hit->at.collider)]->state;
         other->pending_shove = vec3_limit(
             vec3_add_scaled(other->pending_shove, push, met->other_softness), AMBLE_MAX_SPEED);
         other->flags |= STATE_FORCES_PENDING;
@@ -194,20 +199,20 @@ static void push_other(tick *now, const motor_hit *hit, const meeting *met, doub
 }
 
 /* Returns the speed along the normal, in world axes, that the character is left with at least. */
-static double exchange(tick *now, const motor_hit *hit, const meeting *met) {
-    character_state *state = now->state;
-    const amble_character_def *def = &now->self->def;
+static double exchange(tick_context *tick, const motor_hit *hit, const meeting *met) {
+    character_state *state = tick->state;
+    const amble_character_def *def = &tick->self->def;
     double softness = met->own_softness + met->other_softness;
     if (met->closing_speed == 0.0 || softness < 1e-12) {
         return met->other_speed;
     }
     double jolt = met->blow_speed * vec3_length(met->give) / softness;
-    if (jolt > def->knockback_speed && party_is_body(hit->at.party) && !now->is_move &&
+    if (jolt > def->knockback_speed && collider_is_body(hit->at.collider) && !tick->is_move &&
         met->own_softness > 0.1 / def->mass) {
         double impulse = (1.0 + def->restitution) * met->closing_speed / softness;
-        push_other(now, hit, met, impulse);
+        push_other(tick, hit, met, impulse);
         state->velocity = vec3_add_scaled(state->velocity, met->give, impulse);
-        amble_knock_back(now, &hit->at, impulse * vec3_length(met->give));
+        amble_knock_back(tick, &hit->at, impulse * vec3_length(met->give));
         return met->other_speed - impulse * met->other_softness;
     }
     if (met->other_softness == 0.0) {
@@ -218,27 +223,28 @@ static double exchange(tick *now, const motor_hit *hit, const meeting *met) {
         met->blow_speed / (1.0 + def->mass * met->other_softness) > def->knockback_speed) {
         state->flags |= STATE_CRUSHED | STATE_SQUEEZED;
     }
-    double impulse = shove_impulse(now, met, hit->at.party);
-    push_other(now, hit, met, impulse);
+    double impulse = shove_impulse(tick, met, hit->at.collider);
+    push_other(tick, hit, met, impulse);
     double speed = met->other_speed - impulse * met->other_softness;
     /* A body that stayed put under the last push will under this one, whatever its speed says. */
-    bool leaning = party_is_body(hit->at.party) && amble_was_touching(state, hit->at.party) &&
+    bool leaning = collider_is_body(hit->at.collider) &&
+                   amble_was_touching(state, hit->at.collider) &&
                    state->stance.ground.state == AMBLE_GROUND_STABLE;
     double deck_speed = vec3_dot(state->frame_velocity, hit->at.normal);
     return leaning ? max_of(speed, deck_speed + 2.0 * min_of(met->other_speed - deck_speed, 0.0))
                    : speed;
 }
 
-static uint32_t touched_flag(const tick *now, vec3 normal) {
-    double lift = vec3_dot(normal, now->state->stance.up);
-    if (fabs(lift) < min_of(now->self->settings.walkable_cosine, 0.7)) {
+static uint32_t touched_flag(const tick_context *tick, vec3 normal) {
+    double lift = vec3_dot(normal, tick->state->stance.up);
+    if (fabs(lift) < min_of(tick->self->settings.walkable_cosine, 0.7)) {
         return AMBLE_TOUCHED_SIDE;
     }
     return lift > 0.0 ? AMBLE_TOUCHED_BELOW : AMBLE_TOUCHED_ABOVE;
 }
 
-static void limit_velocity(tick *now, plane *planes, uint32_t count, bool may_climb) {
-    character_state *state = now->state;
+static void limit_velocity(tick_context *tick, plane *planes, uint32_t count, bool may_climb) {
+    character_state *state = tick->state;
     const stance *at = &state->stance;
     vec3 velocity;
     bool solved;
@@ -246,7 +252,7 @@ static void limit_velocity(tick *now, plane *planes, uint32_t count, bool may_cl
         solved =
             amble_planes_solve_along(planes, count, at->ground.normal, state->velocity, &velocity);
     } else {
-        if (!may_climb && !now->self->settings.slide_uphill) {
+        if (!may_climb && !tick->self->settings.slide_uphill) {
             planes[count++] =
                 (plane){vec3_negate(at->up), -max_of(vec3_dot(state->velocity, at->up), 0.0)};
         }
@@ -260,55 +266,56 @@ static void limit_velocity(tick *now, plane *planes, uint32_t count, bool may_cl
     state->velocity = solved ? vec3_limit(velocity, fastest) : VEC3_ZERO;
 }
 
-void amble_exchange_impulses(tick *now) {
-    character_state *state = now->state;
-    motor *mover = &now->motor;
+void amble_exchange_impulses(tick_context *tick) {
+    character_state *state = tick->state;
+    capsule_motor *motor = &tick->motor;
     const stance *at = &state->stance;
-    add_pushers(now);
+    add_pushers(tick);
     plane planes[MAX_HITS + 2];
     uint32_t count = 0;
     bool may_climb = at->ground.state != AMBLE_GROUND_SLIDING;
     if (!may_climb) {
         planes[count++] = (plane){at->ground.normal, 0.0};
     }
-    for (uint32_t i = 0; i < mover->hit_count; i++) {
-        const motor_hit *hit = &mover->hits[i];
+    for (uint32_t i = 0; i < motor->hit_count; i++) {
+        const motor_hit *hit = &motor->hits[i];
         vec3 normal = hit->at.normal;
-        state->touched |= hit->role == HIT_GROUND ? AMBLE_TOUCHED_BELOW : touched_flag(now, normal);
+        state->touched |=
+            hit->role == HIT_GROUND ? AMBLE_TOUCHED_BELOW : touched_flag(tick, normal);
         if (hit->role == HIT_NEIGHBOR) {
             continue;
         }
-        vec3 other = amble_party_velocity(now->world, hit->at.party, hit->at.point);
-        now->closing_speeds[i] =
-            max_of(vec3_dot(vec3_sub(other, now->arrival_velocity), normal), 0.0);
+        vec3 other = amble_collider_velocity(tick->world, hit->at.collider, hit->at.point);
+        tick->closing_speeds[i] =
+            max_of(vec3_dot(vec3_sub(other, tick->arrival_velocity), normal), 0.0);
         if (hit->role == HIT_GROUND) {
             continue;
         }
         double speed = vec3_dot(other, normal);
-        bool fixed = party_is_body(hit->at.party) &&
-                     !body_is_mover(&now->world->bodies[hit->at.party]) &&
-                     now->world->bodies[hit->at.party].kind != AMBLE_BODY_DYNAMIC;
+        bool fixed = collider_is_body(hit->at.collider) &&
+                     !body_is_mover(&tick->world->bodies[hit->at.collider]) &&
+                     tick->world->bodies[hit->at.collider].kind != AMBLE_BODY_DYNAMIC;
         /* What it stands on feels its weight alone: legs cannot push their own footing along. */
-        if (!fixed && hit->at.party != at->ground.party) {
-            if (has_hit(mover, i, hit->at.party) && party_is_body(hit->at.party) &&
-                now->world->bodies[hit->at.party].kind == AMBLE_BODY_DYNAMIC) {
+        if (!fixed && hit->at.collider != at->ground.collider) {
+            if (has_hit(motor, i, hit->at.collider) && collider_is_body(hit->at.collider) &&
+                tick->world->bodies[hit->at.collider].kind == AMBLE_BODY_DYNAMIC) {
                 continue;
             }
-            meeting met = measure_meeting(now, hit);
-            speed = exchange(now, hit, &met);
+            meeting met = measure_meeting(tick, hit);
+            speed = exchange(tick, hit, &met);
         }
         if (vec3_dot(vec3_sub(at->foot, hit->foot), normal) <
-            TOUCHING_SKINS * mover->settings->skin) {
+            TOUCHING_SKINS * motor->settings->skin) {
             planes[count++] = (plane){normal, speed - vec3_dot(state->frame_velocity, normal)};
             may_climb &= !fixed || vec3_dot(normal, at->up) <= 0.02;
         }
     }
-    for (uint32_t i = 0; i < now->memo->shift_count; i++) {
-        const body_shift *back = &now->memo->shifts[i];
-        amble_give_impulse(now, back->party, VEC3_ZERO,
-                           body_world_center(&now->world->bodies[back->party]), back->shift);
+    for (uint32_t i = 0; i < tick->memo->shift_count; i++) {
+        const body_shift *back = &tick->memo->shifts[i];
+        amble_give_impulse(tick, back->collider, VEC3_ZERO,
+                           body_world_center(&tick->world->bodies[back->collider]), back->shift);
     }
     if (count > 0) {
-        limit_velocity(now, planes, count, may_climb);
+        limit_velocity(tick, planes, count, may_climb);
     }
 }

@@ -14,10 +14,10 @@
  * done for a whole batch together, with lines that are needed anyway. */
 ALWAYS_INLINE void look_ahead_to_pages(const character *coming, bool moves) {
     prefetch(coming);
-    prefetch(&coming->near.revision);
+    prefetch(&coming->cache.revision);
     if (moves) {
-        prefetch(&coming->near.cuts[0].block_count);
-        prefetch(coming->near.gathered[0].id);
+        prefetch(&coming->cache.cuts[0].block_count);
+        prefetch(coming->cache.gathered[0].id);
     }
 }
 
@@ -37,28 +37,28 @@ ALWAYS_INLINE void look_ahead_to_state(const character *coming) {
 ALWAYS_INLINE void look_ahead_to_memo(const character *coming) {
     if (coming) {
         PREFETCH_FIELDS(coming, memo, memo.shifts);
-        PREFETCH_FIELDS(coming, near.revision, near.lone);
+        PREFETCH_FIELDS(coming, cache.revision, cache.lone);
     }
 }
 
-ALWAYS_INLINE void look_ahead_to_surroundings(const character *coming) {
+ALWAYS_INLINE void look_ahead_to_cache(const character *coming) {
     if (coming) {
         prefetch(coming->state.contacts);
-        PREFETCH_FIELDS(coming, near.lone.box, near.cuts[0].clusters);
+        PREFETCH_FIELDS(coming, cache.lone.box, cache.cuts[0].clusters);
     }
 }
 
-ALWAYS_INLINE void look_ahead_to_plan(const crowd *throng, uint32_t coming) {
-    prefetch_bytes_to_write(&throng->plans[coming], sizeof(crowd_plan));
-    prefetch_to_write(&throng->everyone.spots[coming]);
+ALWAYS_INLINE void look_ahead_to_plan(const crowd_state *crowd, uint32_t coming) {
+    prefetch_bytes_to_write(&crowd->plans[coming], sizeof(crowd_plan));
+    prefetch_to_write(&crowd->grid.spots[coming]);
 }
 
-/* This reads the surroundings, so they are asked for a tick sooner. */
+/* This reads the cache, so they are asked for a tick sooner. */
 ALWAYS_INLINE void look_ahead_to_triangles(const character *next) {
-    uint32_t blocks = next->near.cuts[0].block_count;
+    uint32_t blocks = next->cache.cuts[0].block_count;
     if (blocks <= CUT_BLOCKS && !vec3_is_zero(next->state.velocity)) {
         for (uint32_t i = 0; i < blocks; i++) {
-            prefetch_bytes(&next->near.gathered[i], sizeof(triangle_block));
+            prefetch_bytes(&next->cache.gathered[i], sizeof(triangle_block));
         }
     }
 }
@@ -75,14 +75,14 @@ ALWAYS_INLINE void look_ahead_to_rider(const population *all, uint32_t next) {
 }
 
 /* Pairs say whose plans will be read, so they too are asked for a tick sooner. */
-ALWAYS_INLINE void look_ahead_to_neighbors(const crowd *throng, uint32_t next) {
-    crowd_links links = crowd_links_of(throng, next);
+ALWAYS_INLINE void look_ahead_to_neighbors(const crowd_state *crowd, uint32_t next) {
+    crowd_links links = crowd_links_of(crowd, next);
     for (uint32_t i = 0; i < links.count; i++) {
-        prefetch(&throng->plans[links.pairs[i]->members[!crowd_side_of(links.pairs[i], next)]]);
+        prefetch(&crowd->plans[links.pairs[i]->members[!crowd_side_of(links.pairs[i], next)]]);
     }
-    prefetch_bytes(&throng->plans[next], sizeof(crowd_plan));
-    prefetch_to_write(&throng->plans[next].capsule);
-    links = crowd_links_of(throng, next + 1);
+    prefetch_bytes(&crowd->plans[next], sizeof(crowd_plan));
+    prefetch_to_write(&crowd->plans[next].capsule);
+    links = crowd_links_of(crowd, next + 1);
     for (uint32_t i = 0; i < links.count; i++) {
         prefetch(links.pairs[i]);
         prefetch(&links.pairs[i]->point.z);

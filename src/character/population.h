@@ -3,24 +3,24 @@
 #define AMBLE_CHARACTER_POPULATION_H
 
 #include "character/character.h"
-#include "character/crowd.h"
 #include "character/grid.h"
+#include "crowd/crowd.h"
 
 /* Characters are stepped in fixed batches, so that their output has the same order on any number
  * of threads. */
 enum { BATCH_SIZE = 32 };
 
-typedef struct outbox {
+typedef struct tick_output {
     _Alignas(64) /* threads fill neighbouring ones */
         LIST_OF(amble_event) events;
     LIST_OF(amble_impulse) impulses;
     LIST_OF(crowd_pair) pairs;
-    census_tally tally;
+    pair_grid_tally tally;
     uint32_t first_event; /* how many came before these */
     uint32_t riders;      /* a bit for each that stands on another, and is still to tick */
     uint32_t strays;      /* a bit for each that has left its cell of the grid */
     bool overflowed;
-} outbox;
+} tick_output;
 
 typedef struct population {
     character **characters; /* each is kept for whoever takes its slot next */
@@ -31,12 +31,12 @@ typedef struct population {
     bool in_crowd_move; /* characters are moving by their plans, perhaps on several threads */
 
     character_grid grid;
-    crowd crowd;
+    crowd_state crowd;
     LIST_OF(uint32_t) riders; /* room to sort them out in */
 
-    LIST_OF(outbox) batches;
+    LIST_OF(tick_output) batches;
     uint32_t batched_event_count, counted_batches;
-    outbox loose; /* of characters ticked one at a time */
+    tick_output loose; /* of characters ticked one at a time */
 } population;
 
 /* Null for a stale handle. */
@@ -79,65 +79,67 @@ static inline amble_result world_change_character(amble_world *world, amble_char
     return world_steer_character(world, id, found);
 }
 
-ALWAYS_INLINE bool party_is_character(uint32_t party) {
-    return party != NO_PARTY && (party & PARTY_CAPSULE) != 0;
+ALWAYS_INLINE bool collider_is_character(uint32_t collider) {
+    return collider != NO_COLLIDER && (collider & COLLIDER_CHARACTER) != 0;
 }
-ALWAYS_INLINE bool party_is_body(uint32_t party) {
-    return party < PARTY_CAPSULE;
+ALWAYS_INLINE bool collider_is_body(uint32_t collider) {
+    return collider < COLLIDER_CHARACTER;
 }
-ALWAYS_INLINE uint32_t party_index(uint32_t party) {
-    return party & ~PARTY_CAPSULE;
+ALWAYS_INLINE uint32_t collider_index(uint32_t collider) {
+    return collider & ~COLLIDER_CHARACTER;
 }
 /* The character that one stands on, or NO_INDEX. */
 ALWAYS_INLINE uint32_t carrier_of(const character *self) {
-    uint32_t party = self->state.stance.ground.party;
-    return party_is_character(party) ? party_index(party) : NO_INDEX;
+    uint32_t collider = self->state.stance.ground.collider;
+    return collider_is_character(collider) ? collider_index(collider) : NO_INDEX;
 }
-ALWAYS_INLINE const slots *party_slots(const amble_world *world, uint32_t party) {
-    return party_is_body(party) ? &world->body_slots : &world->population->slots;
-}
-
-/* For a party that is alive. */
-ALWAYS_INLINE party_id party_identify(const amble_world *world, uint32_t party) {
-    return (party_id){party, party_slots(world, party)->all.items[party_index(party)].generation};
+ALWAYS_INLINE const slots *collider_slots(const amble_world *world, uint32_t collider) {
+    return collider_is_body(collider) ? &world->body_slots : &world->population->slots;
 }
 
-ALWAYS_INLINE bool party_is_alive(const amble_world *world, party_id id) {
-    return slots_hold(party_slots(world, id.party), party_index(id.party), id.generation);
+/* For a collider that is alive. */
+ALWAYS_INLINE collider_id collider_identify(const amble_world *world, uint32_t collider) {
+    return (collider_id){
+        collider, collider_slots(world, collider)->all.items[collider_index(collider)].generation};
 }
 
-static inline void party_handles(party_id id, amble_body_id *body_handle,
-                                 amble_character_id *character_handle) {
-    *body_handle =
-        party_is_body(id.party) ? (amble_body_id){id.party, id.generation} : (amble_body_id){0, 0};
-    *character_handle = party_is_character(id.party)
-                            ? (amble_character_id){party_index(id.party), id.generation}
+ALWAYS_INLINE bool collider_is_alive(const amble_world *world, collider_id id) {
+    return slots_hold(collider_slots(world, id.collider), collider_index(id.collider),
+                      id.generation);
+}
+
+static inline void collider_handles(collider_id id, amble_body_id *body_handle,
+                                    amble_character_id *character_handle) {
+    *body_handle = collider_is_body(id.collider) ? (amble_body_id){id.collider, id.generation}
+                                                 : (amble_body_id){0, 0};
+    *character_handle = collider_is_character(id.collider)
+                            ? (amble_character_id){collider_index(id.collider), id.generation}
                             : (amble_character_id){0, 0};
 }
 
-static inline uint64_t party_user_data(const amble_world *world, party_id id) {
-    if (!party_is_alive(world, id)) {
+static inline uint64_t collider_user_data(const amble_world *world, collider_id id) {
+    if (!collider_is_alive(world, id)) {
         return 0;
     }
-    if (party_is_body(id.party)) {
-        return world->bodies[id.party].user_data;
+    if (collider_is_body(id.collider)) {
+        return world->bodies[id.collider].user_data;
     }
     /* A plan is far likelier to be in cache. */
     const population *all = world->population;
-    return all->in_crowd_move ? all->crowd.plans[party_index(id.party)].user_data
-                              : all->characters[party_index(id.party)]->def.user_data;
+    return all->in_crowd_move ? all->crowd.plans[collider_index(id.collider)].user_data
+                              : all->characters[collider_index(id.collider)]->def.user_data;
 }
 
 /* The public form of a contact; its distance and closing speed are left at zero. */
 static inline amble_hit public_hit(const amble_world *world, const contact *found) {
-    party_id id = party_identify(world, found->party);
+    collider_id id = collider_identify(world, found->collider);
     amble_hit hit = {.point = found->point,
                      .normal = found->normal,
                      .surface_normal = found->face_normal,
-                     .user_data = party_user_data(world, id),
+                     .user_data = collider_user_data(world, id),
                      .material = found->material,
                      .piece = found->piece};
-    party_handles(id, &hit.body, &hit.character);
+    collider_handles(id, &hit.body, &hit.character);
     return hit;
 }
 
@@ -147,6 +149,6 @@ static inline amble_hit public_hit(const amble_world *world, const contact *foun
 void amble_population_track(amble_world *world, uint32_t index);
 
 /* Hands an outbox's impulses to their bodies, and empties that list. */
-void amble_outbox_deliver(amble_world *world, outbox *out);
+void amble_tick_output_deliver(amble_world *world, tick_output *out);
 
 #endif

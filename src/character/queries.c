@@ -5,7 +5,7 @@
 enum { OVERLAP_BATCH = 64 };
 
 typedef struct character_search {
-    const search *how;
+    const search_scope *search;
     probe *query;
     const character *asker; /* null for a query */
 } character_search;
@@ -26,31 +26,32 @@ static bool stays_clear(const probe *query, const capsule_shape *other) {
 
 static void visit_character(void *context, uint32_t index, const grid_entry *entry) {
     const character_search *finding = context;
-    const search *how = finding->how;
-    uint32_t party = PARTY_CAPSULE | index;
-    const character *other = how->world->population->characters[index];
-    if (party == how->own_party || party == how->skip_party ||
-        (how->only_party != NO_PARTY && party != how->only_party) ||
-        stays_clear(finding->query, &entry->capsule) || !(other->def.layers & how->mask)) {
+    const search_scope *search = finding->search;
+    uint32_t collider = COLLIDER_CHARACTER | index;
+    const character *other = search->world->population->characters[index];
+    if (collider == search->own_collider || collider == search->skip_collider ||
+        (search->only_collider != NO_COLLIDER && collider != search->only_collider) ||
+        stays_clear(finding->query, &entry->capsule) || !(other->def.layers & search->mask)) {
         return;
     }
     /* Whoever stands on the asker is carried along, and not in its way. */
     if (!finding->asker || ((other->def.mask & finding->asker->def.layers) &&
-                            (how->world->activity == WORLD_THREADED ||
-                             other->state.stance.ground.party != how->own_party))) {
-        amble_search_capsule(finding->query, &entry->capsule, party);
+                            (search->world->activity == WORLD_THREADED ||
+                             other->state.stance.ground.collider != search->own_collider))) {
+        amble_search_capsule(finding->query, &entry->capsule, collider);
     }
 }
 
-void amble_find_other_characters(const search *how, probe *query) {
-    const population *all = how->world->population;
-    const character *asker = how->asker.generation ? all->characters[how->asker.index] : NULL;
-    character_search finding = {how, query, asker};
+void amble_find_other_characters(const search_scope *search, probe *query) {
+    const population *all = search->world->population;
+    const character *asker = search->asker.generation ? all->characters[search->asker.index] : NULL;
+    character_search finding = {search, query, asker};
     if (all->solid_count <= (asker ? 1u : 0u)) {
         return;
     }
-    if (how->capsule_notes) {
-        amble_grid_revisit(&all->grid, how->capsule_notes, &query->box, visit_character, &finding);
+    if (search->capsule_notes) {
+        amble_grid_revisit(&all->grid, search->capsule_notes, &query->box, visit_character,
+                           &finding);
     } else {
         amble_grid_visit(&all->grid, &query->box, visit_character, &finding);
     }
@@ -62,7 +63,7 @@ void amble_query_def_init(amble_query_def *def, size_t size) {
 }
 
 typedef struct query_setup {
-    search how;
+    search_scope search;
     capsule_shape capsule;
     vec3 foot;
 } query_setup;
@@ -83,16 +84,17 @@ static amble_result set_up_query(query_setup *setup, const amble_world *world,
     setup->capsule = (capsule_shape){vec3_add_scaled(capsule->a, span, 0.5), axis,
                                      0.5 * vec3_length(span), capsule->radius};
     setup->foot = vec3_add_scaled(capsule->a, axis, -capsule->radius);
-    setup->how = (search){
+    setup->search = (search_scope){
         .world = world,
         .mask = def.mask,
         .flags = SEARCH_SOLIDS | (def.include_sensors ? SEARCH_SENSORS : 0),
-        .only_party = NO_PARTY,
-        .skip_party = world_find_body(world, def.ignore_body) ? def.ignore_body.index : NO_PARTY,
+        .only_collider = NO_COLLIDER,
+        .skip_collider =
+            world_find_body(world, def.ignore_body) ? def.ignore_body.index : NO_COLLIDER,
         .find_capsules = def.include_characters ? amble_find_other_characters : NULL,
-        .own_party = world_find_character(world, def.ignore_character)
-                         ? PARTY_CAPSULE | def.ignore_character.index
-                         : NO_PARTY,
+        .own_collider = world_find_character(world, def.ignore_character)
+                            ? COLLIDER_CHARACTER | def.ignore_character.index
+                            : NO_COLLIDER,
         .filter = def.filter,
         .filter_context = def.context,
         .asker_foot = &setup->foot,
@@ -127,10 +129,10 @@ static amble_result cast(const query_setup *setup, vec3 travel, amble_hit *hit, 
     RETURN_IF_FAILED(check_vector(travel, AMBLE_MAX_DISTANCE));
     contact met;
     *found = setup->capsule.radius == 0.0
-                 ? amble_ray(&setup->how, setup->capsule.center, travel, &met)
-                 : amble_sweep_far(&setup->how, &setup->capsule, travel, &met);
+                 ? amble_ray(&setup->search, setup->capsule.center, travel, &met)
+                 : amble_sweep_far(&setup->search, &setup->capsule, travel, &met);
     if (*found) {
-        write_hit(setup->how.world, &met, met.time * vec3_length(travel), hit, hit_size);
+        write_hit(setup->search.world, &met, met.time * vec3_length(travel), hit, hit_size);
     }
     return AMBLE_OK;
 }
@@ -158,14 +160,14 @@ amble_result amble_world_find_penetration(const amble_world *world, const amble_
     RETURN_IF_FAILED(set_up_capsule_query(&setup, world, capsule, def));
     RETURN_IF_FAILED(check_outputs(hit, hit_size, found));
     contact deepest;
-    *found = amble_touch_deepest(&setup.how, &setup.capsule, 0.0, &deepest);
+    *found = amble_touch_deepest(&setup.search, &setup.capsule, 0.0, &deepest);
     if (*found) {
         write_hit(world, &deepest, -deepest.gap, hit, hit_size);
     }
     return AMBLE_OK;
 }
 
-/* The deepest contact of each of the lowest parties from `first` on, in order. */
+/* The deepest contact of each of the lowest colliders from `first` on, in order. */
 typedef struct overlap_page {
     uint32_t first, count;
     contact deepest[OVERLAP_BATCH];
@@ -174,13 +176,13 @@ typedef struct overlap_page {
 static void note_overlap(void *context, const contact *found) {
     overlap_page *page = context;
     uint32_t at = 0;
-    while (at < page->count && page->deepest[at].party < found->party) {
+    while (at < page->count && page->deepest[at].collider < found->collider) {
         at++;
     }
-    if (found->party < page->first || at == OVERLAP_BATCH) {
+    if (found->collider < page->first || at == OVERLAP_BATCH) {
         return;
     }
-    if (at == page->count || page->deepest[at].party != found->party) {
+    if (at == page->count || page->deepest[at].collider != found->collider) {
         page->count += page->count < OVERLAP_BATCH;
         memmove(&page->deepest[at + 1], &page->deepest[at], (page->count - at - 1) * sizeof *found);
     } else if (!contact_is_deeper(found, &page->deepest[at])) {
@@ -200,13 +202,13 @@ amble_result amble_world_find_overlaps(const amble_world *world, const amble_cap
     *count = 0;
     do {
         page.count = 0;
-        amble_touch(&setup.how, &setup.capsule, 0.0, note_overlap, &page);
+        amble_touch(&setup.search, &setup.capsule, 0.0, note_overlap, &page);
         for (uint32_t i = 0; i < page.count; i++, ++*count) {
             if (hits && *count < capacity) {
                 write_hit(world, &page.deepest[i], -page.deepest[i].gap,
                           (unsigned char *)hits + *count * hit_size, hit_size);
             }
-            page.first = page.deepest[i].party + 1;
+            page.first = page.deepest[i].collider + 1;
         }
     } while (page.count == OVERLAP_BATCH);
     return AMBLE_OK;

@@ -24,12 +24,12 @@ static bool gravity_is_sound(const gravity_source *source) {
 }
 
 static bool ground_is_sound(const character_state *state) {
-    const footing *ground = &state->stance.ground;
+    const ground_contact *ground = &state->stance.ground;
     if (ground->state == AMBLE_GROUND_AIR) {
-        return ground->party == NO_PARTY && vec3_is_zero(ground->normal);
+        return ground->collider == NO_COLLIDER && vec3_is_zero(ground->normal);
     }
-    return ground->state <= AMBLE_GROUND_STABLE && ground->party != NO_PARTY &&
-           ground->party == state->frame_body.party && is_unit(ground->normal) &&
+    return ground->state <= AMBLE_GROUND_STABLE && ground->collider != NO_COLLIDER &&
+           ground->collider == state->frame_body.collider && is_unit(ground->normal) &&
            is_unit(ground->contact_normal) &&
            is_within(vec3_sub(ground->point, state->stance.foot), 10.0 * AMBLE_MAX_DISTANCE) &&
            (ground->state != AMBLE_GROUND_STABLE ||
@@ -56,8 +56,8 @@ bool amble_character_state_is_sound(const character_state *state) {
            state->control <= 1.0 && state->jam_time >= 0.0 && state->jam_time <= 1e9 &&
            fabs(state->sink_speed) <= FASTEST_STATE && gravity_is_sound(&state->own_gravity) &&
            (!(state->flags & STATE_OWN_UP) || is_unit(state->own_up)) &&
-           state->contact_count <= MAX_TOUCHED_PARTIES &&
-           state->sensor_count <= MAX_TOUCHED_PARTIES &&
+           state->contact_count <= MAX_TOUCHED_COLLIDERS &&
+           state->sensor_count <= MAX_TOUCHED_COLLIDERS &&
            amble_walker_check_command(NULL, &state->command) == AMBLE_OK;
 }
 
@@ -68,19 +68,19 @@ void amble_stream_gravity(stream *flow, gravity_source *source) {
     flow->failed |= !gravity_is_sound(source);
 }
 
-static void stream_parties(stream *flow, party_id *parties, uint32_t count) {
-    for (uint32_t i = 0; i < count && i < MAX_TOUCHED_PARTIES; i++) {
-        stream_u32(flow, &parties[i].party);
-        stream_u32(flow, &parties[i].generation);
+static void stream_colliders(stream *flow, collider_id *colliders, uint32_t count) {
+    for (uint32_t i = 0; i < count && i < MAX_TOUCHED_COLLIDERS; i++) {
+        stream_u32(flow, &colliders[i].collider);
+        stream_u32(flow, &colliders[i].generation);
     }
 }
 
 void amble_stream_character(stream *flow, character_state *state) {
     stance *at = &state->stance;
-    footing *ground = &at->ground;
+    ground_contact *ground = &at->ground;
     amble_command *command = &state->command;
     uint32_t *const integers[] = {&state->flags,           &state->touched,
-                                  &ground->state,          &ground->party,
+                                  &ground->state,          &ground->collider,
                                   &ground->piece,          &ground->material,
                                   &state->reported_ground, &state->previous_ground,
                                   &state->jumps_used,      &command->use_root_motion,
@@ -129,9 +129,9 @@ void amble_stream_character(stream *flow, character_state *state) {
         stream_double(flow, numbers[i]);
     }
     amble_stream_gravity(flow, &state->own_gravity);
-    stream_parties(flow, &state->frame_body, 1);
-    stream_parties(flow, state->contacts, state->contact_count);
-    stream_parties(flow, state->sensors, state->sensor_count);
+    stream_colliders(flow, &state->frame_body, 1);
+    stream_colliders(flow, state->contacts, state->contact_count);
+    stream_colliders(flow, state->sensors, state->sensor_count);
     flow->failed |= flow->input && !amble_character_state_is_sound(state);
 }
 

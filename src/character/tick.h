@@ -5,7 +5,7 @@
 #include "base/trig.h"
 #include "character/lookahead.h"
 #include "character/population.h"
-#include "world/movers.h"
+#include "collision/movers.h"
 
 /* How a tick sees other characters. */
 typedef enum company {
@@ -14,12 +14,12 @@ typedef enum company {
     COMPANY_FIXED  /* as capsules that stand where they are */
 } company;
 
-typedef struct tick {
+typedef struct tick_context {
     amble_world *world;
     character *self;
     character_state *state; /* its own, but for a dry run */
     tick_memo *memo;
-    outbox *out;             /* null: the tick has no effect on anything else */
+    tick_output *out;        /* null: the tick has no effect on anything else */
     const character *coming; /* the one after next in a world step, for lookahead.h; or null */
     uint32_t index;
     company others;
@@ -27,75 +27,75 @@ typedef struct tick {
     double dt;
     double push_budget;    /* N s that its legs can still give in this tick */
     vec3 arrival_velocity; /* in world axes, before the move met anything */
-    motor motor;
+    capsule_motor motor;
     double closing_speeds[MAX_HITS];
     grid_notes neighbors;
-} tick;
+} tick_context;
 
 /* What is nearer than this many skins is touching. */
 #define TOUCHING_SKINS 2.5
 
-void amble_find_other_characters(const search *how, probe *query);
+void amble_find_other_characters(const search_scope *search, probe *query);
 
-ALWAYS_INLINE void prepare_search(search *how, const amble_world *world, uint32_t index,
+ALWAYS_INLINE void prepare_search(search_scope *search, const amble_world *world, uint32_t index,
                                   const character *self, const stance *at) {
-    how->world = world;
-    how->near = NULL;
-    how->velocity = &self->state.velocity;
-    how->mask = self->def.mask;
-    how->flags = SEARCH_SOLIDS;
-    how->only_party = NO_PARTY;
-    how->skip_party = NO_PARTY;
-    how->shift_count = 0;
-    how->find_capsules = NULL;
-    how->capsule_notes = NULL;
-    how->own_party = PARTY_CAPSULE | index;
-    how->filter = self->def.filter;
-    how->filter_context = self->def.context;
-    how->asker_foot = &at->foot;
-    how->asker_up = &at->up;
-    how->asker_radius = at->radius;
-    how->asker_height = at->height;
-    how->asker = world_character_id(world, index);
-    how->asker_user_data = self->def.user_data;
+    search->world = world;
+    search->cache = NULL;
+    search->velocity = &self->state.velocity;
+    search->mask = self->def.mask;
+    search->flags = SEARCH_SOLIDS;
+    search->only_collider = NO_COLLIDER;
+    search->skip_collider = NO_COLLIDER;
+    search->shift_count = 0;
+    search->find_capsules = NULL;
+    search->capsule_notes = NULL;
+    search->own_collider = COLLIDER_CHARACTER | index;
+    search->filter = self->def.filter;
+    search->filter_context = self->def.context;
+    search->asker_foot = &at->foot;
+    search->asker_up = &at->up;
+    search->asker_radius = at->radius;
+    search->asker_height = at->height;
+    search->asker = world_character_id(world, index);
+    search->asker_user_data = self->def.user_data;
 }
 
-ALWAYS_INLINE void prepare_motor(motor *mover, const amble_world *world, uint32_t index,
+ALWAYS_INLINE void prepare_motor(capsule_motor *motor, const amble_world *world, uint32_t index,
                                  const character *self, stance *at) {
-    prepare_search(&mover->how, world, index, self, at);
-    mover->at = at;
-    mover->settings = &self->settings;
-    mover->flags = 0;
-    mover->slide_reach = 2.0 * self->settings.skin;
-    mover->fence_count = 0;
-    mover->worn = false;
-    mover->landed = false;
-    mover->hit_count = 0;
-    mover->step_count = 0;
+    prepare_search(&motor->search, world, index, self, at);
+    motor->at = at;
+    motor->settings = &self->settings;
+    motor->flags = 0;
+    motor->slide_reach = 2.0 * self->settings.skin;
+    motor->fence_count = 0;
+    motor->worn = false;
+    motor->landed = false;
+    motor->hit_count = 0;
+    motor->step_count = 0;
 }
 
-ALWAYS_INLINE void prepare_tick(tick *now, amble_world *world, uint32_t index, outbox *out,
-                                company others) {
+ALWAYS_INLINE void prepare_tick(tick_context *tick, amble_world *world, uint32_t index,
+                                tick_output *out, company others) {
     character *self = world->population->characters[index];
-    now->world = world;
-    now->self = self;
-    now->state = &self->state;
-    now->memo = &self->memo;
-    now->out = out;
-    now->coming = NULL;
-    now->index = index;
-    now->others = others;
-    now->is_move = false;
-    now->dt = self->memo.dt;
-    prepare_motor(&now->motor, world, index, self, &self->state.stance);
-    now->motor.how.near = &self->near;
-    now->motor.how.asker_foot = &self->memo.filter_foot;
-    now->motor.how.shifts = self->memo.shifts;
-    now->motor.how.shift_count = self->memo.begun ? self->memo.shift_count : 0;
+    tick->world = world;
+    tick->self = self;
+    tick->state = &self->state;
+    tick->memo = &self->memo;
+    tick->out = out;
+    tick->coming = NULL;
+    tick->index = index;
+    tick->others = others;
+    tick->is_move = false;
+    tick->dt = self->memo.dt;
+    prepare_motor(&tick->motor, world, index, self, &self->state.stance);
+    tick->motor.search.cache = &self->cache;
+    tick->motor.search.asker_foot = &self->memo.filter_foot;
+    tick->motor.search.shifts = self->memo.shifts;
+    tick->motor.search.shift_count = self->memo.begun ? self->memo.shift_count : 0;
     if (others == COMPANY_FIXED && self->def.solid) {
-        now->motor.how.find_capsules = amble_find_other_characters;
-        now->motor.how.capsule_notes = &now->neighbors;
-        now->neighbors.revision = 0;
+        tick->motor.search.find_capsules = amble_find_other_characters;
+        tick->motor.search.capsule_notes = &tick->neighbors;
+        tick->neighbors.revision = 0;
     }
 }
 
@@ -128,50 +128,51 @@ ALWAYS_INLINE double ground_grip(const amble_world *world, const character_state
 }
 
 /* tick.c: the first phase, then the second up to the move, then the rest. */
-void amble_tick_begin(tick *now, double dt, uint32_t flags);
-void amble_tick_plan(tick *now);
-void amble_tick_finish(tick *now);
-void amble_tick_whole(tick *now, double dt, uint32_t flags);
+void amble_tick_begin(tick_context *tick, double dt, uint32_t flags);
+void amble_tick_plan(tick_context *tick);
+void amble_tick_finish(tick_context *tick);
+void amble_tick_whole(tick_context *tick, double dt, uint32_t flags);
 
 /* The parts of those that the move level shares. */
-void amble_tick_open(tick *now, double dt, uint32_t flags, bool rides);
-void amble_tick_move(tick *now, vec3 displacement);
+void amble_tick_open(tick_context *tick, double dt, uint32_t flags, bool rides);
+void amble_tick_move(tick_context *tick, vec3 displacement);
 
 /* riding.c */
-void amble_ride_ground(tick *now);
-void amble_board_ground(tick *now);
-void amble_give_way_to_movers(tick *now);
+void amble_ride_ground(tick_context *tick);
+void amble_board_ground(tick_context *tick);
+void amble_give_way_to_movers(tick_context *tick);
 void amble_adopt_ground_frame(const amble_world *world, character_state *state);
-vec3 amble_party_velocity(const amble_world *world, uint32_t party, vec3 point);
+vec3 amble_collider_velocity(const amble_world *world, uint32_t collider, vec3 point);
 
 /* standing.c */
-void amble_check_place(tick *now);
-void amble_resolve_overlap(tick *now);
+void amble_check_place(tick_context *tick);
+void amble_resolve_overlap(tick_context *tick);
 void amble_put_down(amble_world *world, uint32_t index, vec3 foot);
-bool amble_try_resize(motor *mover, character_state *state, double radius, double height);
+bool amble_try_resize(capsule_motor *motor, character_state *state, double radius, double height);
 
 /* gravity.c */
 vec3 amble_gravity_at(const amble_world *world, const character *self, amble_character_id id,
                       vec3 point);
-void amble_turn_up(tick *now, vec3 target, double most_radians);
+void amble_turn_up(tick_context *tick, vec3 target, double most_radians);
 
 /* forces.c */
-void amble_apply_forces(tick *now);
-void amble_knock_back(tick *now, const contact *by, double speed);
+void amble_apply_forces(tick_context *tick);
+void amble_knock_back(tick_context *tick, const contact *by, double speed);
 
 /* impact.c and weight.c */
-void amble_exchange_impulses(tick *now);
-void amble_press_on_ground(tick *now, bool boarded);
-void amble_give_impulse(tick *now, uint32_t body_index, vec3 impulse, vec3 point, vec3 shift);
+void amble_exchange_impulses(tick_context *tick);
+void amble_press_on_ground(tick_context *tick, bool boarded);
+void amble_give_impulse(tick_context *tick, uint32_t body_index, vec3 impulse, vec3 point,
+                        vec3 shift);
 
 /* events.c and touching.c */
-amble_event *amble_raise_event(tick *now, amble_event_type type, party_id other,
+amble_event *amble_raise_event(tick_context *tick, amble_event_type type, collider_id other,
                                const contact *where);
-amble_hit amble_describe_hit(const tick *now, uint32_t index);
-void amble_raise_move_events(tick *now, const footing *before);
-void amble_update_contacts(tick *now, bool moved);
-void amble_update_sensors(tick *now);
-bool amble_was_touching(const character_state *state, uint32_t party);
+amble_hit amble_describe_hit(const tick_context *tick, uint32_t index);
+void amble_raise_move_events(tick_context *tick, const ground_contact *before);
+void amble_update_contacts(tick_context *tick, bool moved);
+void amble_update_sensors(tick_context *tick);
+bool amble_was_touching(const character_state *state, uint32_t collider);
 
 /* walker.c */
 void amble_walker_turn(character *self);

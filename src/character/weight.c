@@ -22,44 +22,44 @@
 #define MOST_UNEVEN_LOAD 20.0
 #define LEVEL_COSINE 0.9999
 
-static double most_mass_borne(const footing *ground, const body *thing, vec3 down,
+static double most_mass_borne(const ground_contact *ground, const body_object *body, vec3 down,
                               double softness) {
-    if (-vec3_dot(ground->contact_normal, down) > LEVEL_COSINE && thing->mass > 0.0) {
-        return MOST_LOAD * thing->mass;
+    if (-vec3_dot(ground->contact_normal, down) > LEVEL_COSINE && body->mass > 0.0) {
+        return MOST_LOAD * body->mass;
     }
     return MOST_UNEVEN_LOAD / max_of(softness, 1e-30);
 }
 
-void amble_press_on_ground(tick *now, bool boarded) {
-    character_state *state = now->state;
-    const footing *ground = &state->stance.ground;
-    const body *thing = &now->world->bodies[ground->party];
-    double mass = now->self->def.mass;
+void amble_press_on_ground(tick_context *tick, bool boarded) {
+    character_state *state = tick->state;
+    const ground_contact *ground = &state->stance.ground;
+    const body_object *body = &tick->world->bodies[ground->collider];
+    double mass = tick->self->def.mass;
     vec3 down = vec3_normalize_or(state->gravity, vec3_negate(state->stance.up));
-    double gain = vec3_length(state->gravity) * now->dt;
-    double softness = amble_body_inverse_mass_at(thing, ground->point, down);
-    double body_speed = vec3_dot(body_velocity_at(thing, ground->point), down);
+    double gain = vec3_length(state->gravity) * tick->dt;
+    double softness = amble_body_inverse_mass_at(body, ground->point, down);
+    double body_speed = vec3_dot(body_velocity_at(body, ground->point), down);
     bool arrived = boarded || (state->flags & STATE_PLACED);
     bool fell = arrived && state->reported_ground == AMBLE_GROUND_AIR;
     if (arrived) {
         double settled = min_of(gain * mass * softness, MOST_BOARDING_SPEED);
         state->sink_speed =
-            fell ? vec3_dot(now->arrival_velocity, down) - gain : body_speed + settled;
+            fell ? vec3_dot(tick->arrival_velocity, down) - gain : body_speed + settled;
     }
     double closing = max_of(state->sink_speed + gain - body_speed, 0.0);
     double impulse = closing / (1.0 / mass + softness);
     /* Left alone, the impulse on a body of a kilogram would take seconds to settle. While the body
      * shows that it can bear the load, the load grows by leaps. */
     if (!arrived && fabs(body_speed) < HELD_SPEED) {
-        impulse = min_of(impulse * (1.0 + now->dt / LOADING_TIME), mass * gain);
+        impulse = min_of(impulse * (1.0 + tick->dt / LOADING_TIME), mass * gain);
     }
     if (!fell) {
-        impulse = min_of(impulse, most_mass_borne(ground, thing, down, softness) * gain);
+        impulse = min_of(impulse, most_mass_borne(ground, body, down, softness) * gain);
     }
     state->sink_speed = body_speed + impulse * softness;
     if (fell) {
         /* The two go on together, at least until whatever is under the body has answered. */
         state->frame_velocity = vec3_add_scaled(state->frame_velocity, down, impulse * softness);
     }
-    amble_give_impulse(now, ground->party, vec3_scale(down, impulse), ground->point, VEC3_ZERO);
+    amble_give_impulse(tick, ground->collider, vec3_scale(down, impulse), ground->point, VEC3_ZERO);
 }

@@ -3,25 +3,25 @@
 #define AMBLE_MOTOR_MOTOR_H
 
 #include "amble/character.h"
+#include "collision/contact.h"
 #include "motor/planes.h"
-#include "world/contact.h"
 
-typedef struct footing {
+typedef struct ground_contact {
     vec3 point;
     vec3 normal; /* of the surface; walking follows this plane */
     vec3 contact_normal;
     amble_ground_state state;
-    uint32_t party; /* NO_PARTY in the air */
+    uint32_t collider; /* NO_PARTY in the air */
     uint32_t piece, material;
-} footing;
+} ground_contact;
 
-#define NO_FOOTING ((footing){.state = AMBLE_GROUND_AIR, .party = NO_PARTY})
+#define NO_GROUND ((ground_contact){.state = AMBLE_GROUND_AIR, .collider = NO_COLLIDER})
 
 /* All that the motor keeps from one move to the next. */
 typedef struct stance {
     vec3 foot, up;
     double radius, height;
-    footing ground;
+    ground_contact ground;
 } stance;
 
 typedef struct motor_settings {
@@ -49,16 +49,16 @@ typedef struct motor_hit {
 typedef struct motor_step {
     vec3 point, normal;
     double height;
-    uint32_t party, material;
+    uint32_t collider, material;
 } motor_step;
 
 enum { MOTOR_NO_STEP = 1, MOTOR_NO_SNAP = 2 };
 
-typedef struct motor {
+typedef struct capsule_motor {
     stance *at;
     const motor_settings *settings;
     uint32_t flags;
-    search how;
+    search_scope search;
 
     double slide_reach; /* m that it may be pulled down to stay on a slide */
 
@@ -73,7 +73,7 @@ typedef struct motor {
     uint32_t hit_count, step_count;
     motor_hit hits[MAX_HITS];
     motor_step steps[MAX_STEPS];
-} motor;
+} capsule_motor;
 
 ALWAYS_INLINE capsule_shape stance_capsule_at(const stance *at, vec3 foot) {
     double half_height = 0.5 * at->height;
@@ -105,21 +105,21 @@ ALWAYS_INLINE vec3 land_along(vec3 v, vec3 normal, vec3 up) {
 }
 
 /* Sweeps the capsule from `foot`. Moves nothing. */
-ALWAYS_INLINE bool motor_sweep(motor *self, vec3 foot, vec3 motion, sweep *cast) {
+ALWAYS_INLINE bool motor_sweep(capsule_motor *self, vec3 foot, vec3 motion, sweep *cast) {
     cast->query.capsule = stance_capsule_at(self->at, foot);
     cast->query.motion = motion;
     cast->query.limits = self->settings->gaps;
     cast->walks = false;
-    amble_sweep(&self->how, cast);
+    amble_sweep(&self->search, cast);
     self->worn |= cast->came_through;
     return cast->found;
 }
 
 /* Sweeps straight up, or down for a negative `rise`. Only the leading cap can meet anything, so it
  * goes alone, unless one-sided faces need to know where the centre is. */
-ALWAYS_INLINE bool motor_sweep_upright(motor *self, vec3 foot, double rise, sweep *cast) {
+ALWAYS_INLINE bool motor_sweep_upright(capsule_motor *self, vec3 foot, double rise, sweep *cast) {
     const stance *at = self->at;
-    if (self->how.world->has_had_one_sided) {
+    if (self->search.world->has_had_one_sided) {
         return motor_sweep(self, foot, vec3_scale(at->up, rise), cast);
     }
     cast->query.capsule = (capsule_shape){
@@ -128,29 +128,29 @@ ALWAYS_INLINE bool motor_sweep_upright(motor *self, vec3 foot, double rise, swee
     cast->query.motion = vec3_scale(at->up, rise);
     cast->query.limits = self->settings->gaps;
     cast->walks = false;
-    return amble_sweep(&self->how, cast);
+    return amble_sweep(&self->search, cast);
 }
 
 /* Follows stable ground by a displacement that lies along it, stepping up and snapping down. */
-void amble_motor_walk(motor *self, vec3 displacement);
+void amble_motor_walk(capsule_motor *self, vec3 displacement);
 
 /* Moves through the air or down a slide, and walks the rest of the way after a landing. */
-void amble_motor_fly(motor *self, vec3 displacement);
+void amble_motor_fly(capsule_motor *self, vec3 displacement);
 
 /* Slides along whatever is in the way, with no regard to ground. Records no hits. */
-void amble_motor_shove(motor *self, vec3 displacement);
+void amble_motor_shove(capsule_motor *self, vec3 displacement);
 
 /* Looks up to `reach` below the foot, settles on what is there, and sets the ground. */
-void amble_motor_find_ground(motor *self, double reach);
+void amble_motor_find_ground(capsule_motor *self, double reach);
 
 /* Whether the axis is past an edge, over a drop of more than a step. */
-bool amble_motor_is_on_ledge(const motor *self);
+bool amble_motor_is_on_ledge(const capsule_motor *self);
 
 /* Takes the capsule out of what it overlaps by the shortest way, and never through anything that
  * it was clear of. False if that leaves it overlapping. */
-bool amble_motor_recover(motor *self);
+bool amble_motor_recover(capsule_motor *self);
 
 /* The same for a capsule that was just put there, and so may pass through anything. */
-bool amble_motor_place(motor *self);
+bool amble_motor_place(capsule_motor *self);
 
 #endif

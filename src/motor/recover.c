@@ -9,9 +9,9 @@ enum { MAX_RECOVERY_PLANES = 16, MAX_SEARCH_STEPS = 64 };
 #define CLEAR_SHARE 0.85
 #define TIGHT_SHARE 0.3
 
-static bool find_deepest(const motor *self, vec3 foot, double range, contact *deepest) {
+static bool find_deepest(const capsule_motor *self, vec3 foot, double range, contact *deepest) {
     capsule_shape capsule = stance_capsule_at(self->at, foot);
-    return amble_touch_deepest(&self->how, &capsule, range, deepest);
+    return amble_touch_deepest(&self->search, &capsule, range, deepest);
 }
 
 typedef struct way_out {
@@ -20,7 +20,7 @@ typedef struct way_out {
 } way_out;
 
 /* Looks for the shortest offset that leaves `gap` to everything. */
-static bool cut_planes(const motor *self, double gap, way_out *way) {
+static bool cut_planes(const capsule_motor *self, double gap, way_out *way) {
     const stance *at = self->at;
     plane planes[MAX_RECOVERY_PLANES];
     *way = (way_out){0};
@@ -46,7 +46,7 @@ static bool cut_planes(const motor *self, double gap, way_out *way) {
     return false;
 }
 
-static bool find_way_out(const motor *self, way_out *way) {
+static bool find_way_out(const capsule_motor *self, way_out *way) {
     double skin = self->settings->skin;
     if (cut_planes(self, skin, way)) {
         /* In a narrow wedge a whole skin may only be had a long way off. */
@@ -61,7 +61,7 @@ static bool find_way_out(const motor *self, way_out *way) {
     return cut_planes(self, TIGHT_SHARE * skin, way);
 }
 
-bool amble_motor_recover(motor *self) {
+bool amble_motor_recover(capsule_motor *self) {
     stance *at = self->at;
     way_out way;
     if (!find_way_out(self, &way) ||
@@ -72,15 +72,15 @@ bool amble_motor_recover(motor *self) {
         return true;
     }
     /* Only what stands still can bar the way: a mover's own overlap is what is being undone. */
-    uint32_t flags = self->how.flags;
-    self->how.flags |= SEARCH_SKIP_MOVERS | SEARCH_SKIP_CAPSULES;
+    uint32_t flags = self->search.flags;
+    self->search.flags |= SEARCH_SKIP_MOVERS | SEARCH_SKIP_CAPSULES;
     sweep cast;
     cast.query.capsule = stance_capsule(at);
     cast.query.motion = vec3_limit(way.offset, LONGEST_SWEEP);
     cast.query.limits = gap_limits_for(0.0);
     cast.walks = false;
-    bool barred = amble_sweep(&self->how, &cast) && cast.hit.gap > -self->settings->skin;
-    self->how.flags = flags;
+    bool barred = amble_sweep(&self->search, &cast) && cast.hit.gap > -self->settings->skin;
+    self->search.flags = flags;
     if (!barred) {
         at->foot = vec3_add(at->foot, way.offset);
     }
@@ -88,7 +88,7 @@ bool amble_motor_recover(motor *self) {
 }
 
 /* The distance to the first free place along a direction, if that is less than `limit`. */
-static bool search_along(motor *self, vec3 direction, double *limit) {
+static bool search_along(capsule_motor *self, vec3 direction, double *limit) {
     const stance *at = self->at;
     double skin = self->settings->skin;
     double distance = 0.0;
@@ -119,7 +119,7 @@ static bool search_along(motor *self, vec3 direction, double *limit) {
     return false;
 }
 
-bool amble_motor_place(motor *self) {
+bool amble_motor_place(capsule_motor *self) {
     stance *at = self->at;
     way_out way;
     bool found = find_way_out(self, &way);

@@ -1,7 +1,7 @@
 /* Sweep and slide. Every plane met on the way is kept, and what is left of the wish is solved
  * against all of them together. */
+#include "collision/free_space.h"
 #include "motor/ground.h"
-#include "world/clearing.h"
 
 enum { MAX_SLIDES = 12 };
 
@@ -15,7 +15,7 @@ typedef struct slide {
     double restore[MAX_PLANES]; /* m of worn skin to win back, if there is room */
 } slide;
 
-ALWAYS_INLINE void start_slide(slide *path, const motor *self) {
+ALWAYS_INLINE void start_slide(slide *path, const capsule_motor *self) {
     path->origin = self->at->foot;
     path->count = self->fence_count;
     for (uint32_t i = 0; i < self->fence_count; i++) {
@@ -25,7 +25,7 @@ ALWAYS_INLINE void start_slide(slide *path, const motor *self) {
 }
 
 /* False if the plane was known already, so that adding it can change nothing. */
-static bool add_plane(slide *path, const motor *self, const contact *hit) {
+static bool add_plane(slide *path, const capsule_motor *self, const contact *hit) {
     double skin = self->settings->skin;
     plane added = {hit->normal, vec3_dot(hit->normal, vec3_sub(self->at->foot, path->origin))};
     for (uint32_t i = 0; i < path->count; i++) {
@@ -46,7 +46,8 @@ static bool add_plane(slide *path, const motor *self, const contact *hit) {
 
 typedef enum slide_mode { SLIDE_FREELY, SLIDE_WITHOUT_CLIMBING, SLIDE_ALONG_GROUND } slide_mode;
 
-NEVER_INLINE vec3 solve_slide(const slide *path, const motor *self, vec3 wish, slide_mode mode) {
+NEVER_INLINE vec3 solve_slide(const slide *path, const capsule_motor *self, vec3 wish,
+                              slide_mode mode) {
     const stance *at = self->at;
     vec3 moved = vec3_sub(at->foot, path->origin);
     plane planes[MAX_PLANES];
@@ -77,12 +78,12 @@ NEVER_INLINE vec3 solve_slide(const slide *path, const motor *self, vec3 wish, s
 }
 
 /* Moves up to the first hit, and takes the share of the way that was made off the wish. */
-ALWAYS_INLINE bool advance(motor *self, vec3 move, vec3 *wish, sweep *cast) {
+ALWAYS_INLINE bool advance(capsule_motor *self, vec3 move, vec3 *wish, sweep *cast) {
     stance *at = self->at;
     cast->query.capsule = stance_capsule(at);
     cast->query.motion = move;
     cast->query.limits = self->settings->gaps;
-    bool found = sweep_travel(&self->how, cast);
+    bool found = sweep_travel(&self->search, cast);
     self->worn |= cast->worn || cast->came_through;
     if (!found) {
         at->foot = vec3_add(at->foot, move);
@@ -94,11 +95,12 @@ ALWAYS_INLINE bool advance(motor *self, vec3 move, vec3 *wish, sweep *cast) {
 }
 
 /* Deals with something met while walking. False if the walk can go no further. */
-NEVER_INLINE bool get_past(motor *self, slide *path, const contact *hit, vec3 rest, vec3 *wish) {
+NEVER_INLINE bool get_past(capsule_motor *self, slide *path, const contact *hit, vec3 rest,
+                           vec3 *wish) {
     stance *at = self->at;
     if (hit->on_face && is_walkable(self, hit->normal) && can_support(self, hit->normal)) {
         record_hit(self, hit, HIT_GROUND);
-        at->ground = footing_on(hit, hit->normal, AMBLE_GROUND_STABLE);
+        at->ground = ground_on(hit, hit->normal, AMBLE_GROUND_STABLE);
         *wish = lay_along(*wish, hit->normal, at->up);
         return true;
     }
@@ -120,14 +122,14 @@ NEVER_INLINE bool get_past(motor *self, slide *path, const contact *hit, vec3 re
     record_hit(self, hit, HIT_WALL);
     if (self->settings->slide_uphill && hit->on_face && can_support(self, hit->normal) &&
         !self->landed) {
-        at->ground = footing_on(hit, hit->normal, AMBLE_GROUND_SLIDING);
+        at->ground = ground_on(hit, hit->normal, AMBLE_GROUND_SLIDING);
         self->must_find_ground = false;
         return false;
     }
     return add_plane(path, self, hit);
 }
 
-ALWAYS_INLINE void walk_path(motor *self, slide *path, vec3 wish) {
+ALWAYS_INLINE void walk_path(capsule_motor *self, slide *path, vec3 wish) {
     stance *at = self->at;
     const motor_settings *settings = self->settings;
     self->must_find_ground = true;
@@ -150,13 +152,13 @@ ALWAYS_INLINE void walk_path(motor *self, slide *path, vec3 wish) {
             vec3 normal = cast.rest.normal;
             vec3 point = vec3_add_scaled(vec3_add_scaled(at->foot, at->up, at->radius), normal,
                                          -at->radius - settings->skin);
-            at->ground = (footing){point,
-                                   normal,
-                                   normal,
-                                   AMBLE_GROUND_STABLE,
-                                   cast.rest.party,
-                                   cast.rest.piece,
-                                   cast.rest.material};
+            at->ground = (ground_contact){point,
+                                          normal,
+                                          normal,
+                                          AMBLE_GROUND_STABLE,
+                                          cast.rest.collider,
+                                          cast.rest.piece,
+                                          cast.rest.material};
             return;
         }
         if (!blocked ||
@@ -170,11 +172,11 @@ ALWAYS_INLINE void walk_path(motor *self, slide *path, vec3 wish) {
     }
 }
 
-static void fly_path(motor *self, slide *path, vec3 wish) {
+static void fly_path(capsule_motor *self, slide *path, vec3 wish) {
     stance *at = self->at;
     bool supported = at->ground.state == AMBLE_GROUND_SLIDING;
     slide_mode mode = SLIDE_FREELY;
-    at->ground = NO_FOOTING;
+    at->ground = NO_GROUND;
     for (int i = 0; i < MAX_SLIDES; i++) {
         vec3 move = path->count > 0 ? solve_slide(path, self, wish, mode) : wish;
         sweep cast;
@@ -182,7 +184,7 @@ static void fly_path(motor *self, slide *path, vec3 wish) {
         if (vec3_is_zero(move) || !advance(self, move, &wish, &cast)) {
             break;
         }
-        footing ground;
+        ground_contact ground;
         /* Rising past the edge of a ledge is not landing on it. */
         bool may_land = cast.hit.on_face || vec3_dot(move, at->up) <= 0.0;
         if (may_land && amble_ground_is_stable(self, at->foot, &cast.hit, &ground)) {
@@ -219,7 +221,7 @@ static uint32_t cut_into_parts(vec3 displacement, vec3 *part) {
     return count;
 }
 
-NEVER_INLINE void move_in_parts(motor *self, vec3 displacement, bool walking) {
+NEVER_INLINE void move_in_parts(capsule_motor *self, vec3 displacement, bool walking) {
     vec3 part;
     uint32_t parts = cut_into_parts(displacement, &part);
     for (uint32_t i = 0; i < parts; i++) {
@@ -237,7 +239,7 @@ NEVER_INLINE void move_in_parts(motor *self, vec3 displacement, bool walking) {
     }
 }
 
-void amble_motor_walk(motor *self, vec3 displacement) {
+void amble_motor_walk(capsule_motor *self, vec3 displacement) {
     if (vec3_largest(displacement) >= LONGEST_SWEEP) {
         move_in_parts(self, displacement, true);
         return;
@@ -247,11 +249,11 @@ void amble_motor_walk(motor *self, vec3 displacement) {
     walk_path(self, &path, displacement);
 }
 
-void amble_motor_fly(motor *self, vec3 displacement) {
+void amble_motor_fly(capsule_motor *self, vec3 displacement) {
     move_in_parts(self, displacement, false);
 }
 
-void amble_motor_shove(motor *self, vec3 displacement) {
+void amble_motor_shove(capsule_motor *self, vec3 displacement) {
     vec3 part;
     for (uint32_t parts = cut_into_parts(displacement, &part); parts > 0; parts--) {
         slide path;

@@ -11,29 +11,29 @@
 enum { LANDING_TRIES = 3 };
 
 /* A point's height over the ground that the step starts from. Uphill that is the ground's plane. */
-static double rise_to(const motor *self, vec3 point) {
-    const footing *ground = &self->at->ground;
+static double rise_to(const capsule_motor *self, vec3 point) {
+    const ground_contact *ground = &self->at->ground;
     vec3 offset = vec3_sub(point, ground->point);
     return min_of(vec3_dot(offset, self->at->up),
                   vec3_dot(offset, ground->normal) / vec3_dot(ground->normal, self->at->up));
 }
 
-static double height_of(const motor *self, vec3 point) {
+static double height_of(const capsule_motor *self, vec3 point) {
     return vec3_dot(vec3_sub(point, self->at->foot), self->at->up);
 }
 
-static bool is_low_enough(const motor *self, vec3 point) {
+static bool is_low_enough(const capsule_motor *self, vec3 point) {
     return rise_to(self, point) <= self->settings->step_height + 0.2 * self->settings->skin;
 }
 
 /* The most that the foot may be raised to get over something at `point`. */
-static double highest_raise(const motor *self, vec3 point) {
+static double highest_raise(const capsule_motor *self, vec3 point) {
     return height_of(self, point) - rise_to(self, point) + self->settings->step_height +
            1.2 * self->settings->skin;
 }
 
 /* Whether the capsule could stand on top of the step, and not only lean on its edge. */
-static bool has_headroom(motor *self, const contact *edge, double raise) {
+static bool has_headroom(capsule_motor *self, const contact *edge, double raise) {
     const stance *at = self->at;
     vec3 over = vec3_flatten(vec3_sub(edge->point, at->foot), at->up);
     double height = height_of(self, edge->point);
@@ -49,7 +49,7 @@ static bool has_headroom(motor *self, const contact *edge, double raise) {
 }
 
 /* Whether a steep contact is only the bevel of a low step, with a level top just behind it. */
-static bool has_level_top(motor *self, const contact *bevel, vec3 from, double raise) {
+static bool has_level_top(capsule_motor *self, const contact *bevel, vec3 from, double raise) {
     const stance *at = self->at;
     sweep cast;
     double full = highest_raise(self, bevel->point);
@@ -76,16 +76,16 @@ static bool has_level_top(motor *self, const contact *bevel, vec3 from, double r
                max_of(LEVEL_TOP_COSINE, self->settings->walkable_cosine);
 }
 
-static void record_step(motor *self, const contact *edge, vec3 normal, double rise) {
+static void record_step(capsule_motor *self, const contact *edge, vec3 normal, double rise) {
     if (self->step_count < MAX_STEPS) {
         self->steps[self->step_count++] =
-            (motor_step){edge->point, normal, rise, edge->party, edge->material};
+            (motor_step){edge->point, normal, rise, edge->collider, edge->material};
     }
 }
 
 typedef enum landing { LANDED, LANDING_TOO_HIGH, LANDING_REFUSED } landing;
 
-static landing land(motor *self, vec3 from, double raise, bool ceiling_in_way) {
+static landing land(capsule_motor *self, vec3 from, double raise, bool ceiling_in_way) {
     stance *at = self->at;
     vec3 down = vec3_scale(at->up, -raise - self->settings->skin);
     sweep cast;
@@ -118,14 +118,14 @@ static landing land(motor *self, vec3 from, double raise, bool ceiling_in_way) {
             }
             record_step(self, hit, surface, rise);
         }
-        at->ground = footing_on(hit, surface, AMBLE_GROUND_STABLE);
+        at->ground = ground_on(hit, surface, AMBLE_GROUND_STABLE);
     }
     at->foot = vec3_add_scaled(from, down, hit->time);
     self->must_find_ground = false;
     return LANDED;
 }
 
-step_outcome amble_step_over(motor *self, const contact *riser, vec3 move, double *share,
+step_outcome amble_step_over(capsule_motor *self, const contact *riser, vec3 move, double *share,
                              contact *blocker) {
     const stance *at = self->at;
     double skin = self->settings->skin;

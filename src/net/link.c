@@ -1,8 +1,8 @@
 /* A simulated link: packets wait in a list until their time comes. */
 #include <float.h>
 
+#include "collision/world.h"
 #include "net/wire/packet.h"
-#include "world/world.h"
 
 enum { MAX_PACKETS_IN_FLIGHT = 1 << 16 }; /* more are lost, as in a router's full queue */
 #define MAX_LINK_DELAY 3600.0             /* s */

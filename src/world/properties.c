@@ -1,5 +1,5 @@
 /* Small things to read from and set on a world. */
-#include "world/world.h"
+#include "collision/world.h"
 
 void *amble_world_get_user_data(const amble_world *world) {
     return world ? world->user_data : NULL;

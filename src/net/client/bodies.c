@@ -1,13 +1,13 @@
 #include "net/client/bodies.h"
 
-#include "world/movers.h"
+#include "collision/movers.h"
 
 static body_travel *travel_at(const amble_net_client *client, const client_body *subject,
                               uint32_t tick) {
     return &subject->travels[tick % client->end.timing.history];
 }
 
-static const body *in_world(const amble_net_client *client, const client_body *subject) {
+static const body_object *in_world(const amble_net_client *client, const client_body *subject) {
     return world_find_body(client->end.world, member_body(&subject->member));
 }
 

@@ -93,17 +93,17 @@ amble_result amble_endpoint_finish_tick(endpoint *end) {
 }
 
 static net_frame frame_of_member(const endpoint *end, const net_member *member) {
-    const body *world_body = member ? world_find_body(end->world, member_body(member)) : NULL;
-    if (!world_body) {
+    const body_object *body = member ? world_find_body(end->world, member_body(member)) : NULL;
+    if (!body) {
         return WORLD_FRAME;
     }
-    bool moves = body_is_mover(world_body);
+    bool moves = body_is_mover(body);
     return (net_frame){.id = member->id,
                        .body = member_body(member),
-                       .pose = world_body->pose,
-                       .center_of_mass = world_body->center_of_mass,
-                       .linear = moves ? world_body->travel.linear_velocity : VEC3_ZERO,
-                       .angular = moves ? world_body->travel.angular_velocity : VEC3_ZERO};
+                       .pose = body->pose,
+                       .center_of_mass = body->center_of_mass,
+                       .linear = moves ? body->travel.linear_velocity : VEC3_ZERO,
+                       .angular = moves ? body->travel.angular_velocity : VEC3_ZERO};
 }
 
 net_frame amble_endpoint_frame(const endpoint *end, uint32_t id) {
@@ -111,14 +111,14 @@ net_frame amble_endpoint_frame(const endpoint *end, uint32_t id) {
 }
 
 net_frame amble_endpoint_frame_of(const endpoint *end, const character_state *state) {
-    party_id ground = state->frame_body;
-    if (ground.party < end->aliases.count &&
-        end->aliases.items[ground.party].generation == ground.generation) {
-        return amble_endpoint_frame(end, end->aliases.items[ground.party].id);
+    collider_id ground = state->frame_body;
+    if (ground.collider < end->aliases.count &&
+        end->aliases.items[ground.collider].generation == ground.generation) {
+        return amble_endpoint_frame(end, end->aliases.items[ground.collider].id);
     }
     return frame_of_member(
-        end, party_is_body(ground.party)
-                 ? amble_roster_find_handle(&end->bodies, ground.party, ground.generation)
+        end, collider_is_body(ground.collider)
+                 ? amble_roster_find_handle(&end->bodies, ground.collider, ground.generation)
                  : NULL);
 }
 

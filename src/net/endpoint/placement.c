@@ -45,13 +45,13 @@ void amble_state_load(const endpoint *end, const net_member *member, const frame
 }
 
 /* The motor of the character as it stands in the world, outside any tick. */
-static void open_motor(tick *now, const endpoint *end, const net_member *member) {
+static void open_motor(tick_context *now, const endpoint *end, const net_member *member) {
     prepare_tick(now, end->world, member->index, NULL, COMPANY_FIXED);
     now->memo->filter_foot = now->state->stance.foot;
     end->world->activity = WORLD_CALLING_MOVER;
 }
 
-static void close_motor(const tick *now) {
+static void close_motor(const tick_context *now) {
     now->world->activity = WORLD_IDLE;
     now->memo->checked_revision = 0;
     amble_population_track(now->world, now->index);
@@ -59,9 +59,9 @@ static void close_motor(const tick *now) {
 
 void amble_state_put_down(const endpoint *end, const net_member *member, character_state *state,
                           const net_frame *frame, bool grounded) {
-    state->stance.ground = NO_FOOTING;
+    state->stance.ground = NO_GROUND;
     state->frame_body =
-        frame->id ? (party_id){frame->body.index, frame->body.generation} : NO_PARTY_ID;
+        frame->id ? (collider_id){frame->body.index, frame->body.generation} : NO_COLLIDER_ID;
     if (!amble_character_state_is_sound(state)) {
         return;
     }
@@ -69,7 +69,7 @@ void amble_state_put_down(const endpoint *end, const net_member *member, charact
     if (!grounded) {
         return;
     }
-    tick now;
+    tick_context now;
     open_motor(&now, end, member);
     amble_motor_find_ground(&now.motor, GROUND_REACH);
     if (is_grounded(now.state)) {
@@ -80,7 +80,7 @@ void amble_state_put_down(const endpoint *end, const net_member *member, charact
 }
 
 vec3 amble_state_nudge(const endpoint *end, const net_member *member, vec3 displacement) {
-    tick now;
+    tick_context now;
     open_motor(&now, end, member);
     const stance *at = &now.state->stance;
     stance before = *at;
@@ -91,7 +91,7 @@ vec3 amble_state_nudge(const endpoint *end, const net_member *member, vec3 displ
     } else {
         amble_motor_fly(&now.motor, displacement);
     }
-    if (is_grounded(now.state) && at->ground.party != before.ground.party) {
+    if (is_grounded(now.state) && at->ground.collider != before.ground.collider) {
         amble_adopt_ground_frame(end->world, now.state);
     }
     close_motor(&now);

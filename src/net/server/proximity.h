@@ -17,12 +17,12 @@ static inline double gap_between(const stance *a, const stance *b) {
     return sqrt(along * along + across * across) - a->radius - b->radius - tilt;
 }
 
-static inline bool is_near_box(const stance *at, const body *world_body, double reach) {
+static inline bool is_near_box(const stance *at, const body_object *body, double reach) {
     vec3 center = vec3_add_scaled(at->foot, at->up, at->height / 2.0);
     vec3 half = vec3_add(vec3_scale(vec3_abs(at->up), at->height / 2.0 - at->radius),
                          vec3_splat(at->radius + reach));
     bounds around = {vec3_sub(center, half), vec3_add(center, half)};
-    return bounds_overlap(&around, &world_body->box);
+    return bounds_overlap(&around, &body->box);
 }
 
 #endif

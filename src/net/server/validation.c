@@ -65,13 +65,13 @@ static bool is_near_replicated_body(const amble_net_server *server, const server
     const stance *at = &endpoint_state(end, &subject->member)->stance;
     for (uint32_t i = 0; i < end->bodies.by_id.count; i++) {
         const server_body *other = server_body_at(server, i);
-        const body *world_body = world_find_body(end->world, member_body(&other->member));
+        const body_object *body = world_find_body(end->world, member_body(&other->member));
         bool unsettled =
             is_recent(end, other->motion_tick, UNSETTLED_TIME) ||
             int_vec3_reach(other->motion.linear) + int_vec3_reach(other->motion.angular) > 0;
         double reach = unsettled ? unsettled_reach : settled_reach;
         if (other->mode == AMBLE_NET_BODY_REPLICATED && other->member.id != except &&
-            !world_body->sensor && reach >= 0.0 && is_near_box(at, world_body, reach)) {
+            !body->sensor && reach >= 0.0 && is_near_box(at, body, reach)) {
             return true;
         }
     }

@@ -1,0 +1,46 @@
+#include "collision/local_cache.h"
+
+static void gather_tree(local_cache *cache, const amble_world *world, uint32_t root, uint8_t kind) {
+    box_walk walk;
+    box_walk_start(&walk, root, 0);
+    for (uint32_t index; (index = box_walk_next(&walk, &world->forest, &cache->box)) != NO_INDEX;) {
+        if (cache->count == MAX_NEAR_BODIES) {
+            cache->kinds = NEAR_TOO_MANY | NEAR_MOVER | NEAR_SENSOR | NEAR_FILTER;
+            return;
+        }
+        const body_object *body = &world->bodies[index];
+        cache->bodies[cache->count++] = index;
+        cache->kinds |= kind | (body->sensor ? NEAR_SENSOR : 0) | (body->filter ? NEAR_FILTER : 0);
+    }
+}
+
+void amble_local_cache_fill_movers(local_cache *cache, const amble_world *world) {
+    cache->mover_revision = world->mover_revision;
+    cache->count = cache->fixed_count;
+    cache->kinds = cache->fixed_kinds;
+    gather_tree(cache, world, world->mover_root, NEAR_MOVER);
+    cache->lone.shape = cache->count == 1 ? cache->lone.shape : NULL;
+}
+
+void amble_local_cache_fill(local_cache *cache, const amble_world *world, bounds box) {
+    cache->box = box;
+    cache->revision = world->revision;
+    cache->fill_count++;
+    cache->lone.shape = NULL;
+    cache->count = 0;
+    cache->kinds = 0;
+    gather_tree(cache, world, world->fixed_root, 0);
+    cache->fixed_count = cache->count;
+    cache->fixed_kinds = cache->kinds;
+    amble_local_cache_fill_movers(cache, world);
+}
+
+void amble_local_cache_drop(local_cache *cache, allocator *memory) {
+    for (uint32_t i = 0; i < cache->emissions.count; i++) {
+        amble_memory_free(memory, cache->emissions.items[i].blocks.items);
+        amble_memory_free(memory, cache->emissions.items[i].frames.items);
+        amble_memory_free(memory, cache->emissions.items[i].shapes.items);
+    }
+    amble_memory_free(memory, cache->emissions.items);
+    *cache = (local_cache){.box = BOUNDS_EMPTY};
+}

@@ -1,0 +1,307 @@
+#include "collision/search.h"
+
+#include "collision/movers.h"
+
+enum { CLUSTER_BATCH = 128, MOST_CLUSTERS_TO_GATHER = 30 };
+
+NEVER_INLINE void fill_cut(mesh_cut *cut, const search_scope *search, const piece_view *view) {
+    const placement *at = view->at;
+    const float_box *inner = &view->capsule.box;
+    bounds box = {vec3_from_floats(inner->min), vec3_from_floats(inner->max)};
+    box = box_to_remember(search, box, at);
+    cut->shape_serial = view->shape->serial;
+    cut->collider = at->collider;
+    cut->piece = at->piece;
+    vec3_to_floats(box.min, cut->box.min);
+    vec3_to_floats(box.max, cut->box.max);
+    mesh_walk walk;
+    mesh_walk_start(&walk);
+    cut->count = amble_mesh_walk(&walk, &view->shape->as.mesh, search->world->lanes, &cut->box,
+                                 cut->clusters, MAX_CUT_CLUSTERS);
+    cut->count = walk.depth > 0 ? NO_INDEX : cut->count;
+    cut->block_count = NO_INDEX;
+    search->cache->lone.shape = NULL;
+    if (cut == search->cache->cuts && cut->count <= MOST_CLUSTERS_TO_GATHER) {
+        const baked_mesh *mesh = &view->shape->as.mesh;
+        cut->block_count = search->world->lanes->gather(
+            &(block_set){mesh->blocks, mesh->nodes, cut->clusters, cut->count}, &cut->box,
+            search->cache->gathered, CUT_BLOCKS);
+    }
+}
+
+/* Null if every cut is busy with another mesh. */
+ALWAYS_INLINE const mesh_cut *find_cut(const search_scope *search, const piece_view *view) {
+    local_cache *cache = search->cache;
+    mesh_cut *chosen = NULL;
+    for (int i = 0; i < MESH_CUT_COUNT; i++) {
+        mesh_cut *cut = &cache->cuts[i];
+        if (cut->shape_serial == view->shape->serial && cut->collider == view->at->collider &&
+            cut->piece == view->at->piece) {
+            cut->last_used = cache->fill_count;
+            if (!float_box_contains(&cut->box, &view->capsule.box)) {
+                fill_cut(cut, search, view);
+            }
+            return cut;
+        }
+        if (!chosen && (cut->shape_serial == 0 || cache->fill_count - cut->last_used > 1)) {
+            chosen = cut;
+        }
+    }
+    if (chosen) {
+        chosen->last_used = cache->fill_count;
+        fill_cut(chosen, search, view);
+    }
+    return chosen;
+}
+
+NEVER_INLINE void note_lone_mesh(const search_scope *search, const shape *geometry,
+                                 const placement *at) {
+    local_cache *cache = search->cache;
+    if (cache->kinds != 0 || cache->bodies[0] != at->collider || at->piece != NO_INDEX ||
+        cache->revision != search->world->revision || at->turned ||
+        !vec3_is_zero(geometry->origin) || search->shift_count > 0) {
+        return;
+    }
+    const float_box *cut = &cache->cuts[0].box;
+    bounds known = {vec3_sub(cache->box.min, at->pose.position),
+                    vec3_sub(cache->box.max, at->pose.position)};
+    known = bounds_grow(known, -1e-6 * vec3_largest(known.min));
+    cache->lone = (lone_mesh){.shape = geometry, .mask = search->mask, .at = *at};
+    vec3_to_floats(vec3_max(known.min, vec3_from_floats(cut->min)), cache->lone.box.min);
+    vec3_to_floats(vec3_min(known.max, vec3_from_floats(cut->max)), cache->lone.box.max);
+}
+
+NEVER_INLINE void visit_whole_tree(probe *query, piece_view *view) {
+    uint32_t clusters[CLUSTER_BATCH];
+    mesh_walk walk;
+    mesh_walk_start(&walk);
+    do {
+        view->set.clusters = clusters;
+        view->set.count = amble_mesh_walk(&walk, &view->shape->as.mesh, query->lanes,
+                                          &view->capsule.box, clusters, CLUSTER_BATCH);
+        query->visit(query, view);
+    } while (walk.depth > 0);
+    view->set.clusters = NULL;
+}
+
+ALWAYS_INLINE void visit_baked(const search_scope *search, probe *query, const shape *geometry,
+                               const placement *at) {
+    static const uint32_t root = 0;
+    const baked_mesh *mesh = &geometry->as.mesh;
+    piece_view view;
+    view_piece(&view, query, geometry, at, geometry->origin);
+    view.set = (block_set){mesh->blocks, mesh->nodes, &root, 1};
+    if (mesh->node_count > 1) {
+        const mesh_cut *cut =
+            search->cache && geometry->sides != SIDES_SOLID ? find_cut(search, &view) : NULL;
+        if (!cut || cut->count == NO_INDEX) {
+            visit_whole_tree(query, &view);
+            return;
+        }
+        view_cut(&view, search->cache, cut);
+        if (search->cache->count == 1 && cut == search->cache->cuts) {
+            note_lone_mesh(search, geometry, at);
+        }
+    }
+    query->visit(query, &view);
+}
+
+static void visit_height_field(probe *query, const shape *geometry, const placement *at) {
+    piece_view view;
+    view_piece(&view, query, geometry, at, VEC3_ZERO);
+    bounds box = probe_local_bounds(query, at);
+    triangle_block block;
+    view.set = (block_set){.blocks = &block, .count = 1};
+    cell_range cells = amble_height_field_cells(&geometry->as.field, &box);
+    uint32_t count = 0;
+    amble_block_clear(&block);
+    for (uint32_t row = cells.first_row; row < cells.end_row; row++) {
+        for (uint32_t column = cells.first_column; column < cells.end_column; column++) {
+            if (count + 2 > BLOCK_SIZE) {
+                query->visit(query, &view);
+                amble_block_clear(&block);
+                count = 0;
+            }
+            count =
+                amble_height_field_add_cell(&geometry->as.field, column, row, &box, &block, count);
+        }
+    }
+    if (count > 0) {
+        query->visit(query, &view);
+    }
+}
+
+placement amble_placement_child(const placement *parent, const amble_pose *pose, uint32_t piece) {
+    placement child = *parent;
+    child.pose = (amble_pose){pose_to_world(&parent->pose, pose->position),
+                              quat_multiply(parent->pose.rotation, pose->rotation)};
+    child.turned = !quat_is_identity(child.pose.rotation);
+    child.piece = parent->piece == NO_INDEX ? piece : parent->piece;
+    return child;
+}
+
+/* It recurses no deeper than AMBLE_MAX_NESTING. */
+void amble_search_shape(const search_scope *search, probe *query, const shape *geometry,
+                        const placement *at) {
+    if (geometry->kind == SHAPE_BAKED) {
+        visit_baked(search, query, geometry, at);
+    } else if (geometry->kind == SHAPE_HEIGHT_FIELD) {
+        visit_height_field(query, geometry, at);
+    } else if (geometry->kind == SHAPE_SOURCE) {
+        amble_search_source(search, query, geometry, at);
+    } else {
+        bounds box = probe_local_bounds(query, at);
+        for (uint32_t i = 0; i < geometry->as.children.count; i++) {
+            const shape_child *child = &geometry->as.children.items[i];
+            if (bounds_overlap(&child->box, &box)) {
+                placement child_at = amble_placement_child(at, &child->pose, i);
+                amble_search_shape(search, query, child->shape, &child_at);
+            }
+        }
+    }
+}
+
+void amble_search_capsule(probe *query, const capsule_shape *capsule, uint32_t collider) {
+    const shape round = {.sides = SIDES_BOTH, .margin = capsule->radius};
+    const placement at = {{capsule->center, QUAT_IDENTITY}, false, collider, NO_INDEX, 0};
+    vec3 top = vec3_scale(capsule->axis, capsule->half_length);
+    triangle_block block;
+    amble_block_clear(&block);
+    amble_block_set(&block, 0, (vec3[]){vec3_negate(top), top, top}, 0);
+    piece_view view;
+    view_piece(&view, query, &round, &at, VEC3_ZERO);
+    view.set = (block_set){.blocks = &block, .count = 1};
+    query->visit(query, &view);
+}
+
+NEVER_INLINE bool filters_allow(const search_scope *search, uint32_t index) {
+    const body_object *body = &search->world->bodies[index];
+    const amble_filter_query query = {*search->asker_foot,     *search->asker_up,
+                                      search->asker,           world_body_id(search->world, index),
+                                      search->asker_user_data, body->user_data};
+    return (!search->filter || search->filter(search->filter_context, &query)) &&
+           (!body->filter || body->filter(body->context, &query));
+}
+
+ALWAYS_INLINE bool may_meet(const search_scope *search, const body_object *body, uint32_t index) {
+    if (!(body->layers & search->mask) ||
+        !(search->flags & (body->sensor ? SEARCH_SENSORS : SEARCH_SOLIDS)) ||
+        index == search->skip_collider) {
+        return false;
+    }
+    if ((search->flags & SEARCH_SKIP_MOVERS) && body_travelled(body)) {
+        return false;
+    }
+    return (!search->filter && !body->filter) || filters_allow(search, index);
+}
+
+ALWAYS_INLINE void visit_body(const search_scope *search, probe *query, uint32_t index,
+                              const vec3 *shift) {
+    const body_object *body = &search->world->bodies[index];
+    if ((!shift && !bounds_overlap(&body->box, &query->box)) || !may_meet(search, body, index)) {
+        return;
+    }
+    placement at = {body->pose, body->turned, index, NO_INDEX, body->material};
+    if (shift) {
+        at.pose.position = vec3_add(at.pose.position, *shift);
+    }
+    if (body->shape->kind == SHAPE_BAKED) {
+        visit_baked(search, query, body->shape, &at);
+    } else {
+        amble_search_shape(search, query, body->shape, &at);
+    }
+}
+
+static const vec3 *shift_of(const search_scope *search, uint32_t index) {
+    for (uint32_t i = 0; i < search->shift_count; i++) {
+        if (search->shifts[i].collider == index) {
+            return &search->shifts[i].shift;
+        }
+    }
+    return NULL;
+}
+
+NEVER_INLINE void visit_any_body(const search_scope *search, probe *query, uint32_t index) {
+    visit_body(search, query, index, shift_of(search, index));
+}
+
+NEVER_INLINE void visit_bodies_from_trees(const search_scope *search, probe *query) {
+    const amble_world *world = search->world;
+    box_walk walk;
+    box_walk_start(&walk, world->fixed_root, world->mover_root);
+    for (uint32_t index; (index = box_walk_next(&walk, &world->forest, &query->box)) != NO_INDEX;) {
+        if (!shift_of(search, index)) {
+            visit_any_body(search, query, index);
+        }
+    }
+    for (uint32_t i = 0; i < search->shift_count; i++) {
+        visit_any_body(search, query, search->shifts[i].collider);
+    }
+}
+
+void amble_search_remember(const search_scope *search, const bounds *box) {
+    amble_local_cache_fill(search->cache, search->world, box_to_remember(search, *box, NULL));
+}
+
+void amble_search(const search_scope *search, probe *query) {
+    local_cache *cache = search->cache;
+    if (search->only_collider < COLLIDER_CHARACTER) {
+        visit_any_body(search, query, search->only_collider);
+        return;
+    }
+    if (search->find_capsules && !(search->flags & SEARCH_SKIP_CAPSULES)) {
+        search->find_capsules(search, query);
+    }
+    if (search->only_collider != NO_COLLIDER) {
+        return;
+    }
+    if (cache) {
+        search_cover(search, &query->box);
+    }
+    if (!cache || (cache->kinds & NEAR_TOO_MANY) || search->shift_count > 0) {
+        visit_bodies_from_trees(search, query);
+        return;
+    }
+    for (uint32_t i = 0; i < cache->count; i++) {
+        visit_body(search, query, cache->bodies[i], NULL);
+    }
+}
+
+static bool is_wanted(const search_scope *search, uint32_t index, const bounds *box, bool movers) {
+    const body_object *body = &search->world->bodies[index];
+    bounds covered = body->box;
+    if (movers) {
+        if (!body_travelled(body)) {
+            return false;
+        }
+        covered = bounds_union(covered, bounds_to_world(body->shape->box, &body->travel.start));
+    }
+    return bounds_overlap(&covered, box) && may_meet(search, body, index);
+}
+
+static uint32_t insert_sorted(uint32_t *sorted, uint32_t count, uint32_t capacity, uint32_t index) {
+    uint32_t at = count;
+    for (; at > 0 && sorted[at - 1] > index; at--) {
+        if (at < capacity) {
+            sorted[at] = sorted[at - 1];
+        }
+    }
+    if (at < capacity) {
+        sorted[at] = index;
+    }
+    return count + (count < capacity);
+}
+
+uint32_t amble_search_bodies(const search_scope *search, const bounds *box, bool movers,
+                             uint32_t first, uint32_t *bodies, uint32_t capacity) {
+    const amble_world *world = search->world;
+    uint32_t count = 0;
+    box_walk walk;
+    box_walk_start(&walk, world->mover_root, movers ? 0 : world->fixed_root);
+    for (uint32_t index; (index = box_walk_next(&walk, &world->forest, box)) != NO_INDEX;) {
+        if (index >= first && is_wanted(search, index, box, movers)) {
+            count = insert_sorted(bodies, count, capacity, index);
+        }
+    }
+    return count;
+}

@@ -1,0 +1,115 @@
+/* Finds the characters that may meet in this step. */
+#include "character/tick.h"
+
+/* An overlap closes at this rate in 1/s, and no faster than this in m/s. */
+#define PARTING_RATE 15.0
+#define FASTEST_PARTING 2.0
+
+/* Within this sine of head-on, rounding does not get to choose a side to pass on. */
+#define HEAD_ON_SINE 1e-4
+
+/* Plans are fetched from memory this long before they are read. */
+enum { COUPLES_AHEAD = 4 };
+
+/* One that is inside this many others is in a heap, which only being put there can cause. It looks
+ * no further, so that a heap's pairs do not grow with the square of its size. */
+enum { MOST_DEEP_OVERLAPS = 16 };
+
+typedef struct pair_search {
+    amble_world *world;
+    tick_output *out;
+    uint32_t finder, deep_overlaps; /* the latest finder, and how many it is inside */
+} pair_search;
+
+/* For axes that meet: level, and away from how they are moving if they are. */
+static vec3 any_parting_direction(const crowd_plan *first, const crowd_plan *second,
+                                  uint32_t seed) {
+    vec3 up = first->capsule.axis;
+    vec3 side = vec3_perpendicular(up);
+    vec3 scattered = vec3_add_scaled(vec3_scale(side, amble_cos(2.4 * seed)), vec3_cross(up, side),
+                                     amble_sin(2.4 * seed));
+    return vec3_normalize_or(vec3_flatten(vec3_sub(first->wish, second->wish), up), scattered);
+}
+
+static void describe_pair(crowd_pair *pair, const amble_world *world, vec3 apart, double along) {
+    const crowd_plan *first = &world->population->crowd.plans[pair->members[0]];
+    const crowd_plan *second = &world->population->crowd.plans[pair->members[1]];
+    vec3 closing = vec3_sub(second->wish, first->wish);
+    bool coincide = vec3_length_squared(apart) < 1e-12;
+    vec3 normal = coincide
+                      ? any_parting_direction(first, second, pair->members[0] + pair->members[1])
+                      : vec3_normalize_or(apart, apart);
+    double approach = vec3_dot(closing, normal);
+    if (approach > 0.0 && vec3_length_squared(vec3_flatten(closing, normal)) <
+                              HEAD_ON_SINE * HEAD_ON_SINE * approach * approach) {
+        normal = vec3_normalize_or(closing, normal);
+    }
+    double missing = max_of(first->skin, second->skin) - pair->gap;
+    pair->normal = normal;
+    pair->point =
+        vec3_add_scaled(vec3_add_scaled(second->capsule.center, second->capsule.axis, along),
+                        normal, second->capsule.radius + 0.5 * pair->gap);
+    pair->least_parting = missing <= 0.0 ? missing
+                                         : min_of(missing * min_of(PARTING_RATE * world->dt, 1.0),
+                                                  FASTEST_PARTING * world->dt);
+    pair->softness = vec3_dot(crowd_mobility(first, normal), normal) +
+                     vec3_dot(crowd_mobility(second, normal), normal);
+    pair->closing_speed = max_of(approach, 0.0) / world->dt;
+    pair->push = 0.0;
+    pair->pressed = crowd_is_pressing(pair, first, second);
+}
+
+static void consider_couple(pair_search *finding, uint32_t one, uint32_t other) {
+    finding->deep_overlaps = finding->finder == one ? finding->deep_overlaps : 0;
+    finding->finder = one;
+    if (finding->deep_overlaps == MOST_DEEP_OVERLAPS) {
+        return;
+    }
+    const crowd_plan *plans = finding->world->population->crowd.plans;
+    bool in_order =
+        vec3_precedes(plans[one].capsule.center, plans[other].capsule.center) ||
+        (vec3_equal(plans[one].capsule.center, plans[other].capsule.center) && one < other);
+    const uint32_t members[2] = {in_order ? one : other, in_order ? other : one};
+    const crowd_plan *first = &plans[members[0]];
+    const crowd_plan *second = &plans[members[1]];
+    double along;
+    vec3 apart = capsule_axes_apart(&first->capsule, &second->capsule, &along);
+    double gap = vec3_length(apart) - (first->capsule.radius + second->capsule.radius);
+    if (gap >= max_of(first->travel, 0.0) + max_of(second->travel, 0.0) + PAIR_MARGIN ||
+        max_of(first->travel, second->travel) < 0.0 || !(first->layers & second->mask) ||
+        !(first->mask & second->layers) || first->carrier == members[1] ||
+        second->carrier == members[0]) {
+        return;
+    }
+    finding->deep_overlaps += gap < -DEEP_OVERLAP;
+    crowd_pair *pair = LIST_APPEND(world_memory(finding->world), finding->out->pairs);
+    if (!pair) {
+        finding->out->overflowed = true;
+        return;
+    }
+    pair->gap = gap;
+    pair->members[0] = members[0];
+    pair->members[1] = members[1];
+    describe_pair(pair, finding->world, apart, along);
+}
+
+static bool consider_couples(void *context, const pair_grid_couple *couples, uint32_t count) {
+    pair_search *finding = context;
+    const crowd_plan *plans = finding->world->population->crowd.plans;
+    for (uint32_t i = 0; i < count + COUPLES_AHEAD; i++) {
+        if (i < count) {
+            prefetch_bytes(&plans[couples[i].finder], sizeof *plans);
+            prefetch_bytes(&plans[couples[i].found], sizeof *plans);
+        }
+        if (i >= COUPLES_AHEAD) {
+            consider_couple(finding, couples[i - COUPLES_AHEAD].finder,
+                            couples[i - COUPLES_AHEAD].found);
+        }
+    }
+    return finding->deep_overlaps < MOST_DEEP_OVERLAPS;
+}
+
+void amble_crowd_find_pairs(amble_world *world, uint32_t first, uint32_t end, tick_output *out) {
+    amble_pair_grid_visit(&world->population->crowd.grid, first, end, consider_couples,
+                          &(pair_search){.world = world, .out = out});
+}
