@@ -19,6 +19,7 @@ add_library(amble_levels STATIC
   levels/obj.c
   levels/placement.c
   levels/polygon.c
+  levels/squeeze.c
   levels/starts.c
   levels/workload.c
   support/input_file.c

@@ -1,20 +1,20 @@
 #include "levels/workload.h"
 
 #include "algebra/vector.h"
+#include "levels/squeeze.h"
 #include "levels/starts.h"
 #include "support/array.h"
 
 #define FALL_DEPTH 2.0   /* m below the level's lowest point */
 #define STUCK_REACH 1.0  /* m, level */
 #define FLICKER_TICKS 3U /* the longest time in the air that is a flicker */
-#define STUCK_TICKS (5U * WORKLOAD_TICK_RATE)
-#define QUARTER_TICKS                                                                              \
-    (WORKLOAD_TICK_RATE / 2U) /* spent on a direction before it counts as tried                    \
-                               */
+#define STUCK_TIME 5.0   /* s */
+#define QUARTER_TIME 0.5 /* s spent on a direction before it counts as tried */
+#define LEVEL_UP ((amble_vec3){0, 1, 0})
 
 /* What is remembered of a character since it was last placed. */
 typedef struct history {
-    amble_vec3 foot, last_ground;
+    amble_vec3 foot, up, last_ground;
     uint32_t air_ticks;
     bool air_is_excused; /* by a jump, or by not having landed yet */
     amble_vec3 anchor;   /* where it last made progress */
@@ -39,8 +39,10 @@ struct workload {
     double distance; /* m, level, of all characters */
 };
 
-static uint32_t random_ticks(random_stream *stream, double least_seconds, double most_seconds) {
-    return (uint32_t)(random_between(stream, least_seconds, most_seconds) * WORKLOAD_TICK_RATE);
+static uint32_t random_ticks(const workload *work, random_stream *stream, double least_seconds,
+                             double most_seconds) {
+    return (uint32_t)fmax(random_between(stream, least_seconds, most_seconds) * work->def.tick_rate,
+                          1);
 }
 
 /* Points in a disc, since sines differ between C libraries. */
@@ -61,6 +63,7 @@ bool workload_create(const level *mesh, const workload_def *def, workload **resu
         return OUT_OF_MEMORY(error);
     }
     work->def = *def;
+    work->def.tick_rate = def->tick_rate > 0 ? def->tick_rate : WORKLOAD_TICK_RATE;
     work->mesh = mesh;
     work->wanderers = array_create(def->character_count, sizeof *work->wanderers);
     if (!(work->wanderers || OUT_OF_MEMORY(error)) || !checker_create(mesh, &work->check, error) ||
@@ -72,7 +75,7 @@ bool workload_create(const level *mesh, const workload_def *def, workload **resu
         wanderer *one = &work->wanderers[i];
         one->start_stream = random_make(def->seed, 2 * i);
         one->input_stream = random_make(def->seed, 2 * i + 1);
-        one->ticks_to_jump = random_ticks(&one->input_stream, 2, 4);
+        one->ticks_to_jump = random_ticks(work, &one->input_stream, 2, 4);
     }
     *result = work;
     return true;
@@ -88,8 +91,12 @@ void workload_destroy(workload *work) {
 }
 
 void workload_place(workload *work, uint32_t character, amble_vec3 foot) {
-    work->wanderers[character].past =
-        (history){.foot = foot, .last_ground = foot, .anchor = foot, .air_is_excused = true};
+    workload_place_tilted(work, character, foot, LEVEL_UP);
+}
+
+void workload_place_tilted(workload *work, uint32_t character, amble_vec3 foot, amble_vec3 up) {
+    work->wanderers[character].past = (history){
+        .foot = foot, .up = up, .last_ground = foot, .anchor = foot, .air_is_excused = true};
 }
 
 amble_vec3 workload_start(workload *work, uint32_t character) {
@@ -103,26 +110,37 @@ workload_input workload_next_input(workload *work, uint32_t character) {
     wanderer *one = &work->wanderers[character];
     if (one->ticks_to_turn == 0) {
         one->move = vector_scale(random_heading(&one->input_stream), WORKLOAD_SPEED);
-        one->ticks_to_turn = random_ticks(&one->input_stream, 0.5, 2);
+        one->ticks_to_turn = random_ticks(work, &one->input_stream, 0.5, 2);
     }
     const workload_input input = {one->move, one->ticks_to_jump == 0};
     if (input.jump) {
-        one->ticks_to_jump = random_ticks(&one->input_stream, 2, 4);
+        one->ticks_to_jump = random_ticks(work, &one->input_stream, 2, 4);
     }
     one->ticks_to_turn--;
     one->ticks_to_jump--;
     return input;
 }
 
-static amble_vec3 raise_by(amble_vec3 point, double height) {
-    return vector_make(point.x, point.y + height, point.z);
-}
-
 static double level_distance(amble_vec3 a, amble_vec3 b) {
     return vector_distance(vector_make(a.x, 0, a.z), vector_make(b.x, 0, b.z));
 }
 
-static void judge_position(const workload *work, amble_vec3 foot, workload_verdict *verdict) {
+static void judge_crush(const workload *work, amble_vec3 foot, const workload_posture *posture,
+                        workload_verdict *verdict) {
+    squeeze_query query = {
+        .foot = foot, .up = posture->up, .radius = work->def.radius, .height = work->def.height};
+    if (!squeeze_has_room(work->check, &query)) {
+        verdict->pinched = posture->rolls;
+        return;
+    }
+    query.other_feet = posture->other_feet;
+    query.other_count = posture->other_count;
+    verdict->false_crush = squeeze_has_room(work->check, &query);
+}
+
+static void judge_position(const workload *work, const history *past, amble_vec3 foot,
+                           const workload_posture *posture, workload_verdict *verdict) {
+    const amble_vec3 up = posture->up;
     const double radius = work->def.radius;
     const double height = work->def.height;
     checker_hit hit;
@@ -130,15 +148,18 @@ static void judge_position(const workload *work, amble_vec3 foot, workload_verdi
         verdict->crossed = true;
         return;
     }
-    if (checker_find_nearest(work->check, raise_by(foot, radius), raise_by(foot, height - radius),
-                             radius, &hit)) {
+    if (posture->crushed) {
+        judge_crush(work, foot, posture, verdict);
+    }
+    if (checker_find_nearest(work->check, vector_add_scaled(foot, up, radius),
+                             vector_add_scaled(foot, up, height - radius), radius, &hit)) {
         verdict->depth = radius - hit.distance;
         verdict->triangle = hit.triangle;
-        verdict->penetrated = verdict->depth > WORKLOAD_OVERLAP_LIMIT;
+        verdict->penetrated = verdict->depth > WORKLOAD_OVERLAP_LIMIT && !verdict->pinched;
     }
     /* The centre, because the straight line under a lower point may cut the nose of a step. */
-    if (checker_find_crossing(work->check, raise_by(verdict->from, height / 2),
-                              raise_by(foot, height / 2), &hit)) {
+    if (checker_find_crossing(work->check, vector_add_scaled(past->foot, past->up, height / 2),
+                              vector_add_scaled(foot, up, height / 2), &hit)) {
         verdict->crossed = true;
         verdict->triangle = hit.triangle;
     }
@@ -158,7 +179,7 @@ static bool watch_for_flicker(history *past, const workload_outcome *outcome) {
     return flickered;
 }
 
-static bool watch_for_stuck(history *past, amble_vec3 move, amble_vec3 foot) {
+static bool watch_for_stuck(history *past, amble_vec3 move, amble_vec3 foot, double tick_rate) {
     if (level_distance(past->anchor, foot) > STUCK_REACH) {
         past->anchor = foot;
         past->stuck = false;
@@ -169,12 +190,12 @@ static bool watch_for_stuck(history *past, amble_vec3 move, amble_vec3 foot) {
     past->quarter_ticks[2 * (move.x > 0) + (move.z > 0)]++;
     uint32_t ticks = 0;
     for (size_t quarter = 0; quarter < COUNT_OF(past->quarter_ticks); quarter++) {
-        if (past->quarter_ticks[quarter] < QUARTER_TICKS) {
+        if (past->quarter_ticks[quarter] < QUARTER_TIME * tick_rate) {
             return false;
         }
         ticks += past->quarter_ticks[quarter];
     }
-    const bool newly_stuck = ticks >= STUCK_TICKS && !past->stuck;
+    const bool newly_stuck = ticks >= STUCK_TIME * tick_rate && !past->stuck;
     past->stuck = past->stuck || newly_stuck;
     return newly_stuck;
 }
@@ -186,27 +207,38 @@ static void count_verdict(workload_tally *tally, const workload_verdict *verdict
     tally->flickers += verdict->flickered;
     tally->stuck += verdict->stuck;
     tally->fell_out += verdict->fell_out;
-    tally->deepest_overlap = fmax(tally->deepest_overlap, verdict->depth);
+    tally->crushes += verdict->crushed;
+    tally->false_crushes += verdict->false_crush;
+    double *deepest = verdict->pinched ? &tally->deepest_pinch : &tally->deepest_overlap;
+    *deepest = fmax(*deepest, verdict->depth);
 }
 
 workload_verdict workload_observe(workload *work, uint32_t character,
                                   const workload_outcome *outcome) {
+    return workload_observe_posture(work, character, outcome, &(workload_posture){.up = LEVEL_UP});
+}
+
+workload_verdict workload_observe_posture(workload *work, uint32_t character,
+                                          const workload_outcome *outcome,
+                                          const workload_posture *posture) {
     wanderer *one = &work->wanderers[character];
-    workload_verdict verdict = {.from = one->past.foot, .last_ground = one->past.last_ground};
+    workload_verdict verdict = {
+        .from = one->past.foot, .last_ground = one->past.last_ground, .crushed = posture->crushed};
     if (work->def.check) {
-        judge_position(work, outcome->foot, &verdict);
+        judge_position(work, &one->past, outcome->foot, posture, &verdict);
     }
     verdict.flickered = watch_for_flicker(&one->past, outcome);
-    verdict.stuck = watch_for_stuck(&one->past, one->move, outcome->foot);
+    verdict.stuck = watch_for_stuck(&one->past, one->move, outcome->foot, work->def.tick_rate);
     verdict.fell_out = outcome->foot.y < work->mesh->bounds.min.y - FALL_DEPTH;
     work->distance += level_distance(verdict.from, outcome->foot);
     one->past.foot = outcome->foot;
+    one->past.up = posture->up;
     count_verdict(&work->tally, &verdict);
     return verdict;
 }
 
 workload_tally workload_get_tally(const workload *work) {
     workload_tally tally = work->tally;
-    tally.mean_speed = tally.steps ? work->distance * WORKLOAD_TICK_RATE / (double)tally.steps : 0;
+    tally.mean_speed = tally.steps ? work->distance * work->def.tick_rate / (double)tally.steps : 0;
     return tally;
 }

@@ -10,7 +10,7 @@
 extern "C" {
 #endif
 
-#define WORKLOAD_TICK_RATE 60        /* Hz */
+#define WORKLOAD_TICK_RATE 60        /* Hz, unless the def gives another */
 #define WORKLOAD_SPEED 5.0           /* m/s */
 #define WORKLOAD_OVERLAP_LIMIT 0.001 /* m inside the level; deeper is a penetration */
 
@@ -21,6 +21,7 @@ typedef struct workload_def {
     uint32_t character_count;
     double radius, height; /* m; the height includes the caps */
     bool check;            /* look for penetrations and crossings */
+    double tick_rate;      /* Hz; 0 is WORKLOAD_TICK_RATE */
 } workload_def;
 
 typedef struct workload_input {
@@ -35,6 +36,15 @@ typedef struct workload_outcome {
     bool jumped;     /* a jump began in this tick */
 } workload_outcome;
 
+/* What more there is to say of it in a level that moves. All is in the level's frame. */
+typedef struct workload_posture {
+    amble_vec3 up; /* unit */
+    bool crushed;  /* as the controller claims */
+    bool rolls;    /* the level does, and so can close on a capsule that stays upright */
+    const amble_vec3 *other_feet; /* of characters that it cannot pass through */
+    size_t other_count;
+} workload_posture;
+
 typedef struct workload_verdict {
     amble_vec3 from;        /* m; the foot a tick ago */
     amble_vec3 last_ground; /* m; the foot when it was last on ground */
@@ -45,12 +55,17 @@ typedef struct workload_verdict {
     bool flickered; /* it is back on ground after 1 to 3 ticks in the air without a jump */
     bool stuck;     /* for 5 s or more it has tried all four quarters and not got 1 m; said once */
     bool fell_out;  /* it is 2 m below the level: call workload_start and teleport it there */
+    bool crushed;
+    bool false_crush; /* it claimed to be crushed, with room close by */
+    bool pinched;     /* a rolling level leaves it no room and it said so: an overlap is no fault */
 } workload_verdict;
 
 typedef struct workload_tally {
     uint64_t steps, penetrations, crossings, flickers, stuck, fell_out;
-    double deepest_overlap; /* m */
-    double mean_speed;      /* m/s; level */
+    uint64_t crushes, false_crushes; /* steps */
+    double deepest_overlap;          /* m, unless pinched */
+    double deepest_pinch;            /* m */
+    double mean_speed;               /* m/s; level */
 } workload_tally;
 
 /* The level must outlive it. Fails if there is no ground with room for the capsule. */
@@ -63,10 +78,14 @@ amble_vec3 workload_start(workload *work, uint32_t character);
 
 /* Says that the game itself has put the character here, so that the way is not judged. */
 void workload_place(workload *work, uint32_t character, amble_vec3 foot);
+void workload_place_tilted(workload *work, uint32_t character, amble_vec3 foot, amble_vec3 up);
 
 workload_input workload_next_input(workload *work, uint32_t character);
 workload_verdict workload_observe(workload *work, uint32_t character,
                                   const workload_outcome *outcome);
+workload_verdict workload_observe_posture(workload *work, uint32_t character,
+                                          const workload_outcome *outcome,
+                                          const workload_posture *posture);
 workload_tally workload_get_tally(const workload *work);
 
 #ifdef __cplusplus

@@ -56,7 +56,11 @@ static bool wander(roam *job, problem *error) {
 
 static bool settle_options(roam *job, problem *error) {
     workload_def *work = &job->def.work;
-    job->tick_count = (uint32_t)ceil(job->seconds * WORKLOAD_TICK_RATE - 1e-6);
+    if (job->seconds * work->tick_rate > SCENE_MAX_TICKS) {
+        return PROBLEM(error, "%g --seconds at %g Hz are more than the limit of %.0f ticks",
+                       job->seconds, work->tick_rate, (double)SCENE_MAX_TICKS);
+    }
+    job->tick_count = (uint32_t)ceil(job->seconds * work->tick_rate - 1e-6);
     work->character_count = (uint32_t)job->characters;
     work->check = !job->no_check;
     job->def.thread_count = (uint32_t)job->threads;
@@ -72,12 +76,17 @@ static bool settle_options(roam *job, problem *error) {
     return options_read_simd(&job->def.simd, error);
 }
 
+static bool create_crowd(roam *job, problem *error) {
+    job->def.course.pivot = vector_mix(job->mesh.bounds.min, job->mesh.bounds.max, 0.5);
+    return crowd_create(&job->herd, &job->mesh, &job->def, error) ||
+           PROBLEM_IN(error, "%s", job->path);
+}
+
 static int perform(roam *job) {
     problem error;
     const bool done = settle_options(job, &error) &&
                       load_level_with_advice(job->path, &job->reading, &job->mesh, &error) &&
-                      (crowd_create(&job->herd, &job->mesh, &job->def, &error) ||
-                       PROBLEM_IN(&error, "%s", job->path)) &&
+                      create_crowd(job, &error) &&
                       outputs_open(&job->out, job->path, crowd_name_other, &job->herd, &error) &&
                       wander(job, &error) && trace_finish(&job->out.csv, &error) &&
                       (!job->out.picture_path ||
@@ -90,21 +99,26 @@ static int perform(roam *job) {
     if (!done) {
         return report_problem(&error);
     }
-    return tally.penetrations || tally.crossings ? STATUS_FAULT_FOUND : STATUS_DONE;
+    const bool falsely_crushed = tally.false_crushes && voyage_moves(&job->def.course);
+    return tally.penetrations || tally.crossings || falsely_crushed ? STATUS_FAULT_FOUND
+                                                                    : STATUS_DONE;
 }
 
 int roam_command(int argc, char **argv) {
-    roam job = {.reading.scale = 1,
-                .characters = 256,
-                .threads = 1,
-                .seconds = 60,
-                .def.work = {.seed = 1, .radius = 0.3, .height = 1.8}};
+    roam job = {
+        .reading.scale = 1,
+        .characters = 256,
+        .threads = 1,
+        .seconds = 60,
+        .def.work = {.seed = 1, .radius = 0.3, .height = 1.8, .tick_rate = WORKLOAD_TICK_RATE}};
     workload_def *work = &job.def.work;
     const option options[] = {
         {"--characters", "N", "how many (256)", .whole = &job.characters, .min = 1,
          .max = MAX_CHARACTERS},
-        {"--seconds", "S", "for how long, at 60 Hz (60)", .number = &job.seconds, .min = 0.001,
+        {"--seconds", "S", "for how long (60)", .number = &job.seconds, .min = 0.001,
          .max = floor((double)SCENE_MAX_TICKS / WORKLOAD_TICK_RATE)},
+        {"--tick-rate", "HZ", "steps in a second (60)", .number = &work->tick_rate, .min = 1,
+         .max = 10000},
         {"--seed", "N", "picks the starts and turns (1)", .whole = &work->seed,
          .max = (double)UINT64_MAX},
         {"--threads", "N", "to step on; the result is the same (1)", .whole = &job.threads,
@@ -114,6 +128,12 @@ int roam_command(int argc, char **argv) {
          .max = 100},
         {"--height", "H", "of a character, in metres (1.8)", .number = &work->height, .min = 0.02,
          .max = 1000},
+        {"--sail", "M/S", "the level moves along +X (0)", .number = &job.def.course.sail,
+         .min = -1000, .max = 1000},
+        {"--turn", "DEGREES/S", "the level turns about its centre (0)",
+         .number = &job.def.course.turn, .min = -360, .max = 360},
+        {"--roll", "DEGREES", "the level rolls to each side in 8 s (0)",
+         .number = &job.def.course.roll, .max = 90},
         scale_option(&job.reading),
         up_option(&job.reading),
         {"--no-check", NULL, "skip the search for overlaps and crossings", .flag = &job.no_check},
@@ -126,9 +146,11 @@ int roam_command(int argc, char **argv) {
         "LEVEL",
         "Lets a crowd run, turn and jump at random all over a level. It times the steps, checks\n"
         "each one independently, and lists where characters fell out or got stuck. The exit\n"
-        "status is 1 if one ended a step over 1 mm inside the level or passed through it.\n",
+        "status is 1 if one ended a step over 1 mm inside the level or passed through it,\n"
+        "or if one claimed falsely that a moving level was crushing it.\n",
         "  amble roam castle.glb --picture map.png\n"
         "  amble roam terrain.obj --scale 0.01 --up z --radius 0.5\n"
+        "  amble roam ship.glb --sail 20 --turn 5 --roll 15 --tick-rate 30 --collide\n"
         "  amble roam castle.glb --characters 4096 --collide --threads 4 --no-check --json\n",
         options,
         COUNT_OF(options)};

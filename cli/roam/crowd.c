@@ -2,12 +2,45 @@
 
 #include <time.h>
 
-enum { TRACK_STRIDE = 3, TRACK_TICKS = 60 * WORKLOAD_TICK_RATE };
+enum { TRACK_STRIDE = 3, TRACK_SECONDS = 60 };
 
 double read_clock(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static amble_pose pose_at(const crowd *herd, double tick) {
+    return voyage_pose(&herd->def.course, tick / herd->def.work.tick_rate);
+}
+
+static amble_result move_level(crowd *herd, uint32_t tick) {
+    if (!voyage_moves(&herd->def.course)) {
+        return AMBLE_OK;
+    }
+    herd->level_pose = pose_at(herd, tick);
+    return amble_body_move(herd->world, herd->level_body, herd->level_pose.position,
+                           herd->level_pose.rotation);
+}
+
+/* A level that moves comes from where it was a tick ago, so that it is under way from the start. */
+static bool create_level(crowd *herd, const level *mesh, problem *error) {
+    herd->level_pose = pose_at(herd, -1);
+    amble_body_def body;
+    amble_body_def_init(&body, sizeof body);
+    const bool moves = voyage_moves(&herd->def.course);
+    if (moves) {
+        body.position = herd->level_pose.position;
+        body.rotation = herd->level_pose.rotation;
+        body.center_of_mass = herd->def.course.pivot;
+    }
+    return level_create_shape(mesh, false, herd->world, &body.shape, error) &&
+           problem_check(error, amble_body_create(herd->world, &body, &herd->level_body),
+                         herd->world) &&
+           problem_check(error, move_level(herd, 0), herd->world) &&
+           (!moves ||
+            problem_check(error, amble_world_step(herd->world, 1 / herd->def.work.tick_rate),
+                          herd->world));
 }
 
 static bool create_world(crowd *herd, const level *mesh, problem *error) {
@@ -21,12 +54,44 @@ static bool create_world(crowd *herd, const level *mesh, problem *error) {
         def.parallel_for = amble_pool_parallel_for;
         def.parallel_for_context = herd->pool;
     }
-    amble_body_def body;
-    amble_body_def_init(&body, sizeof body);
-    amble_body_id handle;
     return problem_check(error, amble_world_create(&def, &herd->world), NULL) &&
-           level_create_shape(mesh, false, herd->world, &body.shape, error) &&
-           problem_check(error, amble_body_create(herd->world, &body, &handle), herd->world);
+           create_level(herd, mesh, error);
+}
+
+/* With its position and up in the level's frame. */
+static amble_character_state state_in_level(const crowd *herd, amble_character_state state) {
+    state.position = voyage_to_level(&herd->level_pose, state.position);
+    state.up = rotation_apply(rotation_inverse(herd->level_pose.rotation), state.up);
+    return state;
+}
+
+static amble_character_state read_state(const crowd *herd, uint32_t character) {
+    amble_character_state state = {0};
+    amble_character_get_state(herd->world, herd->characters[character], &state, sizeof state);
+    return state;
+}
+
+/* The foot in the world. However the level leans, the lower sphere is where the start has it. */
+static amble_vec3 next_start(crowd *herd, uint32_t character) {
+    const amble_vec3 lift = {0, herd->def.work.radius, 0};
+    const amble_vec3 lean = vector_subtract(rotation_apply(herd->level_pose.rotation, lift), lift);
+    return vector_add(voyage_to_world(&herd->level_pose, workload_start(herd->work, character)),
+                      lean);
+}
+
+/* Brings one that has just been placed to rest in the level. */
+static amble_result embark(crowd *herd, uint32_t character) {
+    amble_vec3 velocity = {0};
+    if (voyage_moves(&herd->def.course)) {
+        /* A leaning level may have had no room at the start itself. */
+        const amble_character_state state = state_in_level(herd, read_state(herd, character));
+        workload_place_tilted(herd->work, character, state.position, state.up);
+        const amble_pose before = pose_at(herd, herd->tick - 1.0);
+        velocity = vector_scale(vector_subtract(voyage_to_world(&herd->level_pose, state.position),
+                                                voyage_to_world(&before, state.position)),
+                                herd->def.work.tick_rate);
+    }
+    return amble_character_set_velocity(herd->world, herd->characters[character], velocity);
 }
 
 static bool create_characters(crowd *herd, problem *error) {
@@ -38,8 +103,10 @@ static bool create_characters(crowd *herd, problem *error) {
     uint32_t index_count = 0;
     for (uint32_t i = 0; i < herd->def.work.character_count; i++) {
         amble_character_id *handle = &herd->characters[i];
-        def.position = workload_start(herd->work, i);
-        if (!problem_check(error, amble_character_create(herd->world, &def, handle), herd->world)) {
+        def.position = next_start(herd, i);
+        if (!problem_check(error, amble_character_create(herd->world, &def, handle), herd->world) ||
+            (voyage_moves(&herd->def.course) &&
+             !problem_check(error, embark(herd, i), herd->world))) {
             return false;
         }
         index_count = handle->index >= index_count ? handle->index + 1 : index_count;
@@ -55,8 +122,10 @@ bool crowd_create(crowd *herd, const level *mesh, const crowd_def *def, problem 
     *herd = (crowd){.def = *def};
     herd->characters = array_create(def->work.character_count, sizeof *herd->characters);
     herd->fallen = array_create(def->work.character_count, sizeof *herd->fallen);
+    herd->neighbours = array_create(def->work.character_count, sizeof *herd->neighbours);
     herd->found = array_create(1, sizeof *herd->found);
-    return ((herd->characters && herd->fallen && herd->found) || OUT_OF_MEMORY(error)) &&
+    return ((herd->characters && herd->fallen && herd->neighbours && herd->found) ||
+            OUT_OF_MEMORY(error)) &&
            workload_create(mesh, &def->work, &herd->work, error) &&
            create_world(herd, mesh, error) && create_characters(herd, error);
 }
@@ -69,6 +138,7 @@ void crowd_destroy(crowd *herd) {
     free(herd->characters);
     free(herd->names);
     free(herd->fallen);
+    free(herd->neighbours);
     free(herd->found);
     for (size_t i = 0; i < CROWD_TRACKS; i++) {
         free(herd->tracks[i].points);
@@ -82,56 +152,85 @@ static amble_result start_again(crowd *herd, uint32_t character) {
         herd->tracks[character].teleported = true;
     }
     const amble_result result =
-        amble_character_teleport(herd->world, handle, workload_start(herd->work, character));
-    return result == AMBLE_OK ? amble_character_set_velocity(herd->world, handle, (amble_vec3){0})
-                              : result;
+        amble_character_teleport(herd->world, handle, next_start(herd, character));
+    return result == AMBLE_OK ? embark(herd, character) : result;
 }
 
-static amble_result steer(crowd *herd, uint32_t character) {
+static amble_result steer(crowd *herd, uint32_t character, amble_quat heading) {
     const amble_result result = herd->fallen[character] ? start_again(herd, character) : AMBLE_OK;
     const workload_input input = workload_next_input(herd->work, character);
-    const amble_command command = {.move = input.move, .jump = input.jump};
+    const amble_command command = {.move = rotation_apply(heading, input.move), .jump = input.jump};
     return result == AMBLE_OK ? amble_walker_set_command(herd->world, herd->characters[character],
                                                          &command, sizeof command)
                               : result;
 }
 
 bool crowd_step(crowd *herd, problem *error) {
+    const amble_quat heading =
+        voyage_heading(&herd->def.course, herd->tick / herd->def.work.tick_rate);
     for (uint32_t i = 0; i < herd->def.work.character_count; i++) {
-        if (!problem_check(error, steer(herd, i), herd->world)) {
+        if (!problem_check(error, steer(herd, i, heading), herd->world)) {
             return false;
         }
     }
+    if (!problem_check(error, move_level(herd, herd->tick + 1), herd->world)) {
+        return false;
+    }
     const double start = read_clock();
-    const amble_result result = amble_world_step(herd->world, 1.0 / WORKLOAD_TICK_RATE);
+    const amble_result result = amble_world_step(herd->world, 1 / herd->def.work.tick_rate);
     herd->step_seconds += read_clock() - start;
     herd->tick++;
     return problem_check(error, result, herd->world) &&
            event_list_read(&herd->events, herd->world, error);
 }
 
+static size_t list_neighbours(crowd *herd, uint32_t character, amble_vec3 foot) {
+    size_t count = 0;
+    for (uint32_t i = 0; i < herd->def.work.character_count; i++) {
+        const amble_vec3 other = state_in_level(herd, read_state(herd, i)).position;
+        if (i != character && vector_distance(other, foot) < 2 * herd->def.work.height) {
+            herd->neighbours[count++] = other;
+        }
+    }
+    return count;
+}
+
+/* The state is in the level's frame. */
 static void judge(crowd *herd, uint32_t character, const amble_character_state *state,
                   event_span events) {
     const workload_outcome outcome = {state->position, state->ground != AMBLE_GROUND_AIR,
                                       event_span_has(events, AMBLE_EVENT_JUMPED)};
-    const workload_verdict verdict = workload_observe(herd->work, character, &outcome);
+    workload_posture posture = {.up = state->up,
+                                .crushed = state->crushed,
+                                .rolls = herd->def.course.roll != 0,
+                                .other_feet = herd->neighbours};
+    if (state->crushed && herd->def.collide && herd->def.work.check) {
+        posture.other_count = list_neighbours(herd, character, state->position);
+    }
+    const workload_verdict verdict =
+        workload_observe_posture(herd->work, character, &outcome, &posture);
     findings_add(herd->found, character, herd->tick, state->position, &verdict);
     herd->fallen[character] = verdict.fell_out;
 }
 
 bool crowd_observe(crowd *herd, trace *csv, problem *error) {
-    const bool tracked =
-        herd->def.keep_tracks && herd->tick % TRACK_STRIDE == 0 && herd->tick <= TRACK_TICKS;
+    const bool tracked = herd->def.keep_tracks && herd->tick % TRACK_STRIDE == 0 &&
+                         herd->tick <= TRACK_SECONDS * herd->def.work.tick_rate;
+    if (voyage_moves(&herd->def.course)) {
+        amble_body_motion motion = {0};
+        amble_body_get_motion(herd->world, herd->level_body, &motion);
+        trace_write_body(csv, herd->tick, "level", &motion);
+    }
     for (uint32_t i = 0; i < herd->def.work.character_count; i++) {
         const amble_character_id handle = herd->characters[i];
-        amble_character_state state = {0};
-        amble_character_get_state(herd->world, handle, &state, sizeof state);
+        const amble_character_state state = read_state(herd, i);
+        const amble_character_state aboard = state_in_level(herd, state);
         const event_span events = event_list_find(&herd->events, handle);
         if (herd->tick > 0) {
-            judge(herd, i, &state, events);
+            judge(herd, i, &aboard, events);
         }
         trace_write_character(csv, herd->tick, herd->names[handle.index], &state, events);
-        if (tracked && i < CROWD_TRACKS && !track_add_character(&herd->tracks[i], &state, error)) {
+        if (tracked && i < CROWD_TRACKS && !track_add_character(&herd->tracks[i], &aboard, error)) {
             return false;
         }
     }

@@ -3,6 +3,7 @@
 #define TOOL_CROWD_H
 
 #include "amble/pool.h"
+#include "levels/voyage.h"
 #include "picture/track.h"
 #include "roam/findings.h"
 #include "trace.h"
@@ -11,6 +12,7 @@ enum { CROWD_TRACKS = 256 };
 
 typedef struct crowd_def {
     workload_def work;
+    voyage course;
     uint32_t thread_count;
     amble_simd simd;
     bool collide;
@@ -22,9 +24,12 @@ typedef struct crowd {
     workload *work;
     amble_pool *pool;
     amble_world *world;
+    amble_body_id level_body;
+    amble_pose level_pose; /* at the end of the latest tick */
     amble_character_id *characters;
-    char (*names)[12]; /* by handle index */
-    bool *fallen;      /* due to start again */
+    amble_vec3 *neighbours; /* scratch: the feet of all but one, in the level's frame */
+    char (*names)[12];      /* by handle index */
+    bool *fallen;           /* due to start again */
     event_list events;
     uint32_t tick;
     double step_seconds; /* spent in amble_world_step */

@@ -15,6 +15,7 @@ static const struct kind_description {
     [FINDING_FLICKER] = {"flickers", "The ground flickered at", 3},
     [FINDING_FELL_OUT] = {"fell_out", "Fell out of the level after leaving the ground at", 10},
     [FINDING_STUCK] = {"stuck", "Got stuck at", 10},
+    [FINDING_FALSE_CRUSH] = {"false_crushes", "Claimed to be crushed, with room to spare, at", 5},
     [FINDING_PENETRATION] = {"penetrations", "Ended a step inside the level at", 5},
     [FINDING_CROSSING] = {"crossings", "Passed through the level at", 5},
 };
@@ -34,7 +35,8 @@ static void add_place(findings *found, finding_kind kind, const finding *fresh) 
 
 void findings_add(findings *found, uint32_t character, uint32_t tick, amble_vec3 foot,
                   const workload_verdict *verdict) {
-    const bool happened[FINDING_KINDS] = {verdict->flickered, verdict->fell_out, verdict->stuck,
+    const bool happened[FINDING_KINDS] = {verdict->flickered,  verdict->fell_out,
+                                          verdict->stuck,      verdict->false_crush,
                                           verdict->penetrated, verdict->crossed};
     for (finding_kind kind = 0; kind < FINDING_KINDS; kind++) {
         if (happened[kind]) {

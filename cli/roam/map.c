@@ -15,6 +15,7 @@ static const struct marker {
     const char *meaning;
 } markers[FINDING_KINDS] = {[FINDING_FELL_OUT] = {0xf08a0c, "fell out"},
                             [FINDING_STUCK] = {0x9333ea, "stuck"},
+                            [FINDING_FALSE_CRUSH] = {0x0d9488, "false crush"},
                             [FINDING_PENETRATION] = {0xe11d2e, "overlap"},
                             [FINDING_CROSSING] = {COLOR_INK, "crossing"}};
 
@@ -169,15 +170,19 @@ static void draw_margins(map *chart, const char *level_path, const crowd *herd, 
     const uint32_t characters = herd->def.work.character_count;
     char text[120];
     (void)snprintf(text, sizeof text, "%u character%s for %g s, seen from above", characters,
-                   characters == 1 ? "" : "s", (double)herd->tick / WORKLOAD_TICK_RATE);
+                   characters == 1 ? "" : "s", (double)herd->tick / herd->def.work.tick_rate);
     page_write_heading(sheet, level_path, text);
     (void)snprintf(text, sizeof text, "%zu of the paths", paths);
     page_add_key(sheet, COLOR_PATH, 24, text);
     const workload_tally tally = workload_get_tally(herd->work);
-    const uint64_t totals[FINDING_KINDS] = {tally.flickers, tally.fell_out, tally.stuck,
+    const uint64_t totals[FINDING_KINDS] = {tally.flickers,     tally.fell_out,
+                                            tally.stuck,        tally.false_crushes,
                                             tally.penetrations, tally.crossings};
-    const finding_kind end = herd->def.work.check ? FINDING_KINDS : FINDING_PENETRATION;
+    const finding_kind end = herd->def.work.check ? FINDING_KINDS : FINDING_FALSE_CRUSH;
     for (finding_kind kind = FINDING_FELL_OUT; kind < end; kind++) {
+        if (kind == FINDING_FALSE_CRUSH && totals[kind] == 0) {
+            continue;
+        }
         (void)snprintf(text, sizeof text, "%s: %.0f", markers[kind].meaning, (double)totals[kind]);
         page_add_key(sheet, markers[kind].paint, 0, text);
     }

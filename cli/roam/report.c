@@ -24,9 +24,14 @@ static json_t *describe(const figures *result, const crowd *herd) {
         (json_int_t)tally->stuck, "fell_out", (json_int_t)tally->fell_out, "flickers",
         (json_int_t)tally->flickers, "mean_speed", json_output_number(tally->mean_speed), "places",
         findings_describe(herd->found));
+    json_object_set_new(object, "crushes", json_integer((json_int_t)tally->crushes));
+    json_object_set_new(object, "false_crushes", json_integer((json_int_t)tally->false_crushes));
+    json_object_set_new(object, "deepest_pinch", json_output_number(tally->deepest_pinch));
     if (!result->checked) {
         /* Zero would claim that none were found. */
         json_object_set(object, "penetrations", json_null());
+        json_object_set(object, "false_crushes", json_null());
+        json_object_set(object, "deepest_pinch", json_null());
         json_object_set(object, "crossings", json_null());
         json_object_set(object, "deepest_overlap", json_null());
     }
@@ -42,6 +47,12 @@ static void print_figures(const figures *result, const crowd *herd, FILE *out) {
         fprintf(out, "  penetrations  %" PRIu64 " over 1 mm; the deepest overlap is %.3f mm\n",
                 tally->penetrations, 1000 * tally->deepest_overlap);
         fprintf(out, "  crossings     %" PRIu64 "\n", tally->crossings);
+        if (tally->crushes > 0 || voyage_moves(&herd->def.course)) {
+            fprintf(out,
+                    "  crushes       %" PRIu64 " steps, %" PRIu64
+                    " of them false; the deepest pinch is %.3f mm\n",
+                    tally->crushes, tally->false_crushes, 1000 * tally->deepest_pinch);
+        }
     } else {
         fputs("  penetrations and crossings were not checked\n", out);
     }
@@ -70,7 +81,7 @@ bool roam_report(const char *level_path, const level *mesh, const crowd *herd, c
     fprintf(out->results, "%s: %u triangles; %u character%s, %g m in radius and %g m high; %g s\n",
             level_path, mesh->triangle_count, def->character_count,
             def->character_count == 1 ? "" : "s", def->radius, def->height,
-            (double)herd->tick / WORKLOAD_TICK_RATE);
+            (double)herd->tick / def->tick_rate);
     print_figures(&result, herd, out->results);
     findings_print(herd->found, mesh, out->results);
     if (out->picture_path) {

@@ -66,7 +66,7 @@ static double roam_level(rig *r, const char *name, uint32_t threads) {
     run->pool = pool;
 
     problem error;
-    const workload_def def = {1, WALKERS, RADIUS, HEIGHT, true};
+    const workload_def def = {1, WALKERS, RADIUS, HEIGHT, true, WORKLOAD_TICK_RATE};
     EXPECT(level_load(path, NULL, &run->mesh, &error));
     EXPECT(workload_create(&run->mesh, &def, &run->work, &error));
     scene_body *body = new_block(r, ZERO, ZERO);

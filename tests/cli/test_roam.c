@@ -85,6 +85,31 @@ static void the_seed_and_collisions_change_the_result_and_threads_do_not(void **
     assert_string_not_equal(hashes[0], hashes[4]);
 }
 
+static void a_sailing_floor_is_walked_as_one_at_rest(void **state) {
+    (void)state;
+    write_room(200, false);
+    const char *const run = "amble roam room.obj --characters 10 --seconds 5 --tick-rate 30 --json";
+    const double at_rest = number_at(parse_output(shell("%s", run)), "mean_speed");
+    const json_t *result = parse_output(shell("%s --sail 40", run));
+    assert_near(number_at(result, "steps"), 10 * 5 * 30, 0);
+    assert_near(number_at(result, "mean_speed"), at_rest, 0.01);
+    assert_near(number_at(result, "crushes"), 0, 0);
+}
+
+static void the_level_moves_about_its_centre_and_the_fallen_come_back_aboard(void **state) {
+    (void)state;
+    write_room(5, false);
+    const char *const run = "amble roam room.obj --characters 8 --seconds 10 --sail 20 --turn 9";
+    const outcome traced = shell("%s --trace -", run);
+    /* A quarter turn about (100, 0, 0) takes the level's origin to (100, 0, 100). */
+    assert_vector(find_row(traced.out, 600, "level").position, 100 + 20 * 10, 0, 100, 1e-4);
+    assert_near(find_row(traced.out, 600, "0").position.x, 100 + 20 * 10, 15);
+    const json_t *result = parse_output(shell("%s --json", run));
+    assert_true(number_at(result, "fell_out") > 4);
+    assert_vector(first_place(result, "fell_out"), 100, 0, 0, 5.5);
+    assert_refused(shell("amble roam room.obj --tick-rate 10000 --seconds 10000"), "limit");
+}
+
 static void real_levels_are_walked_without_a_fault(void **state) {
     (void)state;
     need_test_data();
@@ -105,6 +130,8 @@ int main(void) {
         cmocka_unit_test(falls_are_placed_at_the_edge),
         cmocka_unit_test(a_shaft_traps_everyone),
         cmocka_unit_test(the_seed_and_collisions_change_the_result_and_threads_do_not),
+        cmocka_unit_test(a_sailing_floor_is_walked_as_one_at_rest),
+        cmocka_unit_test(the_level_moves_about_its_centre_and_the_fallen_come_back_aboard),
         cmocka_unit_test(real_levels_are_walked_without_a_fault),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);

@@ -1,4 +1,5 @@
 #include "harness.h"
+#include "levels/voyage.h"
 #include "levels/workload.h"
 
 static level mesh;
@@ -11,7 +12,7 @@ static void add_floor(double x, double y, double width, bool facing_up) {
 }
 
 static void begin(void) {
-    const workload_def def = {7, 1, 0.3, 1.8, true};
+    const workload_def def = {7, 1, 0.3, 1.8, true, WORKLOAD_TICK_RATE};
     problem error;
     assert_true(workload_create(&mesh, &def, &work, &error));
 }
@@ -153,6 +154,72 @@ static void only_a_character_that_gets_nowhere_is_stuck(void **state) {
     end();
 }
 
+/* Two walls across Z, the first at z = 5, and a floor beside them. */
+static void begin_corridor(double width) {
+    add_floor(0, 0, 10, true);
+    for (int side = 0; side < 2; side++) {
+        add_rectangle(&mesh, vector_make(0, 0, 5 + side * width), vector_make(10, 0, 0),
+                      vector_make(0, 9, 0));
+    }
+    begin();
+}
+
+/* A capsule that is upright in the world, at the moment when the level has rolled by 15 degrees,
+ * with its centre at this Z of the level. */
+static workload_verdict stand_in_rolled_level(double z, workload_posture posture) {
+    const voyage course = {.sail = 50, .turn = 10, .roll = 15, .pivot = {5, 0, 5}};
+    const amble_pose pose = voyage_pose(&course, VOYAGE_ROLL_PERIOD / 4);
+    const amble_vec3 up = {0, 1, 0};
+    const amble_vec3 center = voyage_to_world(&pose, vector_make(5, 3, z));
+    const workload_outcome result = {voyage_to_level(&pose, vector_add_scaled(center, up, -0.9)),
+                                     false, false};
+    posture.up = rotation_apply(rotation_inverse(pose.rotation), up);
+    posture.rolls = true;
+    return workload_observe_posture(work, 0, &result, &posture);
+}
+
+/* From the centre, across the corridor. */
+#define LEANING_REACH (0.3 + 0.6 * sin(15 * RADIANS_PER_DEGREE))
+
+static void a_rolled_level_is_checked_against_the_leaning_capsule(void **state) {
+    (void)state;
+    begin_corridor(3);
+    const workload_posture calm = {0};
+    assert_false(stand_in_rolled_level(5 + LEANING_REACH, calm).penetrated);
+    const workload_verdict inside = stand_in_rolled_level(5 + LEANING_REACH - 0.01, calm);
+    assert_true(inside.penetrated && !inside.crossed);
+    assert_near(inside.depth, 0.01, 1e-9);
+    assert_true(stand_in_rolled_level(4, calm).crossed);
+    end();
+}
+
+static void a_crush_is_true_only_without_room(void **state) {
+    (void)state;
+    const workload_posture crushed = {.crushed = true};
+    begin_corridor(2 * LEANING_REACH - 0.02);
+    workload_verdict verdict = stand_in_rolled_level(5 + LEANING_REACH - 0.01, crushed);
+    assert_true(verdict.pinched && !verdict.false_crush && !verdict.penetrated);
+    assert_near(workload_get_tally(work).deepest_pinch, 0.01, 1e-6);
+    assert_true(stand_in_rolled_level(5 + LEANING_REACH - 0.01, (workload_posture){0}).penetrated);
+    end();
+
+    begin_corridor(2 * LEANING_REACH + 0.015);
+    verdict = stand_in_rolled_level(5 + LEANING_REACH - 0.03, crushed);
+    assert_true(verdict.false_crush && verdict.penetrated);
+    end();
+
+    /* Between a wall and a neighbour that overlaps it by 5 cm. */
+    begin_corridor(3);
+    const workload_outcome result = {{5, 1, 5.3}, false, false};
+    const amble_vec3 neighbour = {5, 1, 5.85};
+    workload_posture posture = {.up = {0, 1, 0}, .crushed = true, .other_feet = &neighbour};
+    assert_true(workload_observe_posture(work, 0, &result, &posture).false_crush);
+    posture.other_count = 1;
+    verdict = workload_observe_posture(work, 0, &result, &posture);
+    assert_true(!verdict.false_crush && !verdict.pinched);
+    end();
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(starts_go_by_area_whatever_the_winding),
@@ -162,6 +229,8 @@ int main(void) {
         cmocka_unit_test(overlaps_crossings_and_falls_are_found),
         cmocka_unit_test(a_flicker_is_one_to_three_ticks_without_a_jump),
         cmocka_unit_test(only_a_character_that_gets_nowhere_is_stuck),
+        cmocka_unit_test(a_rolled_level_is_checked_against_the_leaning_capsule),
+        cmocka_unit_test(a_crush_is_true_only_without_room),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }
