@@ -10,7 +10,7 @@ double read_clock(void) {
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-static amble_pose pose_at(const crowd *herd, double tick) {
+static amble_pose level_pose_in(const crowd *herd, double tick) {
     return voyage_pose(&herd->def.course, tick / herd->def.work.tick_rate);
 }
 
@@ -18,14 +18,14 @@ static amble_result move_level(crowd *herd, uint32_t tick) {
     if (!voyage_moves(&herd->def.course)) {
         return AMBLE_OK;
     }
-    herd->level_pose = pose_at(herd, tick);
+    herd->level_pose = level_pose_in(herd, tick);
     return amble_body_move(herd->world, herd->level_body, herd->level_pose.position,
                            herd->level_pose.rotation);
 }
 
 /* A level that moves comes from where it was a tick ago, so that it is under way from the start. */
 static bool create_level(crowd *herd, const level *mesh, problem *error) {
-    herd->level_pose = pose_at(herd, -1);
+    herd->level_pose = level_pose_in(herd, -1);
     amble_body_def body;
     amble_body_def_init(&body, sizeof body);
     const bool moves = voyage_moves(&herd->def.course);
@@ -86,7 +86,7 @@ static amble_result embark(crowd *herd, uint32_t character) {
         /* A leaning level may have had no room at the start itself. */
         const amble_character_state state = state_in_level(herd, read_state(herd, character));
         workload_place_tilted(herd->work, character, state.position, state.up);
-        const amble_pose before = pose_at(herd, herd->tick - 1.0);
+        const amble_pose before = level_pose_in(herd, herd->tick - 1.0);
         velocity = vector_scale(vector_subtract(voyage_to_world(&herd->level_pose, state.position),
                                                 voyage_to_world(&before, state.position)),
                                 herd->def.work.tick_rate);
