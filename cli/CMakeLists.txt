@@ -3,21 +3,29 @@ pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET GLOBAL assimp)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
 pkg_check_modules(STB REQUIRED IMPORTED_TARGET GLOBAL stb)
 pkg_check_modules(DRACO IMPORTED_TARGET GLOBAL draco)
+find_package(meshoptimizer REQUIRED)
 
 # Level files and the roam workload, which the benchmark and the soak test share with the tool.
 add_library(amble_levels STATIC
   levels/advice.c
-  levels/assimp.c
+  levels/assimp/completeness.c
+  levels/assimp/fbx.c
+  levels/assimp/isolation.c
+  levels/assimp/read.c
   levels/checker.c
   levels/distance.c
   levels/gltf/accessor.c
   levels/gltf/document.c
+  levels/gltf/meshopt.c
   levels/gltf/nodes.c
   levels/gltf/primitive.c
+  levels/gltf/skin.c
   levels/level.c
   levels/load.c
   levels/obj.c
   levels/placement.c
+  levels/ply/body.c
+  levels/ply/header.c
   levels/polygon.c
   levels/squeeze.c
   levels/starts.c
@@ -28,7 +36,8 @@ add_library(amble_levels STATIC
   support/problem.c)
 amble_configure_target(amble_levels)
 target_include_directories(amble_levels PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR})
-target_link_libraries(amble_levels PUBLIC amble::amble PkgConfig::JANSSON PRIVATE PkgConfig::ASSIMP)
+target_link_libraries(amble_levels PUBLIC amble::amble PkgConfig::JANSSON
+  PRIVATE PkgConfig::ASSIMP meshoptimizer::meshoptimizer)
 if(DRACO_FOUND)
   target_sources(amble_levels PRIVATE levels/gltf/draco.cpp)
   target_compile_definitions(amble_levels PUBLIC AMBLE_WITH_DRACO)

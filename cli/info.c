@@ -27,7 +27,7 @@ static json_t *describe(const level *mesh) {
 }
 
 int info_command(int argc, char **argv) {
-    level_options reading = {.scale = 1};
+    level_options reading = {.up = UP_NOT_GIVEN};
     bool json = false;
     const option options[] = {
         scale_option(&reading),

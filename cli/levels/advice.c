@@ -55,7 +55,7 @@ void level_print_advice(FILE *out, const char *name, const level *mesh) {
     if (survey.looks_z_up) {
         fprintf(out,
                 "amble: %s: hint: it stands on its side. If the file has Z up, use --up z (in a "
-                "scene, \"up\": \"z\"); if that is already set, remove it.\n",
+                "scene, \"up\": \"z\"); if that is already set, use y.\n",
                 name);
     }
     if (mesh->points_and_lines) {

@@ -4,7 +4,6 @@
 
 #include "algebra/vector.h"
 #include "amble/shape.h"
-#include "levels/readers.h"
 #include "support/array.h"
 
 static amble_vec3 get_vertex(const level *mesh, uint32_t vertex) {
@@ -23,6 +22,11 @@ bool level_check_triangle_count(double count, problem *error) {
            PROBLEM(error, "more triangles than the limit of %d", LEVEL_MAX_TRIANGLES);
 }
 
+bool level_check_vertex_count(double count, problem *error) {
+    return count <= LEVEL_MAX_VERTICES ||
+           PROBLEM(error, "more vertices than the limit of %d", LEVEL_MAX_VERTICES);
+}
+
 bool level_add_vertex(level *mesh, amble_vec3 position, problem *error) {
     const double limit = AMBLE_MAX_SHAPE_COORDINATE;
     if (!isfinite(position.x) || !isfinite(position.y) || !isfinite(position.z)) {
@@ -34,8 +38,8 @@ bool level_add_vertex(level *mesh, amble_vec3 position, problem *error) {
                        "if the file is not in metres, give it a scale",
                        position.x, position.y, position.z, limit);
     }
-    if (mesh->vertex_count >= LEVEL_MAX_VERTICES) {
-        return PROBLEM(error, "more vertices than the limit of %d", LEVEL_MAX_VERTICES);
+    if (!level_check_vertex_count(mesh->vertex_count + 1, error)) {
+        return false;
     }
     float *vertices = array_reserve(mesh->vertices, &mesh->vertex_capacity, mesh->vertex_count + 1,
                                     3 * sizeof *vertices);

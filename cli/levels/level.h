@@ -23,14 +23,21 @@ typedef struct level {
     size_t vertex_capacity, triangle_capacity;
 } level;
 
+/* With Z up, the file's (x, y, z) becomes (x, z, -y). */
+typedef enum level_up { LEVEL_UP_DECLARED, LEVEL_UP_Y, LEVEL_UP_Z } level_up;
+
+/* All zeros takes what the file declares, or else metres and Y up. */
 typedef struct level_units {
     double scale; /* metres in one of the file's units */
-    bool z_up;    /* the file's (x, y, z) becomes (x, z, -y) */
+    level_up up;
 } level_units;
 
-/* Null units mean metres and Y up. Equal vertices are joined. A failure leaves `result` empty. */
+/* Null units are all zeros. Equal vertices are joined. A failure leaves `result` empty. */
 bool level_load(const char *path, const level_units *units, level *result, problem *error);
 void level_free(level *mesh);
+
+bool level_check_triangle_count(double count, problem *error);
+bool level_check_vertex_count(double count, problem *error);
 
 bool level_add_vertex(level *mesh, amble_vec3 position, problem *error);
 bool level_add_face(level *mesh, uint32_t a, uint32_t b, uint32_t c, problem *error);

@@ -6,17 +6,10 @@
 #include "support/array.h"
 #include "support/random.h"
 
-static placement place_root(const level_units *units) {
-    const double scale = units ? units->scale : 1;
-    if (units && units->z_up) {
-        return (placement){{{scale, 0, 0}, {0, 0, -scale}, {0, scale, 0}}, {0, 0, 0}};
-    }
-    return (placement){{{scale, 0, 0}, {0, scale, 0}, {0, 0, scale}}, {0, 0, 0}};
-}
-
-static bool read_contents(const char *path, input_file *file, const placement *root, level *mesh,
+static bool read_contents(const char *path, input_file *file, level_units units, level *mesh,
                           problem *error) {
     const char *extension = path_extension(path);
+    const placement root = placement_from_units(units);
     const bool marked = input_file_has_byte_order_mark(file);
     if (!input_file_make_utf8(file, error)) {
         return false;
@@ -29,16 +22,19 @@ static bool read_contents(const char *path, input_file *file, const placement *r
     }
     if (strncmp(file->bytes, "glTF", 4) == 0 || strcasecmp(extension, "gltf") == 0 ||
         strcasecmp(extension, "glb") == 0) {
-        return gltf_read(path, file, root, mesh, error);
+        return gltf_read(path, file, &root, mesh, error);
     }
     if (strcasecmp(extension, "obj") == 0) {
-        return obj_read(file, root, mesh, error);
+        return obj_read(file, &root, mesh, error);
+    }
+    if (strcasecmp(extension, "ply") == 0) {
+        return ply_read(file, &root, mesh, error);
     }
     if (!assimp_knows_extension(extension)) {
         return PROBLEM(error, "the name does not end in a level format, such as .obj, .glb, "
                               ".gltf, .fbx, .dae, .stl or .ply");
     }
-    return assimp_read(path, marked ? file : NULL, root, mesh, error);
+    return assimp_read(path, file, marked, units, mesh, error);
 }
 
 static size_t hash_vertex(const float *vertex) {
@@ -82,10 +78,9 @@ static bool join_vertices(level *mesh, problem *error) {
 
 bool level_load(const char *path, const level_units *units, level *result, problem *error) {
     *result = (level){0};
-    const placement root = place_root(units);
     input_file file;
     bool done = input_file_read(path, LEVEL_MAX_FILE_SIZE, &file, error) &&
-                read_contents(path, &file, &root, result, error);
+                read_contents(path, &file, units ? *units : (level_units){0}, result, error);
     free(file.bytes);
     if (done && result->triangle_count == 0) {
         done = PROBLEM(error, "it has no triangles%s",

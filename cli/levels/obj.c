@@ -36,8 +36,8 @@ static bool read_coordinate(char **rest, double *value, problem *error) {
 }
 
 static bool read_vertex(obj_reader *state, char **rest) {
-    if (state->vertex_count == (size_t)LEVEL_MAX_VERTICES) {
-        return PROBLEM(state->error, "more vertices than the limit of %d", LEVEL_MAX_VERTICES);
+    if (!level_check_vertex_count((double)state->vertex_count + 1, state->error)) {
+        return false;
     }
     amble_vec3 *vertices = array_reserve(state->vertices, &state->vertex_capacity,
                                          state->vertex_count + 1, sizeof *vertices);

@@ -106,7 +106,7 @@ static int perform(roam *job) {
 
 int roam_command(int argc, char **argv) {
     roam job = {
-        .reading.scale = 1,
+        .reading.up = UP_NOT_GIVEN,
         .characters = 256,
         .threads = 1,
         .seconds = 60,

@@ -128,8 +128,13 @@ static bool read_root(scene_reader *reader, field root) {
 }
 
 bool scene_parse(const char *text, size_t size, const char *path, scene *result, problem *error) {
+    static const json_list_limit lists[] = {
+        {"bodies", SCENE_MAX_BODIES},       {"characters", SCENE_MAX_CHARACTERS},
+        {"input", SCENE_MAX_INPUTS},        {"hull", AMBLE_MAX_HULL_POINTS},
+        {"triangles", LEVEL_MAX_TRIANGLES}, {NULL, 0}};
     *result = (scene){0};
-    json_t *root = json_text_parse(text, size, JSON_REJECT_DUPLICATES, SCENE_MAX_NESTING, error);
+    json_t *root = json_text_parse(text, size, JSON_REJECT_DUPLICATES,
+                                   (json_limits){SCENE_MAX_NESTING, lists}, error);
     scene_reader reader = {result, path, json_object(), json_object(), 0};
     const bool done = root &&
                       ((reader.traced_names && reader.mesh_users) || OUT_OF_MEMORY(error)) &&

@@ -166,22 +166,24 @@ static bool load_level(const shape_job *job, const char *name, const level_units
 static bool read_level_file(const shape_job *job, scene_shape *shape) {
     static const char *const axes[] = {"y", "z", NULL};
     const char *name = "";
-    double scale = 1;
-    uint32_t up = 0;
+    const field up_place = field_member(job->object, "up");
+    double scale = 0;
+    uint32_t axis = 0;
     if (!field_read_text(job->place, &name) ||
         !field_read_positive(field_member(job->object, "scale"), 1e6, &scale) ||
-        !field_read_word(field_member(job->object, "up"), axes, &up) ||
+        !field_read_word(up_place, axes, &axis) ||
         !field_read_bool(field_member(job->object, "one_sided"), &shape->one_sided)) {
         return false;
     }
+    const level_up up = !up_place.value ? LEVEL_UP_DECLARED : axis == 1 ? LEVEL_UP_Z : LEVEL_UP_Y;
     char key[PATH_MAX + 64];
-    (void)snprintf(key, sizeof key, "%a %u %d %s", scale, up, shape->one_sided, name);
+    (void)snprintf(key, sizeof key, "%a %u %d %s", scale, (unsigned)up, shape->one_sided, name);
     const json_t *first_user = json_object_get(job->reader->mesh_users, key);
     if (first_user) {
         *shape = job->reader->script->bodies[json_integer_value(first_user)].shape;
         return true;
     }
-    const level_units units = {scale, up == 1};
+    const level_units units = {scale, up};
     return load_level(job, name, &units) &&
            (json_object_set_new_nocheck(job->reader->mesh_users, key,
                                         json_integer(shape->first_user)) == 0 ||

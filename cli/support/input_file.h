@@ -17,6 +17,14 @@ bool input_file_has_byte_order_mark(const input_file *file);
 /* Drops a byte-order mark, and turns UTF-16 into UTF-8. */
 bool input_file_make_utf8(input_file *file, problem *error);
 
+static inline uint32_t read_little_endian(const unsigned char *bytes, size_t size) {
+    uint32_t value = 0;
+    while (size > 0) {
+        value = value << 8U | bytes[--size];
+    }
+    return value;
+}
+
 /* What follows the last dot of the file's name, or "". */
 const char *path_extension(const char *path);
 

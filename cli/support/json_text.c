@@ -2,25 +2,64 @@
 
 #include <string.h>
 
-static bool check_nesting(const char *text, size_t size, int max_nesting, problem *error) {
+#include "support/array.h"
+
+/* An array or object that has not closed yet. */
+typedef struct open_value {
+    const json_list_limit *limit; /* null for most */
+    size_t commas, line;
+} open_value;
+
+static const json_list_limit *find_limit(const json_list_limit *limits, const char *key,
+                                         size_t length) {
+    for (; limits && limits->key; limits++) {
+        if (strlen(limits->key) == length && memcmp(limits->key, key, length) == 0) {
+            return limits;
+        }
+    }
+    return NULL;
+}
+
+static bool check_length(const open_value *list, problem *error) {
+    return !list->limit || list->commas < list->limit->most ||
+           PROBLEM(error, "line %zu: %s: %zu items are more than the limit of %zu", list->line,
+                   list->limit->key, list->commas + 1, list->limit->most);
+}
+
+/* Before the tree is built, since that takes up to a hundred times the memory of the text. */
+static bool check_limits(const char *text, size_t size, const json_limits *limits, open_value *open,
+                         problem *error) {
     int depth = 0;
     size_t line = 1;
-    bool quoted = false;
+    const char *quoted = NULL;           /* where the string that has not closed yet starts */
+    const json_list_limit *named = NULL; /* by the latest string */
     for (size_t at = 0; at < size; at++) {
         const char letter = text[at];
         line += letter == '\n';
         if (letter == '"') {
-            quoted = !quoted;
+            named = quoted ? find_limit(limits->lists, quoted, (size_t)(text + at - quoted)) : NULL;
+            quoted = quoted ? NULL : text + at + 1;
         } else if (quoted) {
             at += letter == '\\';
-        } else if (letter == ']' || letter == '}') {
-            depth--;
-        } else if ((letter == '[' || letter == '{') && ++depth > max_nesting) {
-            return PROBLEM(error, "line %zu: nested deeper than the limit of %d", line,
-                           max_nesting);
+        } else if (letter == ',') {
+            open[depth].commas++;
+            named = NULL;
+        } else if ((letter == ']' || letter == '}') && depth > 0) {
+            if (!check_length(&open[depth--], error)) {
+                return false;
+            }
+        } else if (letter == '[' || letter == '{') {
+            if (depth == limits->nesting) {
+                return PROBLEM(error, "line %zu: nested deeper than the limit of %d", line, depth);
+            }
+            open[++depth] = (open_value){letter == '[' ? named : NULL, 0, line};
+            named = NULL;
         }
     }
-    return true;
+    while (depth > 0 && check_length(&open[depth], error)) {
+        depth--;
+    }
+    return depth == 0;
 }
 
 static bool follows_comma(const char *text, size_t at) {
@@ -55,9 +94,13 @@ static const char *advise(const char *text, size_t size, size_t end) {
     return "";
 }
 
-json_t *json_text_parse(const char *text, size_t size, size_t flags, int max_nesting,
+json_t *json_text_parse(const char *text, size_t size, size_t flags, json_limits limits,
                         problem *error) {
-    if (!check_nesting(text, size, max_nesting, error)) {
+    open_value *open = array_create((size_t)limits.nesting + 1, sizeof *open);
+    const bool within =
+        open ? check_limits(text, size, &limits, open, error) : OUT_OF_MEMORY(error);
+    free(open);
+    if (!within) {
         return NULL;
     }
     json_error_t fault = {0};

@@ -6,8 +6,18 @@
 
 #include "support/problem.h"
 
+typedef struct json_list_limit {
+    const char *key; /* at any depth */
+    size_t most;     /* items */
+} json_list_limit;
+
+typedef struct json_limits {
+    int nesting;                  /* arrays and objects within one another */
+    const json_list_limit *lists; /* ends in a null key; may be null */
+} json_limits;
+
 /* Every number becomes a real. A failure gives null, and a message that starts with the line. */
-json_t *json_text_parse(const char *text, size_t size, size_t flags, int max_nesting,
+json_t *json_text_parse(const char *text, size_t size, size_t flags, json_limits limits,
                         problem *error);
 
 #endif

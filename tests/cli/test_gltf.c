@@ -42,13 +42,74 @@ static void instances_are_placed_within_their_node(void **state) {
     level_free(&mesh);
 }
 
+/* The same triangle under a node that would shrink it. Its corners follow the first joint, the
+ * second, and both equally; the second was bound 5 m along x. */
+static void write_skinned(const char *joint_nodes, const char *skin) {
+    const struct {
+        float corners[9], weights[12], inverse_binds[32];
+        unsigned char joints[12];
+    } data = {{0, 0, 0, 0, 0, 1, 1, 0, 0},
+              {1, 0, 0, 0, 0, 1, 0, 0, 0.5F, 0.5F, 0, 0},
+              {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0,  0, 0, 1,
+               1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -5, 0, 0, 1},
+              {0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0}};
+    write_bytes("skin.bin", &data, sizeof data);
+    write_json(
+        "skin.gltf",
+        "{'asset':{'version':'2.0'},'scenes':[{'nodes':[0,1]}],'skins':[%s],"
+        "'nodes':[{'mesh':0,'skin':0,'scale':[0.01,0.01,0.01],'translation':[9,9,9]},%s],"
+        "'meshes':[{'primitives':[{'attributes':{'POSITION':0,'WEIGHTS_0':1,'JOINTS_0':3}}]}],"
+        "'buffers':[{'uri':'skin.bin'}],'bufferViews':[{'buffer':0,'byteLength':224}],"
+        "'accessors':[{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3'},"
+        "{'bufferView':0,'byteOffset':36,'componentType':5126,'count':3,'type':'VEC4'},"
+        "{'bufferView':0,'byteOffset':84,'componentType':5126,'count':2,'type':'MAT4'},"
+        "{'bufferView':0,'byteOffset':212,'componentType':5121,'count':3,'type':'VEC4'}]}",
+        skin, joint_nodes);
+}
+
+static void a_skinned_mesh_follows_its_joints_and_not_its_node(void **state) {
+    (void)state;
+    const char *const bound = "{'joints':[1,2],'inverseBindMatrices':2}";
+    const struct {
+        const char *nodes, *skin;
+        amble_vec3 corners[3];
+    } cases[] = {
+        {"{'children':[2]},{}", "{'joints':[1,2]}", {{0, 0, 0}, {0, 0, 2}, {2, 0, 0}}},
+        {"{'children':[2]},{'translation':[5,0,0]}", bound, {{0, 0, 0}, {0, 0, 2}, {2, 0, 0}}},
+        {"{'children':[2],'translation':[0,1,0]},{'translation':[5,2,0]}",
+         bound,
+         {{0, 2, 0}, {0, 6, 2}, {2, 4, 0}}},
+        {"{'children':[2],'scale':[-1,1,1]},{'translation':[5,0,0]}",
+         bound,
+         {{0, 0, 0}, {-2, 0, 0}, {0, 0, 2}}},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        write_skinned(cases[i].nodes, cases[i].skin);
+        level mesh;
+        problem error;
+        assert_true(level_load("skin.gltf", &(level_units){.scale = 2}, &mesh, &error));
+        amble_vec3 corners[3];
+        level_get_triangle(&mesh, 0, corners);
+        for (size_t corner = 0; corner < 3; corner++) {
+            assert_near(vector_distance(corners[corner], cases[i].corners[corner]), 0, 1e-6);
+        }
+        level_free(&mesh);
+    }
+    write_skinned("{}", "{'joints':[1]}");
+    assert_level_refused("skin.gltf", "its skin has no joint 1");
+    write_skinned("{}", "{'joints':[1,7]}");
+    assert_level_refused("skin.gltf", "nodes[7] does not exist");
+    write_skinned("{}", "{'joints':[1,1,1],'inverseBindMatrices':2}");
+    assert_level_refused("skin.gltf", "fewer inverseBindMatrices");
+}
+
 static void faults_are_named(void **state) {
     (void)state;
     const char *const cases[][3] = {
         {"{'mesh':1}", "", "meshes[1] does not exist"},
         {"{'mesh':0,'children':[0]}", "", "contains itself"},
         {"{'mesh':0,'matrix':[1,0]}", "", "matrix must be 16 numbers"},
-        {"{'mesh':0}", ",'extensionsRequired':['EXT_meshopt_compression']", "uncompressed"},
+        {"{'mesh':0}", ",'extensionsRequired':['EXT_new_compression']", "uncompressed"},
         {"{'mesh':0}", ",'bufferViews':[{'buffer':0,'byteLength':35}]",
          "accessors[0]: it runs past"},
         {"{'mesh':0}", ",'bufferViews':[{'buffer':0,'byteLength':37}]", "runs past its buffer"},
@@ -116,6 +177,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nodes_nest_and_a_mirrored_floor_still_faces_up),
         cmocka_unit_test(instances_are_placed_within_their_node),
+        cmocka_unit_test(a_skinned_mesh_follows_its_joints_and_not_its_node),
         cmocka_unit_test(faults_are_named),
         cmocka_unit_test(khronos_samples_give_their_triangles_and_boxes),
     };

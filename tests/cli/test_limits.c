@@ -71,12 +71,43 @@ static void too_many_triangles_are_refused(void **state) {
     assert_refused(shell_capped("amble info fan.obj"), "line 2: a face has more corners");
 }
 
+static void a_mesh_that_bodies_share_counts_once(void **state) {
+    (void)state;
+    enum { TRIANGLES = 4000 };
+    FILE *file = fopen("strip.obj", "w");
+    assert_non_null(file);
+    for (int i = 0; i < TRIANGLES; i++) {
+        fprintf(file, "v %d 0 0\nv %d 0 1\nv %d.5 0 0\nf -3 -2 -1\n", i, i, i);
+    }
+    assert_int_equal(fclose(file), 0);
+    write_repeated("shared.json", "{\"seconds\":1,\"bodies\":[", "{\"mesh\":\"strip.obj\"},",
+                   LEVEL_MAX_TRIANGLES / TRIANGLES, "{\"mesh\":\"strip.obj\"}]}");
+    assert_near(number_at(parse_output(shell_capped("amble run shared.json --json")), "ticks"), 60,
+                0);
+}
+
+/* As a tree, each of these would be larger than the cap. */
+static void a_long_list_names_its_limit_before_memory_runs_out(void **state) {
+    (void)state;
+    const char *const cases[][3] = {
+        {"{\"bodies\":[", "{}]}",
+         "line 1: bodies: 2500001 items are more than the limit of 100000"},
+        {"{\"characters\" :\n[", "", "line 2: characters: 2500001 items are more than the limit"},
+        {"{\"characters\":[{\"input\":[", "{}]}]}", "limit of 1000000"},
+        {"{\"bodies\":[{\"hull\":[", "{}]}]}", "limit of 65536"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        write_repeated("long.json", cases[i][0], "{},", 2500000, cases[i][1]);
+        assert_refused(shell_capped("ulimit -t 1; amble run long.json"), cases[i][2]);
+    }
+}
+
 static void memory_running_out_is_an_error_and_not_a_crash(void **state) {
     (void)state;
-    write_repeated("wide.json", "{\"seconds\":1,\"bodies\":[", "{},", 2500000, "{}]}");
+    write_repeated("wide.json", "{\"seconds\":1,\"extra\":[", "{},", 2500000, "{}]}");
     const outcome result = shell_capped("amble run wide.json");
     assert_refused(result, "wide.json: ");
-    assert_true(strstr(result.err, "out of memory") || strstr(result.err, "limit of 100000"));
+    assert_true(strstr(result.err, "out of memory") || strstr(result.err, "unknown key"));
 }
 
 /* A cost that grew with the square of these sizes would be far beyond the cap. */
@@ -100,6 +131,8 @@ int main(void) {
         cmocka_unit_test(deep_nesting_is_refused),
         cmocka_unit_test(too_many_ticks_or_characters_are_refused),
         cmocka_unit_test(too_many_triangles_are_refused),
+        cmocka_unit_test(a_mesh_that_bodies_share_counts_once),
+        cmocka_unit_test(a_long_list_names_its_limit_before_memory_runs_out),
         cmocka_unit_test(memory_running_out_is_an_error_and_not_a_crash),
         cmocka_unit_test(large_input_below_the_limits_runs),
     };

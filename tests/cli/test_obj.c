@@ -1,4 +1,4 @@
-/* OBJ, and the formats that Assimp reads alone. */
+/* OBJ, and what all level formats share. */
 #include "harness.h"
 #include "levels/advice.h"
 
@@ -142,12 +142,12 @@ static void authored_levels_match_their_plain_copies(void **state) {
         level_units units;
         uint32_t triangles;
     } cases[] = {
-        {"ahoy_playground", "glb", {1, false}, 1140},
-        {"box3d_hillside", "obj", {0.01, true}, 2654},
-        {"bvhecctrl_course", "glb", {1, false}, 2020},
-        {"recast_nav_test", "obj", {0.25, false}, 1612},
+        {"ahoy_playground", "glb", {1, LEVEL_UP_Y}, 1140},
+        {"box3d_hillside", "obj", {0.01, LEVEL_UP_Z}, 2654},
+        {"bvhecctrl_course", "glb", {1, LEVEL_UP_Y}, 2020},
+        {"recast_nav_test", "obj", {0.25, LEVEL_UP_Y}, 1612},
 #ifdef AMBLE_WITH_DRACO
-        {"desert_track", "glb", {1, false}, 120720},
+        {"desert_track", "glb", {1, LEVEL_UP_Y}, 120720},
 #endif
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

@@ -1,8 +1,9 @@
-/* Feeds arbitrary bytes to the OBJ and glTF readers. */
+/* Feeds arbitrary bytes to the OBJ, PLY and glTF readers, and to the checks made before Assimp. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "levels/assimp/completeness.h"
 #include "levels/readers.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -13,13 +14,22 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         return 0;
     }
     memcpy(file.bytes, data, size);
-    const placement root = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {0, 0, 0}};
+    const placement root = PLACEMENT_IDENTITY;
     level mesh = {0};
     problem error = {""};
-    const bool done = input_file_make_utf8(&file, &error) &&
-                      (file.bytes[0] == '{' || strncmp(file.bytes, "glTF", 4) == 0
-                           ? gltf_read(NULL, &file, &root, &mesh, &error)
-                           : obj_read(&file, &root, &mesh, &error));
+    const char *const checked[] = {"stl", "off", "dxf"};
+    for (size_t i = 0; i < sizeof checked / sizeof *checked; i++) {
+        problem cause = {""};
+        if (!check_completeness(checked[i], &file, &cause) && cause.message[0] == '\0') {
+            abort();
+        }
+    }
+    const bool done =
+        input_file_make_utf8(&file, &error) &&
+        (file.bytes[0] == '{' || strncmp(file.bytes, "glTF", 4) == 0
+             ? gltf_read(NULL, &file, &root, &mesh, &error)
+         : strncmp(file.bytes, "ply", 3) == 0 ? ply_read(&file, &root, &mesh, &error)
+                                              : obj_read(&file, &root, &mesh, &error));
     bool sound = done || error.message[0] != '\0';
     for (size_t i = 0; i < 3 * (size_t)mesh.triangle_count; i++) {
         sound = sound && mesh.indices[i] < mesh.vertex_count &&

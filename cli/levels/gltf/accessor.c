@@ -50,7 +50,7 @@ static bool open_sparse(gltf_document *document, const json_t *sparse, gltf_acce
 }
 
 static bool open_parts(gltf_document *document, const json_t *object, gltf_accessor *accessor) {
-    static const char *const shapes[] = {"", "SCALAR", "VEC2", "VEC3", "VEC4"};
+    static const char *const shapes[] = {"", "SCALAR", "VEC2", "VEC3", "VEC4", [16] = "MAT4"};
     const char *shape = json_string_value(json_object_get(object, "type"));
     if (!shape || strcmp(shape, shapes[accessor->width]) != 0) {
         return PROBLEM(document->error, "its type must be %s", shapes[accessor->width]);
@@ -71,6 +71,12 @@ bool gltf_accessor_open(gltf_document *document, const json_t *index, size_t wid
     return gltf_look_up(document, "accessors", index, &object) &&
            (open_parts(document, object, accessor) ||
             PROBLEM_IN(document->error, "accessors[%.0f]", json_number_value(index)));
+}
+
+gltf_accessor gltf_accessor_of_floats(const float *numbers, size_t count, size_t width) {
+    const gltf_array values = {(const unsigned char *)numbers, width * sizeof *numbers, TYPE_FLOAT,
+                               sizeof *numbers};
+    return (gltf_accessor){.count = count, .width = width, .values = values};
 }
 
 bool gltf_accessor_check_data(const gltf_accessor *accessor, problem *error) {

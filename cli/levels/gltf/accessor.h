@@ -23,6 +23,8 @@ typedef struct gltf_accessor {
 bool gltf_accessor_open(gltf_document *document, const json_t *index, size_t width,
                         gltf_accessor *accessor);
 
+gltf_accessor gltf_accessor_of_floats(const float *numbers, size_t count, size_t width);
+
 /* glTF lets an accessor have no data and mean zeros. For geometry, that is only ever a sign that
  * an extension holds the data. */
 bool gltf_accessor_check_data(const gltf_accessor *accessor, problem *error);

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "levels/gltf/meshopt.h"
 #include "levels/level.h"
 #include "support/array.h"
 #include "support/json_text.h"
@@ -44,6 +45,8 @@ static bool split_glb(gltf_document *document, gltf_bytes *text) {
 static bool can_honour(const char *extension) {
     static const char *const known_or_cosmetic[] = {"KHR_draco_mesh_compression",
                                                     "KHR_mesh_quantization",
+                                                    "EXT_meshopt_compression",
+                                                    "KHR_meshopt_compression",
                                                     "EXT_mesh_gpu_instancing",
                                                     "_materials_",
                                                     "_texture_",
@@ -58,7 +61,7 @@ static bool can_honour(const char *extension) {
     return false;
 }
 
-static bool check_requirements(const gltf_document *document) {
+static bool check_requirements(gltf_document *document) {
     const json_t *asset = json_object_get(document->root, "asset");
     const char *version = json_string_value(json_object_get(asset, "version"));
     if (!version || version[0] != '2') {
@@ -67,10 +70,14 @@ static bool check_requirements(const gltf_document *document) {
     const json_t *required = json_object_get(document->root, "extensionsRequired");
     for (size_t i = 0; i < json_array_size(required); i++) {
         const char *name = json_string_value(json_array_get(required, i));
+        /* Its data may be too new to decode, so a plain copy is preferred where there is one. */
+        if (name && strcmp(name, "KHR_meshopt_compression") == 0) {
+            document->meshopt_extension = name;
+        }
         if (name && !can_honour(name)) {
             return PROBLEM(document->error,
                            "it needs the extension %.80s, which cannot be read; export it again "
-                           "without that, uncompressed or with Draco",
+                           "without that, uncompressed or with Draco or meshopt",
                            name);
         }
     }
@@ -78,22 +85,28 @@ static bool check_requirements(const gltf_document *document) {
 }
 
 bool gltf_open(gltf_document *document, const char *path, const input_file *file, problem *error) {
-    *document = (gltf_document){.path = path, .bytes_read = file->size, .error = error};
+    *document = (gltf_document){.path = path,
+                                .meshopt_extension = "EXT_meshopt_compression",
+                                .bytes_read = file->size,
+                                .error = error};
     gltf_bytes text = {(const unsigned char *)file->bytes, file->size};
     if (strncmp(file->bytes, "glTF", 4) == 0 && !split_glb(document, &text)) {
         return false;
     }
     document->root = json_text_parse((const char *)text.data, text.size, JSON_ALLOW_NUL,
-                                     LEVEL_MAX_NESTING, error);
+                                     (json_limits){LEVEL_MAX_NESTING, NULL}, error);
     if (!document->root) {
         return PROBLEM_IN(error, "not valid glTF");
     }
     const size_t count = json_array_size(json_object_get(document->root, "buffers"));
     document->buffers = array_create(count, sizeof *document->buffers);
-    if (!document->buffers) {
+    const size_t view_count = json_array_size(json_object_get(document->root, "bufferViews"));
+    document->decoded_views = array_create(view_count, sizeof *document->decoded_views);
+    if (!document->buffers || !document->decoded_views) {
         return OUT_OF_MEMORY(error);
     }
     document->buffer_count = count;
+    document->view_count = view_count;
     return check_requirements(document);
 }
 
@@ -101,7 +114,11 @@ void gltf_close(gltf_document *document) {
     for (size_t i = 0; i < document->buffer_count; i++) {
         free(document->buffers[i].bytes);
     }
+    for (size_t i = 0; i < document->view_count; i++) {
+        free(document->decoded_views[i].bytes);
+    }
     free(document->buffers);
+    free(document->decoded_views);
     json_decref(document->root);
 }
 
@@ -178,6 +195,13 @@ static void decode_percents(char *text) {
     *out = '\0';
 }
 
+bool gltf_count_bytes(gltf_document *document, uint64_t size) {
+    document->bytes_read += size;
+    return document->bytes_read <= LEVEL_MAX_FILE_SIZE ||
+           PROBLEM(document->error, "with its buffers it is over the limit of %ld MiB",
+                   LEVEL_MAX_FILE_SIZE / 1024 / 1024);
+}
+
 static bool read_buffer_file(gltf_document *document, const char *uri, input_file *buffer) {
     if (!document->path || strstr(uri, "://")) {
         return PROBLEM(document->error, "the buffer %.200s is a link; save it beside the file",
@@ -191,10 +215,7 @@ static bool read_buffer_file(gltf_document *document, const char *uri, input_fil
     const bool done = input_file_read(path, LEVEL_MAX_FILE_SIZE, buffer, document->error) ||
                       PROBLEM_IN(document->error, "its buffer %s", path);
     free(path);
-    document->bytes_read += buffer->size;
-    return done && (document->bytes_read <= LEVEL_MAX_FILE_SIZE ||
-                    PROBLEM(document->error, "with its buffers it is over the limit of %ld MiB",
-                            LEVEL_MAX_FILE_SIZE / 1024 / 1024));
+    return done && gltf_count_bytes(document, buffer->size);
 }
 
 static bool get_buffer(gltf_document *document, const json_t *index, gltf_bytes *bytes) {
@@ -217,24 +238,48 @@ static bool get_buffer(gltf_document *document, const json_t *index, gltf_bytes 
     return true;
 }
 
-bool gltf_get_view(gltf_document *document, const json_t *object, gltf_bytes *bytes,
-                   size_t *stride) {
-    json_t *view = NULL;
-    size_t offset = 0;
-    size_t length = 0;
-    size_t skipped = 0;
-    *stride = 0;
-    if (!gltf_look_up(document, "bufferViews", json_object_get(object, "bufferView"), &view) ||
-        !gltf_get_size(document, view, "byteOffset", &offset) ||
-        !gltf_get_size(document, view, "byteLength", &length) ||
-        !gltf_get_size(document, view, "byteStride", stride) ||
-        !gltf_get_size(document, object, "byteOffset", &skipped) ||
-        !get_buffer(document, json_object_get(view, "buffer"), bytes)) {
-        return false;
-    }
-    if (offset > bytes->size || length > bytes->size - offset || skipped > length) {
+static bool narrow(const gltf_document *document, size_t offset, size_t length, gltf_bytes *bytes) {
+    if (offset > bytes->size || length > bytes->size - offset) {
         return PROBLEM(document->error, "a buffer view runs past its buffer; is a file cut short?");
     }
-    *bytes = (gltf_bytes){bytes->data + offset + skipped, length - skipped};
+    *bytes = (gltf_bytes){bytes->data + offset, length};
     return true;
+}
+
+/* The part of a buffer that a view, or its meshopt extension, names. */
+static bool get_range(gltf_document *document, const json_t *object, gltf_bytes *bytes) {
+    size_t offset = 0;
+    size_t length = 0;
+    return gltf_get_size(document, object, "byteOffset", &offset) &&
+           gltf_get_size(document, object, "byteLength", &length) &&
+           get_buffer(document, json_object_get(object, "buffer"), bytes) &&
+           narrow(document, offset, length, bytes);
+}
+
+static bool get_decoded(gltf_document *document, size_t view, const json_t *extension,
+                        gltf_bytes *bytes) {
+    input_file *decoded = &document->decoded_views[view];
+    if (!decoded->bytes && !(get_range(document, extension, bytes) &&
+                             gltf_meshopt_decode(document, extension, *bytes, decoded))) {
+        return PROBLEM_IN(document->error, "bufferViews[%zu]", view);
+    }
+    *bytes = (gltf_bytes){(const unsigned char *)decoded->bytes, decoded->size};
+    return true;
+}
+
+bool gltf_get_view(gltf_document *document, const json_t *object, gltf_bytes *bytes,
+                   size_t *stride) {
+    const json_t *index = json_object_get(object, "bufferView");
+    json_t *view = NULL;
+    size_t skipped = 0;
+    *stride = 0;
+    if (!gltf_look_up(document, "bufferViews", index, &view) ||
+        !gltf_get_size(document, view, "byteStride", stride) ||
+        !gltf_get_size(document, object, "byteOffset", &skipped)) {
+        return false;
+    }
+    const json_t *meshopt = gltf_get_extension(view, document->meshopt_extension);
+    return (meshopt ? get_decoded(document, (size_t)json_number_value(index), meshopt, bytes)
+                    : get_range(document, view, bytes)) &&
+           narrow(document, skipped, bytes->size - skipped, bytes);
 }

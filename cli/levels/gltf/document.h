@@ -1,5 +1,5 @@
-/* A glTF 2.0 file's JSON and buffers. Geometry is read here and not by Assimp, whose version 5.2
- * drops instances in silence and fails on Draco meshes with 32-bit indices. */
+/* A glTF 2.0 file's JSON and buffers. Assimp 5.2 drops instances in silence and fails on Draco
+ * meshes with 32-bit indices, and tinygltf 2.7 refuses both meshopt and indexed Draco meshes. */
 #ifndef TOOL_GLTF_DOCUMENT_H
 #define TOOL_GLTF_DOCUMENT_H
 
@@ -18,7 +18,10 @@ typedef struct gltf_document {
     gltf_bytes binary_chunk;
     input_file *buffers; /* each is read when first used */
     size_t buffer_count;
-    size_t bytes_read;
+    input_file *decoded_views; /* each compressed one is decoded when first used */
+    size_t view_count;
+    const char *meshopt_extension;
+    uint64_t bytes_read; /* and decoded */
     problem *error;
 } gltf_document;
 
@@ -36,16 +39,11 @@ bool gltf_get_size(const gltf_document *document, const json_t *object, const ch
 
 json_t *gltf_get_extension(const json_t *object, const char *name);
 
+/* Adds to the bytes read, and fails if that makes too many. */
+bool gltf_count_bytes(gltf_document *document, uint64_t size);
+
 /* The bytes of the object's "bufferView" from its "byteOffset" on; the stride is 0 if packed. */
 bool gltf_get_view(gltf_document *document, const json_t *object, gltf_bytes *bytes,
                    size_t *stride);
-
-static inline uint32_t read_little_endian(const unsigned char *bytes, size_t size) {
-    uint32_t value = 0;
-    while (size > 0) {
-        value = value << 8U | bytes[--size];
-    }
-    return value;
-}
 
 #endif

@@ -8,9 +8,15 @@
 extern "C" {
 #endif
 
-/* Gives nine numbers for each triangle, from the attribute with that id; the caller frees them. */
-bool draco_decode(const unsigned char *data, size_t size, uint32_t attribute_id, bool normalized,
-                  float **corners, size_t *triangle_count, problem *error);
+typedef struct draco_attribute {
+    uint32_t id;
+    size_t width; /* numbers for each vertex */
+    bool normalized;
+} draco_attribute;
+
+/* Gives the attribute at each corner of each triangle; the caller frees them. */
+bool draco_decode(const unsigned char *data, size_t size, draco_attribute wanted, float **corners,
+                  size_t *triangle_count, problem *error);
 
 #ifdef __cplusplus
 }

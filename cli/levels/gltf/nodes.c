@@ -26,7 +26,8 @@ typedef struct walk {
     level *mesh;
     bool counting;
     double triangle_count;
-    bool *visited; /* for each node */
+    const placement *root;
+    gltf_node_place *nodes; /* found while counting */
 } walk;
 
 static placement place_parts(const node_parts *parts) {
@@ -58,8 +59,7 @@ static bool place_node(const json_t *node, placement *place, problem *error) {
     if (json_object_get(node, "matrix")) {
         double m[16] = {0};
         const bool done = read_numbers(node, "matrix", COUNT_OF(m), m, error);
-        *place = (placement){{{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}},
-                             {m[12], m[13], m[14]}};
+        *place = placement_from_columns(m);
         return done;
     }
     static const char *const keys[PART_COUNT] = {"translation", "rotation", "scale"};
@@ -105,10 +105,10 @@ static placement place_instance(const instances *copies, size_t instance, const 
     return placement_combine(node, &local);
 }
 
-static bool add_primitive(walk *state, const json_t *object, const instances *copies,
-                          const placement *place) {
+static bool add_primitive(walk *state, const json_t *object, const gltf_skin *skin,
+                          const instances *copies, const placement *place) {
     gltf_primitive primitive;
-    if (!gltf_primitive_open(&state->document, object, &primitive)) {
+    if (!gltf_primitive_open(&state->document, object, skin, &primitive)) {
         return false;
     }
     if (state->counting) {
@@ -122,10 +122,10 @@ static bool add_primitive(walk *state, const json_t *object, const instances *co
         done = gltf_accessor_check_data(&copies->parts[part], state->document.error);
     }
     for (size_t i = 0; done && primitive.triangle_count > 0 && i < copies->count; i++) {
-        const placement instance = place_instance(copies, i, place);
+        const placement instance = place_instance(copies, i, primitive.skin ? state->root : place);
         done = gltf_primitive_add(&state->document, &primitive, &instance, state->mesh);
     }
-    free(primitive.decoded);
+    gltf_primitive_close(&primitive);
     return done;
 }
 
@@ -136,13 +136,17 @@ static bool add_mesh(walk *state, const json_t *node, const placement *place) {
     }
     json_t *mesh = NULL;
     instances copies;
+    gltf_skin skin;
+    const json_t *skin_index = json_object_get(node, "skin");
     if (!gltf_look_up(&state->document, "meshes", index, &mesh) ||
-        !open_instances(&state->document, node, &copies)) {
+        !open_instances(&state->document, node, &copies) ||
+        (skin_index && !gltf_skin_open(&state->document, skin_index, state->nodes, &skin))) {
         return false;
     }
     const json_t *primitives = json_object_get(mesh, "primitives");
     for (size_t i = 0; i < json_array_size(primitives); i++) {
-        if (!add_primitive(state, json_array_get(primitives, i), &copies, place)) {
+        if (!add_primitive(state, json_array_get(primitives, i), skin_index ? &skin : NULL, &copies,
+                           place)) {
             return PROBLEM_IN(state->document.error, "meshes[%.0f].primitives[%zu]",
                               json_number_value(index), i);
         }
@@ -160,15 +164,17 @@ static bool add_nodes(walk *state, const json_t *indices, const placement *paren
             return false;
         }
         const size_t index = (size_t)json_number_value(json_array_get(indices, i));
-        if (state->visited[index]) {
+        if (state->counting && state->nodes[index].in_scene) {
             return PROBLEM(error, "nodes[%zu] has two parents, or contains itself", index);
         }
         if (depth > LEVEL_MAX_NESTING) {
             return PROBLEM(error, "nodes are nested deeper than the limit of %d",
                            LEVEL_MAX_NESTING);
         }
-        state->visited[index] = true;
         const placement place = placement_combine(parent, &local);
+        if (state->counting) {
+            state->nodes[index] = (gltf_node_place){place, true};
+        }
         if (!add_mesh(state, node, &place) ||
             !add_nodes(state, json_object_get(node, "children"), &place, depth + 1)) {
             return false;
@@ -177,7 +183,7 @@ static bool add_nodes(walk *state, const json_t *indices, const placement *paren
     return true;
 }
 
-static bool walk_scene(walk *state, const placement *root, bool counting) {
+static bool walk_scene(walk *state) {
     const json_t *document = state->document.root;
     size_t index = 0;
     if (!gltf_get_size(&state->document, document, "scene", &index)) {
@@ -187,20 +193,23 @@ static bool walk_scene(walk *state, const placement *root, bool counting) {
     if (!shown) {
         return PROBLEM(state->document.error, "scenes[%zu] does not exist", index);
     }
-    state->counting = counting;
-    state->visited =
-        array_create(json_array_size(json_object_get(document, "nodes")), sizeof(bool));
-    const bool done = state->visited ? add_nodes(state, json_object_get(shown, "nodes"), root, 1)
-                                     : OUT_OF_MEMORY(state->document.error);
-    free(state->visited);
-    return done;
+    state->nodes =
+        array_create(json_array_size(json_object_get(document, "nodes")), sizeof *state->nodes);
+    if (!state->nodes) {
+        return OUT_OF_MEMORY(state->document.error);
+    }
+    const json_t *roots = json_object_get(shown, "nodes");
+    state->counting = true;
+    const bool counted = add_nodes(state, roots, &PLACEMENT_IDENTITY, 1);
+    state->counting = false;
+    return counted && add_nodes(state, roots, state->root, 1);
 }
 
 bool gltf_read(const char *path, const input_file *file, const placement *root, level *mesh,
                problem *error) {
-    walk state = {.mesh = mesh};
-    const bool done = gltf_open(&state.document, path, file, error) &&
-                      walk_scene(&state, root, true) && walk_scene(&state, root, false);
+    walk state = {.mesh = mesh, .root = root};
+    const bool done = gltf_open(&state.document, path, file, error) && walk_scene(&state);
+    free(state.nodes);
     gltf_close(&state.document);
     return done;
 }
