@@ -1,8 +1,9 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET GLOBAL assimp)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
-pkg_check_modules(STB REQUIRED IMPORTED_TARGET GLOBAL stb)
+pkg_check_modules(CAIRO REQUIRED IMPORTED_TARGET GLOBAL cairo)
 pkg_check_modules(DRACO IMPORTED_TARGET GLOBAL draco)
+find_package(Iconv REQUIRED)
 find_package(meshoptimizer REQUIRED)
 
 # Level files and the roam workload, which the benchmark and the soak test share with the tool.
@@ -37,7 +38,7 @@ add_library(amble_levels STATIC
 amble_configure_target(amble_levels)
 target_include_directories(amble_levels PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR})
 target_link_libraries(amble_levels PUBLIC amble::amble PkgConfig::JANSSON
-  PRIVATE PkgConfig::ASSIMP meshoptimizer::meshoptimizer)
+  PRIVATE PkgConfig::ASSIMP Iconv::Iconv meshoptimizer::meshoptimizer)
 if(DRACO_FOUND)
   target_sources(amble_levels PRIVATE levels/gltf/draco.cpp)
   target_compile_definitions(amble_levels PUBLIC AMBLE_WITH_DRACO)
@@ -73,7 +74,6 @@ add_executable(amble_tool
   options.c
   outputs.c
   picture/canvas.c
-  picture/font.c
   picture/page.c
   picture/solids.c
   picture/surface.c
@@ -90,5 +90,4 @@ add_executable(amble_tool
   support/json_output.c)
 amble_configure_target(amble_tool)
 set_target_properties(amble_tool PROPERTIES OUTPUT_NAME amble)
-# stb comes first, because Draco exports an older copy of its functions.
-target_link_libraries(amble_tool PRIVATE PkgConfig::STB amble_scenes amble::pool)
+target_link_libraries(amble_tool PRIVATE PkgConfig::CAIRO amble_scenes amble::pool)

@@ -1,12 +1,14 @@
 #include "options.h"
 
 #include <errno.h>
+#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "amble/world.h"
+#include "support/array.h"
 #include "support/suggest.h"
 
 int report_problem(const problem *error) {
@@ -69,38 +71,13 @@ static bool read_number(const option *entry, const char *text, problem *error) {
     return true;
 }
 
-static const option *find_option(const command_line *line, const char *name, problem *error) {
-    suggestion best = {.typed = name};
-    for (size_t i = 0; i < line->option_count; i++) {
-        if (strcmp(line->options[i].name, name) == 0) {
-            return &line->options[i];
-        }
-        suggestion_offer(&best, line->options[i].name);
-    }
-    problem_write(error, "unknown option %s; did you mean %s?", name, best.nearest);
-    return NULL;
-}
-
-/* Reads "--name", "--name value" or "--name=value", and leaves `at` on the last word used. */
-static bool read_option(const command_line *line, int argc, char **argv, int *at, problem *error) {
-    const char *word = argv[*at];
-    const size_t length = strcspn(word, "=");
-    char name[64];
-    (void)snprintf(name, sizeof name, "%.*s", (int)length, word);
-    const option *entry = find_option(line, name, error);
-    if (!entry) {
-        return false;
-    }
-    const char *text = word[length] ? word + length + 1 : NULL;
+static bool read_value(const option *entry, const char *text, problem *error) {
     if (entry->flag) {
         *entry->flag = true;
-        return !text || PROBLEM(error, "%s takes no value", name);
-    }
-    if (!text && *at + 1 < argc && strncmp(argv[*at + 1], "--", 2) != 0) {
-        text = argv[++*at];
+        return !text || PROBLEM(error, "%s takes no value", entry->name);
     }
     if (!text || !text[0]) {
-        return PROBLEM(error, "%s needs a value: %s", name, entry->placeholder);
+        return PROBLEM(error, "%s needs a value: %s", entry->name, entry->placeholder);
     }
     if (entry->text) {
         *entry->text = text;
@@ -109,23 +86,54 @@ static bool read_option(const command_line *line, int argc, char **argv, int *at
     return entry->choice ? read_choice(entry, text, error) : read_number(entry, text, error);
 }
 
+/* By its whole name. getopt_long would take any unique start of one, which the next new option
+ * could make ambiguous. */
+static bool read_option(const command_line *line, const char *word, const char *text,
+                        problem *error) {
+    char name[64];
+    (void)snprintf(name, sizeof name, "%.*s", (int)strcspn(word, "="), word);
+    suggestion best = {.typed = name};
+    for (size_t i = 0; i < line->option_count; i++) {
+        if (strcmp(line->options[i].name, name) == 0) {
+            return read_value(&line->options[i], text, error);
+        }
+        suggestion_offer(&best, line->options[i].name);
+    }
+    return PROBLEM(error, "unknown option %s; did you mean %s?", name, best.nearest);
+}
+
+static bool read_operand(const command_line *line, const char *word, const char **operand,
+                         problem *error) {
+    if (*operand) {
+        return PROBLEM(error, "one %s is needed, but got \"%s\" and \"%s\"", line->operand,
+                       *operand, word);
+    }
+    *operand = word;
+    return true;
+}
+
 static bool read_words(const command_line *line, int argc, char **argv, const char **operand,
                        problem *error) {
-    bool options_ended = false;
-    for (int at = 1; at < argc; at++) {
-        if (options_ended || argv[at][0] != '-' || argv[at][1] == '\0') {
-            if (*operand) {
-                return PROBLEM(error, "one %s is needed, but got \"%s\" and \"%s\"", line->operand,
-                               *operand, argv[at]);
-            }
-            *operand = argv[at];
-        } else if (strcmp(argv[at], "--") == 0) {
-            options_ended = true;
-        } else if (!read_option(line, argc, argv, &at, error)) {
-            return false;
-        }
+    enum { OPERAND = 1 };
+    struct option *known = array_create(line->option_count + 1, sizeof *known);
+    bool done = known || OUT_OF_MEMORY(error);
+    for (size_t i = 0; done && i < line->option_count; i++) {
+        known[i].name = line->options[i].name + strlen("--");
+        known[i].has_arg = line->options[i].flag ? optional_argument : required_argument;
     }
-    return *operand || PROBLEM(error, "%s needs a %s", line->command, line->operand);
+    /* "-:" keeps the words in their order, and leaves the messages to us. */
+    for (int at = 1, found; done && (found = getopt_long(argc, argv, "-:", known, NULL)) != -1;
+         at = optind) {
+        const bool took_next_option = optind > at + 1 && strncmp(argv[at + 1], "--", 2) == 0;
+        done = found == OPERAND
+                   ? read_operand(line, optarg, operand, error)
+                   : read_option(line, argv[at], found || took_next_option ? NULL : optarg, error);
+    }
+    free(known);
+    for (int at = optind; done && at < argc; at++) {
+        done = read_operand(line, argv[at], operand, error);
+    }
+    return done && (*operand || PROBLEM(error, "%s needs a %s", line->command, line->operand));
 }
 
 const char *options_parse(const command_line *line, int argc, char **argv, int *status) {

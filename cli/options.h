@@ -7,7 +7,7 @@
 enum { STATUS_DONE = 0, STATUS_FAULT_FOUND = 1, STATUS_BAD_INPUT = 2 };
 
 /* Set exactly one of the five targets. It keeps its value when the option is not given. */
-typedef struct option {
+typedef struct command_option {
     const char *name;        /* "--seconds" */
     const char *placeholder; /* "S"; for a choice, the words between bars: "y|z" */
     const char *help;        /* one line, with the default */

@@ -16,27 +16,24 @@ bool page_create(page *sheet, int view_width, int view_height, problem *error) {
     *sheet =
         (page){.view = {MARGIN, HEADING_HEIGHT, MARGIN + view_width, HEADING_HEIGHT + view_height},
                .key_end = MARGIN};
-    font_open(&sheet->face);
     return canvas_create(&sheet->image, view_width + 2 * MARGIN,
                          view_height + HEADING_HEIGHT + KEY_HEIGHT, error);
 }
 
 void page_free(page *sheet) {
-    font_close(&sheet->face);
     canvas_free(&sheet->image);
 }
 
 static void draw_outside_view(page *sheet) {
-    sheet->image.clip = (area){0, 0, sheet->image.width, sheet->image.height};
+    canvas_clip(&sheet->image, (area){0, 0, sheet->image.width, sheet->image.height});
 }
 
 void page_write_heading(page *sheet, const char *path, const char *subtitle) {
     draw_outside_view(sheet);
     const char *slash = strrchr(path, '/');
-    const double width = font_draw(&sheet->face, &sheet->image, (spot){MARGIN, 30}, 24, COLOR_INK,
-                                   slash ? slash + 1 : path);
-    font_draw(&sheet->face, &sheet->image, (spot){MARGIN + width + 18, 33}, 15, COLOR_FAINT_INK,
-              subtitle);
+    const double width =
+        canvas_text(&sheet->image, (spot){MARGIN, 30}, 24, COLOR_INK, slash ? slash + 1 : path);
+    canvas_text(&sheet->image, (spot){MARGIN + width + 18, 33}, 15, COLOR_FAINT_INK, subtitle);
 }
 
 static double key_middle(const page *sheet) {
@@ -49,8 +46,7 @@ void page_add_key(page *sheet, color paint, double length, const char *meaning) 
     canvas_line(&sheet->image, from, (spot){from.x + length, from.y}, length > 0 ? 4 : 12, paint,
                 1);
     const spot text = {from.x + length + 12, from.y};
-    sheet->key_end =
-        text.x + font_draw(&sheet->face, &sheet->image, text, TEXT_SIZE, COLOR_INK, meaning) + 22;
+    sheet->key_end = text.x + canvas_text(&sheet->image, text, TEXT_SIZE, COLOR_INK, meaning) + 22;
 }
 
 double round_length(double most) {
@@ -69,9 +65,8 @@ void page_draw_scale(page *sheet, double pixels_per_metre) {
     }
     char text[32];
     (void)snprintf(text, sizeof text, "%g m", metres);
-    const double width = font_draw(&sheet->face, NULL, (spot){0, 0}, TEXT_SIZE, COLOR_INK, text);
-    font_draw(&sheet->face, &sheet->image, (spot){ends[0] - width - 10, y}, TEXT_SIZE, COLOR_INK,
-              text);
+    const double width = canvas_measure_text(&sheet->image, TEXT_SIZE, text);
+    canvas_text(&sheet->image, (spot){ends[0] - width - 10, y}, TEXT_SIZE, COLOR_INK, text);
 }
 
 void page_draw_dot(page *sheet, spot at, color paint) {
@@ -125,7 +120,7 @@ void page_add_label(page *sheet, spot at, spot offset, color background, color i
     page_label label = {.background = background, .ink = ink};
     (void)snprintf(label.text, sizeof label.text, "%s", text);
     const double width =
-        font_draw(&sheet->face, NULL, at, TEXT_SIZE, ink, label.text) + 2 * LABEL_PADDING;
+        canvas_measure_text(&sheet->image, TEXT_SIZE, label.text) + 2 * LABEL_PADDING;
     if (sheet->label_count == PAGE_MAX_LABELS || !find_room(sheet, at, offset, width, &label.box)) {
         return;
     }
@@ -145,8 +140,8 @@ void page_draw_labels(page *sheet) {
         if (label->text[0]) {
             canvas_line(&sheet->image, left, right, LABEL_HEIGHT, rim_of(label), 1);
             canvas_line(&sheet->image, left, right, LABEL_HEIGHT - 2, label->background, 1);
-            font_draw(&sheet->face, &sheet->image, (spot){label->box.left + LABEL_PADDING, left.y},
-                      TEXT_SIZE, label->ink, label->text);
+            canvas_text(&sheet->image, (spot){label->box.left + LABEL_PADDING, left.y}, TEXT_SIZE,
+                        label->ink, label->text);
         }
     }
 }

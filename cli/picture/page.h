@@ -2,7 +2,7 @@
 #ifndef TOOL_PAGE_H
 #define TOOL_PAGE_H
 
-#include "picture/font.h"
+#include "picture/canvas.h"
 
 enum { PAGE_MAX_LABELS = 96 };
 
@@ -14,7 +14,6 @@ typedef struct page_label {
 
 typedef struct page {
     canvas image;
-    font face;
     area view;
     page_label labels[PAGE_MAX_LABELS];
     size_t label_count;

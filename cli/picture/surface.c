@@ -136,8 +136,17 @@ spot surface_locate(const surface *target, area view, amble_vec3 point) {
 
 _Static_assert(SAMPLES_PER_PIXEL == 2, "shade_pixel takes four samples");
 
+typedef struct shader {
+    shade_fn shade;
+    const void *context;
+} shader;
+
 /* Where one diagonal agrees, as it does nearly everywhere, the other is not shaded. */
-static color shade_pixel(shade_fn shade, const void *context, int x, int y) {
+static color shade_pixel(const void *sampler, int column, int row) {
+    const shade_fn shade = ((const shader *)sampler)->shade;
+    const void *context = ((const shader *)sampler)->context;
+    const int x = SAMPLES_PER_PIXEL * column;
+    const int y = SAMPLES_PER_PIXEL * row;
     const color first = shade(context, x, y);
     const color last = shade(context, x + 1, y + 1);
     if (first == last) {
@@ -148,12 +157,6 @@ static color shade_pixel(shade_fn shade, const void *context, int x, int y) {
 }
 
 void surface_paint(canvas *image, area view, shade_fn shade, const void *context) {
-    image->clip = view;
-    for (int y = 0; y < view.bottom - view.top; y++) {
-        for (int x = 0; x < view.right - view.left; x++) {
-            const color paint =
-                shade_pixel(shade, context, SAMPLES_PER_PIXEL * x, SAMPLES_PER_PIXEL * y);
-            canvas_blend(image, (int)view.left + x, (int)view.top + y, paint, 1);
-        }
-    }
+    canvas_clip(image, view);
+    canvas_fill(image, view, shade_pixel, &(shader){shade, context});
 }

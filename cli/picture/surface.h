@@ -27,8 +27,6 @@ typedef struct surface {
     sample *samples;
 } surface;
 
-typedef color (*shade_fn)(const void *context, int x, int y);
-
 /* `up` need only lean the right way. */
 camera camera_look(amble_vec3 back, amble_vec3 up);
 

@@ -120,8 +120,8 @@ static void draw_grid(map *chart, bool along_z) {
         canvas_line(&chart->sheet.image, from, to, 1, COLOR_INK, 0.1);
         char text[40];
         (void)snprintf(text, sizeof text, "%s %.9g", along_z ? "x" : "z", value);
-        font_draw(&chart->sheet.face, &chart->sheet.image, (spot){from.x + 5, from.y + 11}, 12,
-                  COLOR_FAINT_INK, text);
+        canvas_text(&chart->sheet.image, (spot){from.x + 5, from.y + 11}, 12, COLOR_FAINT_INK,
+                    text);
     }
 }
 

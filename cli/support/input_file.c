@@ -1,6 +1,7 @@
 #include "support/input_file.h"
 
 #include <errno.h>
+#include <iconv.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -69,41 +70,25 @@ bool input_file_has_byte_order_mark(const input_file *file) {
     return starts_with(file, "\xef\xbb\xbf") || is_utf16(file);
 }
 
-static uint32_t utf16_unit(const input_file *file, size_t at) {
-    const unsigned char *bytes = (const unsigned char *)file->bytes;
-    const size_t high = bytes[0] == 0xff;
-    return (uint32_t)bytes[at + high] << 8U | bytes[at + 1 - high];
-}
-
-static size_t encode_utf8(uint32_t code, char *out) {
-    static const uint32_t leads[] = {0x00, 0xc0, 0xe0, 0xf0};
-    const size_t extra = (size_t)(code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    for (size_t i = extra; i > 0; i--) {
-        out[i] = (char)(0x80U | (code & 0x3fU));
-        code >>= 6U;
-    }
-    out[0] = (char)(leads[extra] | code);
-    return extra + 1;
-}
-
 static bool convert_utf16(input_file *file, problem *error) {
-    char *text = malloc(file->size / 2 * 3 + 1);
-    if (!text) {
-        return OUT_OF_MEMORY(error);
+    /* An odd last byte is a line break that some other tool has added. */
+    size_t unread = file->size / 2 * 2;
+    size_t room = unread / 2 * 3;
+    char *text = array_create(room + 1, 1);
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    char *from = file->bytes;
+    char *to = text;
+    const bool opened = converter != (iconv_t)-1;
+    const bool done =
+        (text && opened && iconv(converter, &from, &unread, &to, &room) != (size_t)-1) ||
+        PROBLEM(error, "cannot read its UTF-16 at byte %td: %s", from - file->bytes,
+                strerror(errno));
+    if (opened) {
+        iconv_close(converter);
     }
-    size_t size = 0;
-    for (size_t at = 2; at + 1 < file->size; at += 2) {
-        uint32_t code = utf16_unit(file, at);
-        if ((code & 0xfc00U) == 0xd800 && at + 3 < file->size) {
-            at += 2;
-            code = 0x10000 + ((code & 0x3ffU) << 10U) + (utf16_unit(file, at) & 0x3ffU);
-        }
-        size += encode_utf8(code, text + size);
-    }
-    text[size] = '\0';
     free(file->bytes);
-    *file = (input_file){text, size};
-    return true;
+    *file = (input_file){text, (size_t)(to - text)};
+    return done;
 }
 
 bool input_file_make_utf8(input_file *file, problem *error) {

@@ -25,4 +25,4 @@ foreach(subject assimp checker gltf gltf_compression limits obj outputs ply roam
 endforeach()
 target_link_libraries(test_cli_assimp PRIVATE PkgConfig::ASSIMP)
 target_link_libraries(test_cli_gltf_compression PRIVATE meshoptimizer::meshoptimizer)
-target_link_libraries(test_cli_outputs PRIVATE PkgConfig::STB)
+target_link_libraries(test_cli_outputs PRIVATE PkgConfig::CAIRO)

@@ -47,6 +47,9 @@ static void utf16_loads(void **state) {
         }
         write_bytes("wide.obj", wide, sizeof wide);
         assert_is_square("wide.obj");
+        wide[5 - big_endian] = 0xdc; /* half of a surrogate pair */
+        write_bytes("wide.obj", wide, sizeof wide);
+        assert_level_refused("wide.obj", "UTF-16 at byte 4");
     }
 }
 

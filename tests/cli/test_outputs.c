@@ -1,5 +1,5 @@
 /* Pictures, and files that are whole or absent. */
-#include <stb_image.h>
+#include <cairo.h>
 
 #include "harness.h"
 
@@ -17,16 +17,15 @@ static void assert_untouched(void) {
 
 /* Above the key, which shows every colour. */
 static int count_pixels(const char *path, uint32_t color) {
-    int width = 0;
-    int height = 0;
-    unsigned char *pixels = stbi_load(path, &width, &height, NULL, 3);
-    assert_non_null(pixels);
+    cairo_surface_t *image = cairo_image_surface_create_from_png(path);
+    assert_int_equal(cairo_surface_status(image), CAIRO_STATUS_SUCCESS);
+    const uint32_t *pixels = (const void *)cairo_image_surface_get_data(image);
+    const int height = cairo_image_surface_get_height(image);
     int count = 0;
-    for (int i = 0; i < width * (height - 52); i++) {
-        const unsigned char *at = pixels + 3 * i;
-        count += ((uint32_t)at[0] << 16U | (uint32_t)at[1] << 8U | at[2]) == color;
+    for (int i = 0; i < cairo_image_surface_get_width(image) * (height - 52); i++) {
+        count += (pixels[i] & 0xffffffU) == color;
     }
-    stbi_image_free(pixels);
+    cairo_surface_destroy(image);
     return count;
 }
 
@@ -37,6 +36,14 @@ static void a_run_is_drawn_in_the_colours_of_its_ground_states(void **state) {
     assert_true(count_pixels("run.png", 0x12925a) > 200);   /* stable */
     assert_true(count_pixels("run.png", 0x2563eb) > 200);   /* air */
     assert_int_equal(count_pixels("run.png", 0xea7a0c), 0); /* sliding */
+}
+
+static void a_name_that_is_not_utf8_is_still_drawn(void **state) {
+    (void)state;
+    write_scene(2);
+    assert_int_equal(
+        shell("cp scene.json caf\xe9.json; amble run caf*.json --picture run.png").status, 0);
+    assert_true(count_pixels("run.png", 0x1d2433) > 50); /* the heading's ink */
 }
 
 static void a_map_marks_the_falls(void **state) {
@@ -86,6 +93,7 @@ static void a_finished_write_follows_links_and_keeps_permissions(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_run_is_drawn_in_the_colours_of_its_ground_states),
+        cmocka_unit_test(a_name_that_is_not_utf8_is_still_drawn),
         cmocka_unit_test(a_map_marks_the_falls),
         cmocka_unit_test(a_failed_write_leaves_the_old_file),
         cmocka_unit_test(an_interrupted_write_leaves_the_old_file),
