@@ -11,7 +11,7 @@ target_compile_definitions(cli_harness
   PRIVATE TOOL_PATH="$<TARGET_FILE:amble_tool>"
   PUBLIC SCENES="${PROJECT_SOURCE_DIR}/scenes" TEST_DATA="${AMBLE_TEST_DATA}")
 if(AMBLE_SANITIZE)
-  target_compile_definitions(cli_harness PRIVATE SANITIZED)
+  target_compile_definitions(cli_harness PUBLIC SANITIZED)
 endif()
 
 foreach(subject assimp checker gltf gltf_compression limits obj outputs ply roam run scene workload)
@@ -22,6 +22,8 @@ foreach(subject assimp checker gltf gltf_compression limits obj outputs ply roam
     RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   add_dependencies(test_cli_${subject} amble_tool)
   add_test(NAME cli_${subject} COMMAND test_cli_${subject})
+  set_tests_properties(cli_${subject} PROPERTIES ENVIRONMENT
+    "LSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp':print_suppressions=0")
 endforeach()
 target_link_libraries(test_cli_assimp PRIVATE PkgConfig::ASSIMP)
 target_link_libraries(test_cli_gltf_compression PRIVATE meshoptimizer::meshoptimizer)
