@@ -1,5 +1,8 @@
 # Flags for our own targets. All are private, so none reaches a game that links Amble.
 
+include(CheckCCompilerFlag)
+include(CheckSymbolExists)
+
 option(AMBLE_WERROR "Treat warnings as errors" OFF)
 option(AMBLE_FUZZ "Build the libFuzzer targets and instrument everything for them (clang)" OFF)
 set(AMBLE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
@@ -29,8 +32,17 @@ function(amble_set_floating_point target)
     # In this order: -fno-fast-math resets the other two.
     target_compile_options(${target} PRIVATE
       -fno-fast-math -ffp-contract=off -fno-math-errno)
-    if(CMAKE_SIZEOF_VOID_P EQUAL 4 AND CMAKE_SYSTEM_PROCESSOR MATCHES "86|AMD64")
+    # The compiler is asked, since toolchains such as Emscripten's call any processor x86.
+    check_symbol_exists(__i386__ "" AMBLE_TARGETS_I386)
+    if(AMBLE_TARGETS_I386)
       target_compile_options(${target} PRIVATE -msse2 -mfpmath=sse)
+    endif()
+    # GCC spills AVX registers as if Windows aligned its stack to 32 bytes. Only some builds of
+    # MinGW are patched for that.
+    if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL "GNU")
+      check_c_compiler_flag(-Wa,-muse-unaligned-vector-move AMBLE_HAS_UNALIGNED_MOVES)
+      target_compile_options(${target} PRIVATE
+        $<$<BOOL:${AMBLE_HAS_UNALIGNED_MOVES}>:-Wa$<COMMA>-muse-unaligned-vector-move>)
     endif()
   endif()
 endfunction()
