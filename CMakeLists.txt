@@ -21,6 +21,9 @@ endif()
 
 add_subdirectory(src)
 include(cmake/Libraries.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/TwoFiles.cmake)
+endif()
 
 foreach(folder pool adapters cli examples bench tests)
   string(TOUPPER ${folder} part)

@@ -12,8 +12,8 @@ COMPILE = cmake --build $(BUILD) --parallel $(JOBS)
 GENERATOR = $(if $(wildcard $(BUILD)/CMakeCache.txt),,-G Ninja)
 
 .NOTPARALLEL:
-.PHONY: build run test bench web play net-demo lint format install clean help
-.PHONY: configure tool engines web-packages
+.PHONY: build run test bench web play net-demo lint format install two-files clean help
+.PHONY: configure tool engines python web-packages
 
 build: configure ## Build the libraries, the tool, the examples and the tests
 	$(COMPILE)
@@ -47,6 +47,9 @@ format: ## Format all C and C++
 install: build ## Install under PREFIX (default /usr/local)
 	cmake --install $(BUILD) --prefix "$(PREFIX)"
 
+two-files: python configure ## Write the core as build/two-files/amble.c and amble.h
+	$(COMPILE) --target amble_two_files
+
 clean: ## Remove what was built
 	rm -rf "$(BUILD)" build-ci web/dist web/site web/src/generated
 
@@ -63,6 +66,9 @@ tool: configure
 engines:
 	@scripts/setup build bullet
 	@scripts/install-jolt || echo "Going on with whichever engines CMake finds."
+
+python:
+	@scripts/setup python
 
 web-packages:
 	@scripts/setup wasm web
