@@ -113,6 +113,7 @@ amble_net_character_def demo_character_def(const demo_level *level, uint32_t id)
     def.id = id;
     def.character = level->characters[id - 1];
     def.max_move_speed = 5;
+    def.forbid_root_motion = true; /* this game has none, so a client that sends some is cheating */
     return def;
 }
 

@@ -107,7 +107,9 @@ typedef struct amble_character_id {
     X(AMBLE_ERROR_CORRUPT_DATA, 18, "the data is truncated, damaged or of another kind")           \
     X(AMBLE_ERROR_NEWER_VERSION, 19, "the data was written by a newer version of Amble")           \
     X(AMBLE_ERROR_STATE_MISMATCH, 20, "the saved state is of other bodies or characters")          \
-    X(AMBLE_ERROR_PACKET_REJECTED, 21, "the packet is stale, repeated or not the sender's to send")
+    X(AMBLE_ERROR_PACKET_REJECTED, 21,                                                             \
+      "the packet is stale, repeated or not the sender's to send")                                 \
+    X(AMBLE_ERROR_OLDER_VERSION, 22, "the server uses an older version of the packet format")
 
 typedef int32_t amble_result;
 

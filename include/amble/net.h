@@ -21,7 +21,7 @@
 #include "amble/character.h"
 #include "amble/walker.h"
 
-#define AMBLE_NET_VERSION 1        /* of the packet format */
+#define AMBLE_NET_VERSION 2        /* of the packet format */
 #define AMBLE_NET_MAX_PACKET 1180  /* bytes */
 #define AMBLE_NET_MAX_ID 16777215  /* network ids count from 1; characters and bodies apart */
 #define AMBLE_NET_MAX_CLIENTS 4096 /* clients are numbered from 1 */
@@ -131,6 +131,17 @@ typedef struct amble_net_character_def {
      * in place of extrapolating. */
     amble_bool interpolate;
     uint32_t reserved;
+
+    /* m; default 0: two radii. The lowest that its owner may crouch. Give both ends the same. */
+    double min_height;
+    /* On the server: the most that its owner's root motion may lift it above its last stable
+     * ground (m; default 3), and for how long it may hold it off the ground (s; default 2). Beyond
+     * either it falls, and the client is rejected for flight. */
+    double max_root_motion_rise;
+    double max_root_motion_air_time;
+    /* Default false. Its owner's root motion is dropped. Give both ends the same. */
+    amble_bool forbid_root_motion;
+    uint32_t reserved_after_limits;
 } amble_net_character_def;
 
 AMBLE_API void amble_net_character_def_init(amble_net_character_def *def, size_t size);
@@ -227,6 +238,7 @@ AMBLE_API amble_result amble_net_client_remove_character(amble_net_client *clien
 AMBLE_API amble_result amble_net_client_add_body(amble_net_client *client, uint32_t id,
                                                  amble_body_id body, amble_net_body_mode mode);
 AMBLE_API amble_result amble_net_client_remove_body(amble_net_client *client, uint32_t id);
+/* It may also give AMBLE_ERROR_OLDER_VERSION. */
 AMBLE_API amble_result amble_net_client_receive(amble_net_client *client, const void *packet,
                                                 size_t size);
 AMBLE_API amble_result amble_net_client_write(amble_net_client *client, void *packet,
@@ -268,6 +280,11 @@ typedef struct amble_net_view {
 /* `alpha` (0 to 1) is how far through the latest tick to show it. */
 AMBLE_API amble_result amble_net_client_get_view(const amble_net_client *client, uint32_t id,
                                                  double alpha, amble_net_view *view, size_t size);
+
+/* A body as it should be shown, with its riders' views on it. When news moves a replicated body,
+ * this fades the difference, where the body in the world jumps. */
+AMBLE_API amble_result amble_net_client_get_body_view(const amble_net_client *client, uint32_t id,
+                                                      double alpha, amble_pose *pose);
 
 /* ---- A simulated link, one way, for tests and demonstrations ---- */
 

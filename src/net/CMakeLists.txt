@@ -1,6 +1,7 @@
 target_sources(
   amble_core
   PRIVATE client/bodies.c
+          client/body_view.c
           client/client.c
           client/clock.c
           client/packets.c
@@ -15,8 +16,11 @@ target_sources(
           endpoint/stats.c
           link.c
           server/authority.c
+          server/clock_check.c
           server/delivery.c
           server/receive.c
+          server/removed.c
+          server/root_motion.c
           server/server.c
           server/snapshot.c
           server/tick.c

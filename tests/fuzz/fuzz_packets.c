@@ -36,7 +36,8 @@ static void deliver(pair *p, bool to_server, const datagram *packet) {
     amble_result result = to_server ? amble_net_server_receive(p->server, 1, exact, packet->size)
                                     : amble_net_client_receive(p->client, exact, packet->size);
     require(result == AMBLE_OK || result == AMBLE_ERROR_CORRUPT_DATA ||
-            result == AMBLE_ERROR_NEWER_VERSION || result == AMBLE_ERROR_PACKET_REJECTED);
+            result == AMBLE_ERROR_NEWER_VERSION || result == AMBLE_ERROR_PACKET_REJECTED ||
+            (result == AMBLE_ERROR_OLDER_VERSION && !to_server));
     free(exact);
 }
 

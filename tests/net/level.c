@@ -75,6 +75,9 @@ void level_create(rig_end *end, const rig_options *options) {
     deck.take_impulse = count_impulse;
     OK(amble_body_create(end->world, &deck, &end->deck));
 
+    if (options->furnish) {
+        options->furnish(end);
+    }
     for (uint32_t i = 0; i <= options->bystanders; i++) {
         amble_character_def def;
         amble_character_def_init(&def, sizeof def);
@@ -85,6 +88,17 @@ void level_create(rig_end *end, const rig_options *options) {
         def.face_mode = options->play == ANALOG ? AMBLE_FACE_LOOK : AMBLE_FACE_MOTION;
         OK(amble_character_create(end->world, &def, &end->characters[i]));
     }
+}
+
+amble_body_id level_add_box(rig_end *end, amble_vec3 low, amble_vec3 high, bool sensor) {
+    amble_body_def def;
+    amble_body_def_init(&def, sizeof def);
+    OK(amble_shape_create_box(end->world, minus(high, low), &def.shape));
+    def.position = times(plus(low, high), 0.5);
+    def.sensor = sensor;
+    amble_body_id box;
+    OK(amble_body_create(end->world, &def, &box));
+    return box;
 }
 
 void level_step(rig_end *end, const rig_options *options, uint32_t tick, bool move_deck) {

@@ -58,7 +58,49 @@ static amble_net_def make_def(const rig *r, rig_end *end) {
     def.tick_rate = r->options.tick_rate;
     def.context = end;
     def.on_correction = count_reason;
+    if (r->options.adjust_net) {
+        r->options.adjust_net(&def);
+    }
     return def;
+}
+
+static void enlist(rig *r, rig_end *end, uint32_t id, uint32_t owner) {
+    const rig_options *options = &r->options;
+    amble_net_character_def def;
+    amble_net_character_def_init(&def, sizeof def);
+    def.id = id;
+    def.character = end->characters[id - 1];
+    def.owner = owner;
+    def.mode = options->mode;
+    def.max_move_speed = end->is_server ? RUN_SPEED : fmax(RUN_SPEED, options->client_speed_limit);
+    def.interpolate = options->interpolate;
+    if (options->adjust) {
+        options->adjust(&def, end->is_server);
+    }
+    OK(end->is_server ? amble_net_server_add_character(r->server, &def)
+                      : amble_net_client_add_character(r->client, &def));
+}
+
+void rig_add_character(rig *r, rig_end *end, uint32_t id, amble_vec3 position, uint32_t owner) {
+    amble_character_def def;
+    amble_character_def_init(&def, sizeof def);
+    def.position = position;
+    OK(amble_character_create(end->world, &def, &end->characters[id - 1]));
+    enlist(r, end, id, owner);
+}
+
+void rig_remove_character(rig *r, rig_end *end, uint32_t id) {
+    OK(end->is_server ? amble_net_server_remove_character(r->server, id)
+                      : amble_net_client_remove_character(r->client, id));
+    OK(amble_character_destroy(end->world, end->characters[id - 1]));
+}
+
+void rig_move_guest(rig *r, amble_vec3 displacement) {
+    amble_character_state hero;
+    OK(amble_character_get_state(r->guest.world, r->guest.characters[0], &hero, sizeof hero));
+    amble_vec3 target =
+        plus(hero.position, rotate(rig_deck_pose(&r->guest).rotation, displacement));
+    OK(amble_character_teleport(r->guest.world, r->guest.characters[0], target));
 }
 
 static void add_roster(rig *r) {
@@ -71,19 +113,8 @@ static void add_roster(rig *r) {
     }
     for (uint32_t i = 0; i <= options->bystanders; i++) {
         r->players[i].luck.state = options->seed * MAX_CHARACTERS + i;
-        amble_net_character_def def;
-        amble_net_character_def_init(&def, sizeof def);
-        def.id = i + 1;
-        def.character = r->host.characters[i];
-        def.owner = def.id == HERO && !options->unowned ? CLIENT : 0;
-        def.mode = options->mode;
-        def.max_move_speed = RUN_SPEED;
-        def.interpolate = options->interpolate;
-        OK(amble_net_server_add_character(r->server, &def));
-        def.character = r->guest.characters[i];
-        def.owner = 0;
-        def.max_move_speed = fmax(RUN_SPEED, options->client_speed_limit);
-        OK(amble_net_client_add_character(r->client, &def));
+        enlist(r, &r->host, i + 1, i + 1 == HERO && !options->unowned ? CLIENT : 0);
+        enlist(r, &r->guest, i + 1, 0);
     }
 }
 
@@ -122,7 +153,8 @@ rig *rig_create(rig_options options) {
     }
     r->options = options;
     r->dt = 1 / options.tick_rate;
-    r->timer_rate = 1;
+    r->timer_rate = r->server_rate = 1;
+    r->host.is_server = true;
     level_create(&r->host, &options);
     level_create(&r->guest, &options);
 
@@ -139,7 +171,7 @@ rig *rig_create(rig_options options) {
                  options.steady_link ? 0 : 0.05);
 
     r->options.play = SCRIPTED;
-    rig_run(r, 4);
+    rig_run(r, options.unsettled ? 0 : 4);
     r->options.play = options.play;
     rig_reset_measures(r);
     return r;
@@ -172,7 +204,7 @@ static amble_command next_command(rig *r, uint32_t id) {
         command = player_next(&r->players[id - 1], r->options.play, r->dt);
     } else if (id == HERO) {
         command = r->command;
-        r->command.jump = false;
+        r->command.jump = r->command.release_jump = false;
     } else {
         command = r->bystander_command;
     }
@@ -287,7 +319,11 @@ void rig_step(rig *r) {
     for (; due > 0; due--) {
         tick_client(r);
     }
-    tick_server(r);
+    r->server_ticks += r->server_rate;
+    if (r->server_ticks >= 1) {
+        r->server_ticks--;
+        tick_server(r);
+    }
 }
 
 void rig_run(rig *r, double seconds) {

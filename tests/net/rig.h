@@ -48,6 +48,14 @@ typedef enum play_style {
     ANALOG    /* as KEYS, while the stick and the view also move in every tick */
 } play_style;
 
+/* The manual's bounds on payload, in bytes a second. */
+static inline double most_bytes_up(play_style play) {
+    return play == ANALOG ? 2900 : 1300;
+}
+enum { MOST_BYTES_DOWN_PREDICTED = 100, MOST_BYTES_DOWN_FOLLOWED = 350 };
+
+struct rig_end;
+
 /* All zeros is the hero alone and idle on fixed ground, followed by the server, at 60 Hz, over a
  * link with a round trip of 150 ms, 20 ms of jitter and 5% loss. */
 typedef struct rig_options {
@@ -64,10 +72,15 @@ typedef struct rig_options {
     bool ghosts;         /* characters pass through one another */
     amble_pose place;    /* of the whole scene and its gravity */
     amble_vec3 start;
-    double client_speed_limit; /* m/s, where it differs from the server's */
+    double client_speed_limit;            /* m/s, where it differs from the server's */
+    bool unsettled;                       /* it starts at the moment of joining */
+    void (*furnish)(struct rig_end *end); /* adds to that end's level */
+    void (*adjust)(amble_net_character_def *def, bool on_server);
+    void (*adjust_net)(amble_net_def *def);
 } rig_options;
 
 typedef struct rig_end {
+    bool is_server;
     counting_allocator allocator;
     amble_world *world;
     amble_body_id deck;
@@ -100,8 +113,9 @@ typedef struct rig {
 
     /* For the test to change. */
     amble_command command, bystander_command;
-    double timer_rate; /* of the client's timer; 1 */
-    double cheat_rate; /* if set, the client runs at this rate and ignores its clock */
+    double timer_rate;  /* of the client's timer; 1 */
+    double cheat_rate;  /* if set, the client runs at this rate and ignores its clock */
+    double server_rate; /* share of its ticks that the server manages; 1 */
     bool up_cut, down_cut;
     void (*after_client_tick)(struct rig *r);
     void (*edit_upward_packet)(struct rig *r, uint8_t *packet, size_t *size);
@@ -114,7 +128,7 @@ typedef struct rig {
     size_t largest_packet;
     amble_net_stats server_before, client_before;
 
-    double cheat_ticks;
+    double cheat_ticks, server_ticks;
     player players[MAX_CHARACTERS];
     amble_vec3 server_trail[TRAIL_TICKS];
     drawn_point client_trail[TRAIL_TICKS];
@@ -134,6 +148,13 @@ void rig_set_link(rig *r, double delay, double jitter, double loss);
 /* A replicated, kinematic 2 m cube on both ends. Returns the server's. */
 amble_body_id rig_add_block(rig *r, amble_vec3 center);
 
+/* On that end alone, as a game does when it spawns and destroys. */
+void rig_remove_character(rig *r, rig_end *end, uint32_t id);
+void rig_add_character(rig *r, rig_end *end, uint32_t id, amble_vec3 position, uint32_t owner);
+
+/* Moves the client's own hero, as a modified client would. */
+void rig_move_guest(rig *r, amble_vec3 displacement);
+
 /* Since rig_reset_measures. */
 amble_net_stats rig_server_stats(const rig *r);
 amble_net_stats rig_client_stats(const rig *r);
@@ -148,6 +169,7 @@ const char *rig_deck_name(deck_kind deck);
 
 /* In level.c. */
 void level_create(rig_end *end, const rig_options *options);
+amble_body_id level_add_box(rig_end *end, amble_vec3 low, amble_vec3 high, bool sensor);
 void level_step(rig_end *end, const rig_options *options, uint32_t tick, bool move_deck);
 
 /* In player.c. The command is in the scene's axes. */

@@ -20,10 +20,11 @@ static void switching_never_jumps_on_screen(void **state) {
                 (int)rig_server_stats(r).corrections, rig_bytes_up_per_second(r),
                 rig_bytes_down_per_second(r));
             assert_int_equal(obeyed, LONG_PLAY);
-            AT_MOST(r->max_jump, 0.05);
+            AT_MOST(r->max_jump, 0.0251);
+            AT_MOST(r->max_error, 0.01);
             assert_int_equal(rig_server_stats(r).rejections, 0);
-            AT_MOST(rig_bytes_up_per_second(r), 3000);
-            AT_MOST(rig_bytes_down_per_second(r), 400);
+            AT_MOST(rig_bytes_up_per_second(r), most_bytes_up(play));
+            AT_MOST(rig_bytes_down_per_second(r), MOST_BYTES_DOWN_FOLLOWED);
             rig_destroy(r);
         }
     }
@@ -61,14 +62,15 @@ static void check_traffic(rig_options options, double seconds) {
                   : options.unowned   ? "extrapolated"
                                       : "owned",
                   each, rig_bytes_up_per_second(r), r->max_error);
-    AT_MOST(each, 400);
-    AT_MOST(rig_bytes_up_per_second(r), 3000);
+    AT_MOST(each, MOST_BYTES_DOWN_FOLLOWED);
+    AT_MOST(r->max_error, options.interpolate ? 0.2 : options.unowned ? 1.5 : 0.03);
+    AT_MOST(rig_bytes_up_per_second(r), most_bytes_up(options.play));
     AT_LEAST(rig_server_stats(r).packets_sent, 20 * seconds);
-    AT_MOST(r->largest_packet, 1199);
+    AT_MOST(r->largest_packet, AMBLE_NET_MAX_PACKET);
     rig_destroy(r);
 }
 
-static void a_moving_character_costs_at_most_400_bytes_a_second(void **state) {
+static void a_moving_character_costs_at_most_350_bytes_a_second(void **state) {
     (void)state;
     for (deck_kind deck = FIXED_GROUND; deck <= SHIP; deck++) {
         check_traffic((rig_options){.deck = deck, .play = ANALOG}, LONG_PLAY);
@@ -84,7 +86,7 @@ static void a_crowd_larger_than_a_packet_all_arrives_and_rests_for_free(void **s
     rig *r = rig_create((rig_options){
         .play = KEYS, .bystanders = MAX_CHARACTERS - 1, .ghosts = true, .interpolate = true});
     rig_run(r, 2);
-    BETWEEN(r->largest_packet, 1100, 1199);
+    BETWEEN(r->largest_packet, 1100, AMBLE_NET_MAX_PACKET);
     r->options.play = SCRIPTED;
     rig_run(r, 4);
     for (uint32_t id = 1; id <= MAX_CHARACTERS; id++) {
@@ -250,11 +252,66 @@ static void a_character_that_the_client_adds_late_is_sent_again(void **state) {
     rig_destroy(r);
 }
 
+/* The other has walked 24 m since the client last simulated it. */
+static void a_head_carries_nobody_by_its_old_moves(void **state) {
+    (void)state;
+    for (int interpolate = 0; interpolate < 2; interpolate++) {
+        rig *r = rig_create((rig_options){.mode = AMBLE_NET_PREDICT,
+                                          .bystanders = 1,
+                                          .interpolate = interpolate,
+                                          .steady_link = true});
+        r->bystander_command.move = vec(4, 0, 0);
+        rig_run(r, 6);
+        r->bystander_command.move = vec(0, 0, 0);
+        rig_run(r, 2);
+        amble_vec3 head = plus(rig_position(&r->host, 2), vec(0.02, 1.8, 0));
+        OK(amble_net_server_teleport(r->server, HERO, plus(head, vec(0, 3, 0))));
+        rig_run(r, 0.5);
+        rig_reset_measures(r);
+        rig_run(r, 3);
+        AT_MOST(distance(rig_drawn(r, HERO), head), 0.02);
+        AT_MOST(r->max_error, 0.01);
+        assert_int_equal(rig_server_stats(r).corrections, 0);
+        rig_destroy(r);
+    }
+}
+
+static amble_vec3 block_view(const rig *r) {
+    amble_pose pose;
+    OK(amble_net_client_get_body_view(r->client, DECK + 1, 1, &pose));
+    return pose.position;
+}
+
+/* News of a start or a stop is up to 0.3 s old, and a tick fades 39% of the error that it shows. */
+static void a_replicated_body_and_its_rider_fade_to_the_news(void **state) {
+    (void)state;
+    const amble_vec3 velocities[] = {{0, 3, 0}, {0, 0, 0}, {2, 0, -2}, {0, 0, 0}};
+    for (amble_net_mode mode = 0; amble_net_mode_name(mode); mode++) {
+        rig *r = rig_create((rig_options){.mode = mode, .steady_link = true});
+        amble_body_id block = rig_add_block(r, vec(5, 1, 0));
+        OK(amble_net_server_teleport(r->server, HERO, vec(5, 2.005, 0)));
+        rig_run(r, 2);
+        for (int leg = 0; leg < 4; leg++) {
+            OK(amble_body_set_velocity(r->host.world, block, velocities[leg], vec(0, 0, 0)));
+            for (int tick = 0; tick < 90; tick++) {
+                amble_vec3 rider = rig_drawn(r, HERO), body = block_view(r);
+                rig_step(r);
+                double most = 3 * r->dt + 3 * 0.3 * (1 - pow(0.05, r->dt / 0.1));
+                AT_MOST(distance(block_view(r), body), most);
+                AT_MOST(distance(rig_drawn(r, HERO), rider), most);
+                AT_MOST(distance(minus(rig_drawn(r, HERO), block_view(r)), vec(0, 1.005, 0)), 0.01);
+            }
+        }
+        AT_MOST(distance(block_view(r), vec(8, 5.5, -3)), 0.005);
+        rig_destroy(r);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(switching_never_jumps_on_screen),
         cmocka_unit_test(a_character_changes_hands),
-        cmocka_unit_test(a_moving_character_costs_at_most_400_bytes_a_second),
+        cmocka_unit_test(a_moving_character_costs_at_most_350_bytes_a_second),
         cmocka_unit_test(a_crowd_larger_than_a_packet_all_arrives_and_rests_for_free),
         cmocka_unit_test(extrapolation_hides_the_delay),
         cmocka_unit_test(extrapolation_stops_after_250_ms),
@@ -263,6 +320,8 @@ int main(void) {
         cmocka_unit_test(interpolation_is_late_and_stays_on_the_path),
         cmocka_unit_test(a_rider_is_drawn_on_its_ship_also_while_it_jumps),
         cmocka_unit_test(a_rider_on_an_alias_is_in_the_frame_of_its_body),
+        cmocka_unit_test(a_head_carries_nobody_by_its_old_moves),
+        cmocka_unit_test(a_replicated_body_and_its_rider_fade_to_the_news),
         cmocka_unit_test(a_character_that_the_client_adds_late_is_sent_again),
     };
     cmocka_set_test_filter(getenv("AMBLE_TEST"));

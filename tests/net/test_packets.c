@@ -166,7 +166,7 @@ static void the_kept_snapshot_still_reads(void **state) {
     (void)state;
     pair p;
     OK(pair_create(&p, NULL));
-    datagram packet = read_sample(SAMPLE_FOLDER "/snapshot-v1.txt");
+    datagram packet = read_sample(SAMPLE_FOLDER "/snapshot-v2.txt");
     OK(give(&p, false, packet.bytes, packet.size));
     uint32_t due;
     OK(amble_net_client_advance(p.client, 0, &due, NULL));
@@ -200,7 +200,7 @@ static void the_kept_input_still_reads(void **state) {
     pair p;
     OK(pair_create(&p, NULL));
     OK(pair_tick_server(&p));
-    datagram packet = read_sample(SAMPLE_FOLDER "/input-v1.txt");
+    datagram packet = read_sample(SAMPLE_FOLDER "/input-v2.txt");
     OK(give(&p, true, packet.bytes, packet.size));
 
     amble_command command;
@@ -223,11 +223,24 @@ static void the_kept_input_still_reads(void **state) {
     pair_destroy(&p);
 }
 
+static void an_older_server_is_named_as_such(void **state) {
+    (void)state;
+    pair p;
+    OK(pair_create(&p, NULL));
+    datagram packet = read_sample(SAMPLE_FOLDER "/snapshot-v1.txt");
+    assert_int_equal(give(&p, false, packet.bytes, packet.size), AMBLE_ERROR_OLDER_VERSION);
+    assert_string_equal(amble_world_last_error(p.guest.world), "packet version");
+    assert_int_equal(give(&p, true, packet.bytes, packet.size), AMBLE_ERROR_CORRUPT_DATA);
+    assert_string_equal(amble_world_last_error(p.host.world), "packet version");
+    pair_destroy(&p);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_packets_are_refused_counted_and_change_nothing),
         cmocka_unit_test(numbers_come_back_as_they_went),
         cmocka_unit_test(the_kept_snapshot_still_reads),
+        cmocka_unit_test(an_older_server_is_named_as_such),
         cmocka_unit_test(the_kept_input_still_reads),
     };
     cmocka_set_test_filter(getenv("AMBLE_TEST"));

@@ -1,6 +1,6 @@
 #include "net/rig.h"
 
-#define SETTLING_TIME 0.25 /* s: the round trip and 100 ms */
+#define SETTLING_TIME 0.25 /* s after a lasting contact: the round trip and 100 ms */
 
 static void check_long_play(rig_options options, double seconds) {
     options.mode = AMBLE_NET_PREDICT;
@@ -13,13 +13,16 @@ static void check_long_play(rig_options options, double seconds) {
                   r->options.tick_rate, (int)stats.corrections, (int)stats.missed_commands,
                   r->max_error, rig_bytes_up_per_second(r), rig_bytes_down_per_second(r));
     AT_LEAST(r->host.events[AMBLE_EVENT_JUMPED], seconds / 10);
-    AT_MOST(stats.corrections, seconds / 60);
-    AT_MOST(rig_bytes_up_per_second(r), 3000);
-    AT_MOST(rig_bytes_down_per_second(r), 400);
+    AT_MOST(stats.corrections, options.deck == FIXED_GROUND ? 0 : options.deck == SHIP ? 2 : 4);
+    AT_MOST(r->max_error, options.deck == FIXED_GROUND ? 0.001 : options.deck == SHIP ? 0.02 : 0.1);
+    if (r->options.tick_rate == 60) {
+        AT_MOST(rig_bytes_up_per_second(r), most_bytes_up(options.play));
+        AT_MOST(rig_bytes_down_per_second(r), MOST_BYTES_DOWN_PREDICTED);
+    }
     rig_destroy(r);
 }
 
-static void needs_at_most_a_correction_a_minute(void **state) {
+static void is_hardly_ever_corrected(void **state) {
     (void)state;
     for (deck_kind deck = 0; deck < DECK_KINDS; deck++) {
         check_long_play((rig_options){.deck = deck, .play = KEYS, .seed = 1}, LONG_PLAY);
@@ -83,7 +86,7 @@ static void disturb(rig *r, int round, dice *luck) {
     }
 }
 
-static void settles_within_a_round_trip_and_100_ms(void **state) {
+static void settles_within_a_round_trip(void **state) {
     (void)state;
     for (deck_kind deck = FIXED_GROUND; deck <= SHIP; deck++) {
         rig *r = rig_create((rig_options){.deck = deck, .mode = AMBLE_NET_PREDICT, .play = KEYS});
@@ -98,8 +101,8 @@ static void settles_within_a_round_trip_and_100_ms(void **state) {
         }
         print_message("%s: %d disturbances, the slowest settled in %.0f ms\n", rig_deck_name(deck),
                       rounds, 1000 * slowest);
-        BETWEEN(slowest, 0.055, SETTLING_TIME);
-        BETWEEN(rig_client_stats(r).corrections, rounds, rounds + 10);
+        BETWEEN(slowest, 0.055, 0.151);
+        BETWEEN(rig_client_stats(r).corrections, rounds, rounds + 2);
         rig_destroy(r);
     }
 }
@@ -250,17 +253,66 @@ static void recovers_from_a_long_outage(void **state) {
     }
 }
 
+static double impulse_by_tick[2][TRAIL_TICKS];
+static amble_body_id crates[2];
+static const rig *pushing;
+
+static void record_impulse(void *context, const amble_impulse *impulse) {
+    const rig_end *end = context;
+    uint32_t tick = end->is_server ? amble_net_server_get_tick(pushing->server)
+                                   : amble_net_client_get_tick(pushing->client);
+    impulse_by_tick[end->is_server][tick % TRAIL_TICKS] += impulse->impulse.x;
+}
+
+static void add_crate(rig_end *end) {
+    amble_body_def def;
+    amble_body_def_init(&def, sizeof def);
+    OK(amble_shape_create_box(end->world, vec(1, 2, 20), &def.shape));
+    def.kind = AMBLE_BODY_DYNAMIC;
+    def.mass = 700;
+    def.position = vec(17.5, 1.01, -8);
+    def.context = end;
+    def.take_impulse = record_impulse;
+    OK(amble_body_create(end->world, &def, &crates[end->is_server]));
+}
+
+/* A bump at 6 m/s gives the crate 380 N s, which the legs' 500 N take 0.76 s to make up for. Only
+ * the server sees the bump, so the client must be told of that debt. */
+static void a_correction_carries_what_a_push_depends_on(void **state) {
+    (void)state;
+    rig *r = rig_create((rig_options){.mode = AMBLE_NET_PREDICT,
+                                      .furnish = add_crate,
+                                      .steady_link = true,
+                                      .start = vec(-15, 0, -8)});
+    pushing = r;
+    OK(amble_net_server_add_body(r->server, 2, crates[1], AMBLE_NET_BODY_SCRIPTED));
+    OK(amble_net_client_add_body(r->client, 2, crates[0], AMBLE_NET_BODY_SCRIPTED));
+    r->command.move = vec(RUN_SPEED, 0, 0);
+    rig_run(r, 1);
+    OK(amble_net_server_teleport(r->server, HERO, vec(16.68, 0.005, -8)));
+    uint32_t bump = amble_net_server_get_tick(r->server) + 1;
+    rig_run(r, 2);
+    AT_LEAST(impulse_by_tick[1][bump], 350);
+    for (uint32_t tick = bump + 20; tick < bump + 100; tick++) {
+        NEAR(impulse_by_tick[0][tick], impulse_by_tick[1][tick], 0.01);
+    }
+    NEAR(impulse_by_tick[0][bump + 30], 0, 0.01);
+    NEAR(impulse_by_tick[0][bump + 90], 500 * r->dt, 0.01);
+    rig_destroy(r);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(needs_at_most_a_correction_a_minute),
+        cmocka_unit_test(is_hardly_ever_corrected),
         cmocka_unit_test(holds_at_other_rates_turned_and_far_away),
         cmocka_unit_test(commands_act_at_once),
-        cmocka_unit_test(settles_within_a_round_trip_and_100_ms),
+        cmocka_unit_test(settles_within_a_round_trip),
         cmocka_unit_test(settles_after_meeting_a_wall_that_the_client_lacks),
         cmocka_unit_test(settles_after_being_shoved_for_a_while),
         cmocka_unit_test(a_replay_repeats_no_event_or_impulse),
         cmocka_unit_test(a_replay_leaves_the_hosts_bodies_alone),
         cmocka_unit_test(the_clock_follows_a_drifting_timer_and_a_changing_link),
+        cmocka_unit_test(a_correction_carries_what_a_push_depends_on),
         cmocka_unit_test(recovers_from_a_long_outage),
     };
     cmocka_set_test_filter(getenv("AMBLE_TEST"));

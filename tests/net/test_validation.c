@@ -1,6 +1,6 @@
 /* The server follows the client. A cheat here is a client that tampers with its own world. */
+#include "net/forgery.h"
 #include "net/rig.h"
-#include "net/wire/packet.h"
 
 enum { SEEDS = 10 };
 
@@ -36,9 +36,10 @@ static void play_honestly(rig_options options, bool switching) {
     AT_LEAST(r->host.events[AMBLE_EVENT_KNOCKED_BACK], LONG_PLAY / 6);
     assert_int_equal(stats.rejections, 0);
     if (!switching && options.bystanders == 0) {
-        AT_MOST(stats.corrections, 10);
+        assert_int_equal(stats.corrections, 0);
+        AT_MOST(r->max_error, 0.01);
     }
-    AT_MOST(rig_bytes_up_per_second(r), 3000);
+    AT_MOST(rig_bytes_up_per_second(r), most_bytes_up(options.play));
     rig_destroy(r);
 }
 
@@ -71,14 +72,6 @@ static void change_client_def(rig *r, void (*change)(amble_character_def *def)) 
     OK(amble_character_get_def(r->guest.world, r->guest.characters[0], &def, sizeof def));
     change(&def);
     OK(amble_character_set_def(r->guest.world, r->guest.characters[0], &def));
-}
-
-static void move_client(rig *r, amble_vec3 displacement) {
-    amble_character_state hero;
-    OK(amble_character_get_state(r->guest.world, r->guest.characters[0], &hero, sizeof hero));
-    amble_vec3 target =
-        plus(hero.position, rotate(rig_deck_pose(&r->guest).rotation, displacement));
-    OK(amble_character_teleport(r->guest.world, r->guest.characters[0], target));
 }
 
 /* Runs the cheat from several seeds on each deck. It returns once the cheating has begun, and the
@@ -114,7 +107,7 @@ static void run_the_clock_fast(rig *r) {
 
 static void a_client_whose_clock_runs_fast_is_caught(void **state) {
     (void)state;
-    check_caught((rig_options){.play = KEYS}, run_the_clock_fast, AMBLE_NET_REASON_CLOCK, 3, NULL);
+    check_caught((rig_options){.play = KEYS}, run_the_clock_fast, AMBLE_NET_REASON_CLOCK, 2, NULL);
 }
 
 static void a_fast_clock_gains_nothing(void **state) {
@@ -141,11 +134,11 @@ static void walk_fast(rig *r) {
 static void a_client_that_moves_fast_is_caught(void **state) {
     (void)state;
     check_caught((rig_options){.client_speed_limit = 100, .start = vec(-18, 0, 0)}, walk_fast,
-                 AMBLE_NET_REASON_SPEED, 3, NULL);
+                 AMBLE_NET_REASON_SPEED, 1, NULL);
 }
 
 static void teleport(rig *r) {
-    move_client(r, vec(3, 0, 0));
+    rig_move_guest(r, vec(3, 0, 0));
 }
 
 static void check_back_at_the_start(rig *r) {
@@ -155,7 +148,7 @@ static void check_back_at_the_start(rig *r) {
 
 static void a_client_that_teleports_is_caught(void **state) {
     (void)state;
-    check_caught((rig_options){0}, teleport, AMBLE_NET_REASON_TELEPORT, 0.5,
+    check_caught((rig_options){0}, teleport, AMBLE_NET_REASON_TELEPORT, 0.2,
                  check_back_at_the_start);
 }
 
@@ -170,7 +163,7 @@ static void hover_at_the_top_of_a_jump(rig *r) {
 }
 
 static void rise(rig *r) {
-    move_client(r, vec(0, r->dt, 0));
+    rig_move_guest(r, vec(0, r->dt, 0));
     OK(amble_character_leave_ground(r->guest.world, r->guest.characters[0]));
 }
 
@@ -185,9 +178,9 @@ static void check_on_the_ground(rig *r) {
 
 static void a_client_that_flies_is_caught(void **state) {
     (void)state;
-    check_caught((rig_options){0}, hover_at_the_top_of_a_jump, AMBLE_NET_REASON_FLIGHT, 0.5,
+    check_caught((rig_options){0}, hover_at_the_top_of_a_jump, AMBLE_NET_REASON_FLIGHT, 0.45,
                  check_on_the_ground);
-    check_caught((rig_options){0}, take_off, AMBLE_NET_REASON_FLIGHT, 0.5, check_on_the_ground);
+    check_caught((rig_options){0}, take_off, AMBLE_NET_REASON_FLIGHT, 0.45, check_on_the_ground);
 }
 
 static void meeting_nothing(amble_character_def *def) {
@@ -203,7 +196,7 @@ static void walk_through_the_wall(rig *r) {
 }
 
 static void hop_through_the_wall(rig *r) {
-    move_client(r, vec(0.7, 0, 0));
+    rig_move_guest(r, vec(0.7, 0, 0));
 }
 
 static void check_before_the_wall(rig *r) {
@@ -213,8 +206,8 @@ static void check_before_the_wall(rig *r) {
 static void a_client_that_passes_a_wall_is_caught(void **state) {
     (void)state;
     rig_options options = {.start = vec(9.66, 0, -15)};
-    check_caught(options, walk_through_the_wall, AMBLE_NET_REASON_WALL, 0.5, check_before_the_wall);
-    check_caught(options, hop_through_the_wall, AMBLE_NET_REASON_WALL, 0.5, check_before_the_wall);
+    check_caught(options, walk_through_the_wall, AMBLE_NET_REASON_WALL, 0.3, check_before_the_wall);
+    check_caught(options, hop_through_the_wall, AMBLE_NET_REASON_WALL, 0.3, check_before_the_wall);
 }
 
 static void unmoved_by_anything(amble_character_def *def) {
@@ -222,7 +215,7 @@ static void unmoved_by_anything(amble_character_def *def) {
 }
 
 static void stay_put(rig *r) {
-    move_client(r, minus(vec(0, 0.005, 0), rig_position(&r->guest, HERO)));
+    rig_move_guest(r, minus(vec(0, 0.005, 0), rig_position(&r->guest, HERO)));
     amble_character_state state;
     OK(amble_character_get_state(r->guest.world, r->guest.characters[0], &state, sizeof state));
     OK(amble_character_set_velocity(r->guest.world, r->guest.characters[0], state.ground_velocity));
@@ -240,23 +233,11 @@ static void shrug_off_a_knock_back(rig *r) {
 /* Rewrites a packet to say that no effect was ever applied. */
 static void deny_effects(rig *r, uint8_t *packet, size_t *size) {
     (void)r;
-    uint8_t original[AMBLE_NET_MAX_PACKET];
-    memcpy(original, packet, *size);
-    bit_stream in = amble_bits_reader(original, *size);
-    bit_stream out = amble_bits_writer(packet, AMBLE_NET_MAX_PACKET);
-    input_header header = {0};
-    input_entry entry = {0}, end = {0};
-    amble_pack_input_header(&in, &header);
-    amble_pack_input_entry(&in, &entry);
-    entry.has_report = false;
-    amble_pack_input_header(&out, &header);
-    amble_pack_input_entry(&out, &entry);
-    for (uint32_t i = 0; i < header.command_count; i++) {
-        wire_command idle = {0};
-        amble_command_pack(&out, &idle, &(wire_command){0});
-    }
-    amble_pack_input_entry(&out, &end);
-    *size = amble_bits_finish(&out);
+    forgery forged;
+    forgery_read(&forged, packet, *size);
+    forged.entry.has_report = false;
+    memset(forged.commands, 0, sizeof forged.commands);
+    *size = forgery_write(&forged, packet);
 }
 
 static void deny_a_knock_back(rig *r) {
@@ -271,9 +252,9 @@ static void check_knocked_back_once(rig *r) {
 
 static void a_client_that_ignores_a_knock_back_is_caught(void **state) {
     (void)state;
-    check_caught((rig_options){0}, shrug_off_a_knock_back, AMBLE_NET_REASON_IGNORED, 0.5,
+    check_caught((rig_options){0}, shrug_off_a_knock_back, AMBLE_NET_REASON_IGNORED, 0.35,
                  check_knocked_back_once);
-    check_caught((rig_options){0}, deny_a_knock_back, AMBLE_NET_REASON_IGNORED, 0.5,
+    check_caught((rig_options){0}, deny_a_knock_back, AMBLE_NET_REASON_IGNORED, 0.35,
                  check_knocked_back_once);
 }
 
@@ -281,7 +262,7 @@ static void the_server_takes_what_the_client_could_have_walked(void **state) {
     (void)state;
     rig *r = rig_create((rig_options){.deck = SHIP});
     for (int tick = 0; tick < 60; tick++) {
-        move_client(r, vec(0.05, 0, 0));
+        rig_move_guest(r, vec(0.05, 0, 0));
         rig_step(r);
     }
     rig_run(r, 1);

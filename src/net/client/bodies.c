@@ -1,6 +1,7 @@
 #include "net/client/bodies.h"
 
 #include "collision/movers.h"
+#include "net/client/body_view.h"
 
 static body_travel *travel_at(const amble_net_client *client, const client_body *subject,
                               uint32_t tick) {
@@ -24,6 +25,7 @@ void amble_client_start_body(const amble_net_client *client, client_body *subjec
     body_travel travel = in_world(client, subject)->travel;
     travel.start = in_world(client, subject)->pose;
     fill_gap(client, subject, 0, client->end.timing.history, travel);
+    subject->display.previous = subject->display.current = travel.start;
 }
 
 static void extrapolate(const amble_net_client *client, client_body *subject, uint32_t first) {
@@ -38,25 +40,39 @@ static void extrapolate(const amble_net_client *client, client_body *subject, ui
     }
 }
 
-void amble_client_record_bodies(amble_net_client *client) {
+static void move_replicated_body(const amble_net_client *client, client_body *subject) {
     uint32_t tick = client->end.tick;
     uint32_t oldest = oldest_tick(client);
-    uint32_t first_new = first_skipped_tick(client);
+    uint32_t first = first_skipped_tick(client);
+    amble_pose believed = travel_at(client, subject, client->ticked_to)->end;
+    if (subject->has_new_motion && subject->motion_tick < first) {
+        first = subject->motion_tick > oldest ? subject->motion_tick : oldest;
+    }
+    /* Before its first motion, where the game had put it means nothing. */
+    extrapolate(client, subject, subject->has_motion ? first : oldest);
+    const amble_pose *known = &travel_at(client, subject, tick)->start;
+    if (!subject->has_motion || client->ticked_to + 1 != tick) {
+        subject->display = (body_display){.current = *known};
+    } else if (subject->has_new_motion) {
+        amble_body_view_add_error(&client->end, &subject->display, &believed, known);
+    }
+    subject->has_motion = true;
+    subject->has_new_motion = false;
+}
+
+void amble_client_record_bodies(amble_net_client *client) {
+    uint32_t tick = client->end.tick;
     for (uint32_t i = 0; i < client->end.bodies.by_id.count; i++) {
         client_body *subject = client_body_at(client, i);
-        if (subject->motion_tick == 0) {
-            *travel_at(client, subject, tick) = in_world(client, subject)->travel;
-            fill_gap(client, subject, first_new, tick, *travel_at(client, subject, tick));
-            continue;
+        body_travel *travel = travel_at(client, subject, tick);
+        if (subject->motion_tick != 0) {
+            move_replicated_body(client, subject);
+        } else {
+            *travel = in_world(client, subject)->travel;
+            fill_gap(client, subject, first_skipped_tick(client), tick, *travel);
+            subject->display.current = travel->start; /* a teleport is not blended */
         }
-        /* Before its first motion, where the game had put it means nothing. */
-        uint32_t first = first_new;
-        if (subject->has_new_motion && subject->motion_tick < first) {
-            first = subject->motion_tick > oldest ? subject->motion_tick : oldest;
-        }
-        extrapolate(client, subject, subject->has_motion ? first : oldest);
-        subject->has_motion = true;
-        subject->has_new_motion = false;
+        amble_body_view_update(&client->end, &subject->display, &travel->end);
     }
 }
 

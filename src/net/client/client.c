@@ -57,7 +57,7 @@ static void start_character(amble_net_client *client, client_character *subject,
     endpoint *end = &client->end;
     amble_endpoint_make_manual(end, def->character);
     subject->samples = (pose_sample *)(subject + 1);
-    subject->max_move_speed = def->max_move_speed;
+    subject->limits = limits_of_def(def);
     subject->interpolate = def->interpolate != 0;
     subject->owned = subject->steering = def->owner != 0;
     subject->mode = subject->owned ? def->mode : AMBLE_NET_FOLLOW_SERVER;
@@ -132,8 +132,12 @@ amble_result amble_net_client_advance(amble_net_client *client, double elapsed, 
     /* With no word from the server it stops, while it can still replay from the last. */
     double limit =
         min_of((double)client->snapshot_tick + end->timing.history - 2.0, MAX_TICK_NUMBER);
+    if (client->run_limit != 0) {
+        limit = min_of(limit, (double)client->snapshot_tick + client->run_limit);
+    }
+    client->limit_is_new = false;
     amble_clock_advance(&client->clock, &end->timing, elapsed * end->timing.rate, limit);
-    uint32_t due_tick = (uint32_t)client->clock.position;
+    uint32_t due_tick = (uint32_t)min_of(client->clock.position, limit);
 
     uint32_t most = client->ticked_to == 0 ? 1 : ticks_in(&end->timing, MAX_CATCH_UP_TIME) + 1;
     if (due_tick > end->tick && due_tick - end->tick > most) {
@@ -141,7 +145,7 @@ amble_result amble_net_client_advance(amble_net_client *client, double elapsed, 
     }
     *ticks_due = due_tick > end->tick ? due_tick - end->tick : 0;
     if (alpha) {
-        *alpha = client->clock.position - due_tick;
+        *alpha = client->clock.position - floor(client->clock.position);
     }
     return AMBLE_OK;
 }
@@ -161,15 +165,9 @@ amble_result amble_net_client_set_command(amble_net_client *client, uint32_t id,
     copy_struct(&given, sizeof given, command, size);
     RETURN_IF_FAILED(amble_walker_check_command(world, &given));
 
-    wire_command waiting = subject->next_command;
-    wire_command *next = &subject->next_command;
-    *next = amble_command_quantise(&given);
-    next->jump = next->jump || waiting.jump;
-    next->release_jump = next->release_jump || waiting.release_jump;
-    if (waiting.use_root_motion && !next->use_root_motion) {
-        next->use_root_motion = true;
-        next->root_motion = waiting.root_motion;
-    }
+    wire_command next = amble_command_quantise(&given);
+    subject->next_command = amble_endpoint_merge_commands(&client->end, &subject->member,
+                                                          &subject->next_command, &next);
     return AMBLE_OK;
 }
 

@@ -14,11 +14,23 @@ typedef struct estimate {
     uint32_t outlier_run;
 } estimate;
 
+enum { RECENT_ECHOES = 3 };
+
+/* The server's tick at a packet's arrival, less the client's timer at its sending. It drifts when
+ * the two ends run at different rates, and while a queue on the way fills or drains. */
+typedef struct offset_estimate {
+    double value, sent_at;        /* for the latest packet echoed */
+    double drift;                 /* for each tick of the client's timer */
+    double deviation;             /* as in an estimate */
+    double recent[RECENT_ECHOES]; /* samples, the newest first */
+    uint32_t sample_count;
+} offset_estimate;
+
 typedef struct net_clock {
     double elapsed;  /* by the client's own timer */
     double position; /* the tick that is due, with its fraction */
-    estimate offset; /* the server's tick at a packet's arrival, less `elapsed` at its sending */
-    estimate age;    /* how far behind the client's tick snapshots arrive */
+    offset_estimate offset;
+    estimate age; /* how far behind the client's tick snapshots arrive */
     /* How far behind the client's tick to show characters that follow the server. */
     double extrapolation_delay, interpolation_delay;
     bool running;

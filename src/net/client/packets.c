@@ -131,9 +131,13 @@ static amble_result receive(amble_net_client *client, const void *bytes, size_t 
                                            : 0;
     bit_stream records = stream;
     amble_result checked = check_records(client, &stream, tick);
-    RETURN_IF_FAILED(stream.failed ? amble_packet_failure(bytes, size) : checked);
+    RETURN_IF_FAILED(stream.failed ? amble_endpoint_refuse_packet(&client->end, bytes, size,
+                                                                  AMBLE_ERROR_OLDER_VERSION)
+                                   : checked);
 
     client->snapshot_tick = (uint32_t)tick;
+    client->run_limit = header.run_limit;
+    client->limit_is_new = header.run_limit != 0;
     amble_clock_take_snapshot(&client->clock, &client->end.timing, client->snapshot_tick);
     take_echo(client, &header, client->snapshot_tick);
     snapshot_record record;

@@ -40,7 +40,7 @@ typedef struct owned_tick {
 
 typedef struct client_character {
     net_member member;
-    double max_move_speed;
+    command_limits limits;
     bool interpolate;
 
     /* As the latest packet has it, and as the latest tick had it. */
@@ -77,12 +77,20 @@ typedef struct client_character {
     character_display display;
 } client_character;
 
+/* Where a body is shown, and the error that is fading from that. */
+typedef struct body_display {
+    vec3 shift; /* m */
+    vec3 turn;  /* rad, as a rotation vector about its origin */
+    amble_pose previous, current;
+} body_display;
+
 typedef struct client_body {
     net_member member;
     amble_net_body_mode mode;
     bool has_motion, has_new_motion;
     wire_motion motion;
     uint32_t motion_tick;
+    body_display display;
     body_travel *travels; /* by tick, modulo the history; they follow this record in memory */
 } client_body;
 
@@ -96,6 +104,8 @@ struct amble_net_client {
     net_clock clock;
     amble_net_stats stats;
     uint32_t snapshot_tick;     /* of the latest packet received */
+    uint32_t run_limit;         /* of that packet */
+    bool limit_is_new;          /* the ticks that are due were counted without it */
     uint32_t acknowledged_tick; /* of the latest that a tick has taken in */
     uint32_t ticked_to;         /* as end.tick, which a leap leaves ahead of it */
     uint32_t packet_tick;       /* of the latest packet written */

@@ -182,7 +182,10 @@ static void begin_character(amble_net_client *client, client_character *subject,
             subject->effect_count = 0;
             command->effect_count = subject->effects_applied;
         }
-        amble_endpoint_set_command(end, &subject->member, command, subject->max_move_speed);
+        amble_command limited =
+            amble_endpoint_limit_command(end, &subject->member, command, &subject->limits);
+        amble_walker_set_command(end->world, member_character(&subject->member), &limited,
+                                 sizeof limited);
     }
     amble_endpoint_begin_character(end, &subject->member, tick, first_time ? 0 : AMBLE_TICK_REPLAY);
 }
@@ -278,7 +281,7 @@ amble_result amble_net_client_tick(amble_net_client *client) {
     for (uint32_t i = 0; i < end->characters.by_id.count; i++) {
         amble_client_update_display(client, client_character_at(client, i));
     }
-    if (client->snapshot_tick < end->tick) {
+    if (client->snapshot_tick < end->tick && !client->limit_is_new) {
         client->acknowledged_tick = client->snapshot_tick;
     }
     client->ticked_to = end->tick;

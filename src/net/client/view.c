@@ -3,14 +3,13 @@
  * never jumps. */
 #include "net/client/view.h"
 
-#include "base/trig.h"
 #include "net/client/bodies.h"
+#include "net/client/body_view.h"
+#include "net/client/fading.h"
 
 #define MAX_TIME_BEND 0.5       /* share of a tick, in each tick */
 #define MAX_BEND_DISTANCE 0.025 /* m by which that may move it, in each tick */
 #define MAX_WAIT 0.15           /* s */
-#define FADED 1e-6              /* m */
-#define FADE_EXPONENT 2.995732  /* ln 20: 5% is left after the fade time */
 
 static pose_sample *sample_slot(const amble_net_client *client, const client_character *subject,
                                 uint32_t tick) {
@@ -166,6 +165,7 @@ static amble_net_view make_view(const amble_net_client *client, const client_cha
     const character_display *display = &subject->display;
     const pose_sample *shown = &display->shown;
     net_frame frame = amble_endpoint_frame(&client->end, shown->frame);
+    frame.pose = amble_body_view_shown(client, &frame);
     vec3 position = vec3_add(pose_to_world(&frame.pose, shown->position),
                              vec3_add(shown->to_origin, display->error));
     vec3 facing = vec3_add(quat_rotate(frame.pose.rotation, shown->facing), display->facing_error);
@@ -205,18 +205,16 @@ static void add_error(const amble_net_client *client, client_character *subject,
             vec3_lerp(known.position, early.position, clamp(known_tick - was_showing, 0.0, 1.0));
     }
     known = in_frame(client, known, next_frame, known_tick);
-    amble_pose old_pose = amble_client_frame_at(client, display->shown.frame, tick).pose;
-    amble_pose new_pose = amble_client_frame_at(client, next_frame, tick).pose;
+    net_frame old_frame = amble_client_frame_at(client, display->shown.frame, tick);
+    net_frame new_frame = amble_client_frame_at(client, next_frame, tick);
+    amble_pose old_pose = amble_body_view_shown(client, &old_frame);
+    amble_pose new_pose = amble_body_view_shown(client, &new_frame);
     display->error =
         vec3_add(display->error, vec3_sub(pose_to_world(&old_pose, display->shown.position),
                                           pose_to_world(&new_pose, known.position)));
     display->facing_error = vec3_add(display->facing_error,
                                      vec3_sub(quat_rotate(old_pose.rotation, display->shown.facing),
                                               quat_rotate(new_pose.rotation, known.facing)));
-}
-
-static vec3 fade(vec3 error, double kept) {
-    return vec3_largest(error) < FADED ? VEC3_ZERO : vec3_scale(error, kept);
 }
 
 void amble_client_update_display(const amble_net_client *client, client_character *subject) {
@@ -228,9 +226,7 @@ void amble_client_update_display(const amble_net_client *client, client_characte
     add_error(client, subject, was_showing, next.frame);
 
     bool snaps = vec3_length(display->error) > end->def.snap_distance;
-    double kept = snaps || end->def.fade_time == 0.0
-                      ? 0.0
-                      : amble_decay(FADE_EXPONENT * end->timing.dt / end->def.fade_time);
+    double kept = snaps ? 0.0 : fade_factor(end);
     display->error = fade(display->error, kept);
     display->facing_error = fade(display->facing_error, kept);
     display->shown = next;
@@ -243,11 +239,6 @@ void amble_client_update_display(const amble_net_client *client, client_characte
     if (snaps || vec3_length(moved) > reach) {
         display->previous.pose = display->current.pose;
     }
-}
-
-static quat blend_rotations(quat a, quat b, double share) {
-    vec3 turn = amble_quat_to_rotation_vector(quat_multiply(a, quat_inverse(b)));
-    return quat_multiply(amble_quat_from_rotation_vector(vec3_scale(turn, 1.0 - share)), b);
 }
 
 amble_result amble_net_client_get_view(const amble_net_client *client, uint32_t id, double alpha,

@@ -2,11 +2,23 @@
 #include "net/endpoint/endpoint.h"
 
 #include "character/tick.h"
+#include "net/wire/packet.h"
 
 void amble_endpoint_free(endpoint *end) {
     amble_roster_free(&end->characters, end->memory);
     amble_roster_free(&end->bodies, end->memory);
     amble_memory_free(end->memory, end->aliases.items);
+}
+
+amble_result amble_endpoint_refuse_packet(const endpoint *end, const void *packet, size_t size,
+                                          amble_result if_older) {
+    uint32_t version = amble_packet_version(packet, size);
+    if (version == 0 || version == AMBLE_NET_VERSION) {
+        return world_blame(end->world, AMBLE_ERROR_CORRUPT_DATA, "packet");
+    }
+    return world_blame(end->world,
+                       version > AMBLE_NET_VERSION ? AMBLE_ERROR_NEWER_VERSION : if_older,
+                       "packet version");
 }
 
 amble_result amble_endpoint_enter(const endpoint *end) {
@@ -110,16 +122,23 @@ net_frame amble_endpoint_frame(const endpoint *end, uint32_t id) {
     return frame_of_member(end, amble_roster_find(&end->bodies, id));
 }
 
-net_frame amble_endpoint_frame_of(const endpoint *end, const character_state *state) {
-    collider_id ground = state->frame_body;
-    if (ground.collider < end->aliases.count &&
-        end->aliases.items[ground.collider].generation == ground.generation) {
-        return amble_endpoint_frame(end, end->aliases.items[ground.collider].id);
+static const net_member *find_body(const endpoint *end, collider_id handle) {
+    if (handle.collider < end->aliases.count &&
+        end->aliases.items[handle.collider].generation == handle.generation) {
+        return amble_roster_find(&end->bodies, end->aliases.items[handle.collider].id);
     }
-    return frame_of_member(
-        end, collider_is_body(ground.collider)
-                 ? amble_roster_find_handle(&end->bodies, ground.collider, ground.generation)
-                 : NULL);
+    return collider_is_body(handle.collider)
+               ? amble_roster_find_handle(&end->bodies, handle.collider, handle.generation)
+               : NULL;
+}
+
+uint32_t amble_endpoint_body_id(const endpoint *end, collider_id handle) {
+    const net_member *member = find_body(end, handle);
+    return member ? member->id : 0;
+}
+
+net_frame amble_endpoint_frame_of(const endpoint *end, const character_state *state) {
+    return frame_of_member(end, find_body(end, state->frame_body));
 }
 
 bool amble_endpoint_can_meet(const endpoint *end, const net_member *one, const net_member *other) {
@@ -128,16 +147,51 @@ bool amble_endpoint_can_meet(const endpoint *end, const net_member *one, const n
     return a->solid && b->solid && (a->mask & b->layers) != 0 && (b->mask & a->layers) != 0;
 }
 
-void amble_endpoint_set_command(const endpoint *end, const net_member *member,
-                                const wire_command *command, double max_move_speed) {
+amble_command amble_endpoint_limit_command(const endpoint *end, const net_member *member,
+                                           const wire_command *command,
+                                           const command_limits *limits) {
     const amble_character_def *def = &endpoint_character(end, member)->def;
-    amble_command restored = amble_command_restore(command, max_move_speed, end->timing.dt);
-
-    /* A client may crouch as low as it likes, but not grow. */
-    if (restored.height > 0.0) {
-        restored.height = clamp(restored.height, 2.0 * def->radius, def->height);
+    amble_command limited = amble_command_restore(command, limits->max_move_speed, end->timing.dt);
+    if (limited.height > 0.0) {
+        double lowest = max_of(limits->min_height, 2.0 * def->radius);
+        limited.height = min_of(max_of(limited.height, lowest), def->height);
     }
-    amble_walker_set_command(end->world, member_character(member), &restored, sizeof restored);
+    if (limits->forbid_root_motion) {
+        limited.use_root_motion = false;
+        limited.root_motion = VEC3_ZERO;
+    }
+    return limited;
+}
+
+static amble_command parts_that_act_once(const wire_command *command) {
+    return (amble_command){
+        .root_motion =
+            vec3_limit(restore_vector(command->root_motion, ROOT_MOTION_STEPS), AMBLE_MAX_DISTANCE),
+        .use_root_motion = command->use_root_motion,
+        .jump = command->jump,
+        .release_jump = command->release_jump};
+}
+
+/* The rule is the walker's own: the character's command is borrowed to ask it. */
+wire_command amble_endpoint_merge_commands(const endpoint *end, const net_member *member,
+                                           const wire_command *waiting, const wire_command *next) {
+    character *self = world_find_character(end->world, member_character(member));
+    if (!self) {
+        return *next;
+    }
+    amble_command in_force = self->state.command;
+    self->state.command = parts_that_act_once(waiting);
+    amble_command given = parts_that_act_once(next);
+    amble_walker_set_command(end->world, member_character(member), &given, sizeof given);
+    wire_command merged = amble_command_quantise(&self->state.command);
+    self->state.command = in_force;
+
+    wire_command result = *next;
+    result.root_motion = merged.root_motion;
+    result.use_root_motion = merged.use_root_motion;
+    result.jump = merged.jump;
+    result.release_jump = merged.release_jump;
+    return result;
 }
 
 void amble_endpoint_apply_effect(const endpoint *end, const net_member *member,

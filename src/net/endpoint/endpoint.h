@@ -9,6 +9,17 @@
 #include "net/wire/command.h"
 #include "net/wire/frame.h"
 
+/* What both ends do to an owner's command before it runs. */
+typedef struct command_limits {
+    double max_move_speed; /* m/s */
+    double min_height;     /* m */
+    bool forbid_root_motion;
+} command_limits;
+
+static inline command_limits limits_of_def(const amble_net_character_def *def) {
+    return (command_limits){def->max_move_speed, def->min_height, def->forbid_root_motion != 0};
+}
+
 typedef struct endpoint {
     amble_world *world;
     allocator *memory;
@@ -49,6 +60,10 @@ static inline void endpoint_set_state(const endpoint *end, const net_member *mem
 
 void amble_endpoint_free(endpoint *end);
 
+/* The error for a packet that could not be read. `if_older` is for an earlier format. */
+amble_result amble_endpoint_refuse_packet(const endpoint *end, const void *packet, size_t size,
+                                          amble_result if_older);
+
 /* Whether a call that changes it may go ahead. */
 amble_result amble_endpoint_enter(const endpoint *end);
 amble_result amble_endpoint_add_body(endpoint *end, uint32_t id, amble_body_id handle,
@@ -67,12 +82,21 @@ amble_result amble_endpoint_finish_tick(endpoint *end);
 /* The body with this network id as it stands; the world's frame if there is none. */
 net_frame amble_endpoint_frame(const endpoint *end, uint32_t id);
 
+/* The network id of a body or of its alias; 0 if it has none. */
+uint32_t amble_endpoint_body_id(const endpoint *end, collider_id handle);
+
 /* The frame in which a character's pose travels. */
 net_frame amble_endpoint_frame_of(const endpoint *end, const character_state *state);
 
 bool amble_endpoint_can_meet(const endpoint *end, const net_member *one, const net_member *other);
-void amble_endpoint_set_command(const endpoint *end, const net_member *member,
-                                const wire_command *command, double max_move_speed);
+amble_command amble_endpoint_limit_command(const endpoint *end, const net_member *member,
+                                           const wire_command *command,
+                                           const command_limits *limits);
+
+/* What is in force when `next` arrives before `waiting` has run. */
+wire_command amble_endpoint_merge_commands(const endpoint *end, const net_member *member,
+                                           const wire_command *waiting, const wire_command *next);
+
 void amble_endpoint_apply_effect(const endpoint *end, const net_member *member,
                                  const effect *record);
 

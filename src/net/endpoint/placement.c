@@ -57,6 +57,11 @@ static void close_motor(const tick_context *now) {
     amble_population_track(now->world, now->index);
 }
 
+void amble_state_assume_last_move(const endpoint *end, character_state *state) {
+    state->previous_foot =
+        vec3_add_scaled(state->stance.foot, world_velocity(state), -end->timing.dt);
+}
+
 void amble_state_put_down(const endpoint *end, const net_member *member, character_state *state,
                           const net_frame *frame, bool grounded) {
     state->stance.ground = NO_GROUND;

@@ -23,6 +23,10 @@ framed_state amble_state_capture(const endpoint *end, const net_member *member);
 void amble_state_load(const endpoint *end, const net_member *member, const framed_state *saved,
                       const amble_pose *frame_pose, const vec3 *center);
 
+/* For a state that no tick led to. Whoever stands on it is carried by its latest move, which must
+ * be a tick's worth and not the way from wherever it was last simulated. */
+void amble_state_assume_last_move(const endpoint *end, character_state *state);
+
 /* Takes over a state whose footing is unknown, unless it is unsound. The state holds the velocity
  * of its frame for if it proves to be in the air. */
 void amble_state_put_down(const endpoint *end, const net_member *member, character_state *state,

@@ -131,6 +131,7 @@ void amble_pose_restore(const endpoint *end, const net_member *member, const pos
     at->height = max_of(restore_size(anchor->size.height, self->def.height), 2.0 * at->radius);
     restore_bearing(&state, &frame, anchor, pose);
     restore_motion(&state, &frame, pose);
+    amble_state_assume_last_move(end, &state);
     if (in_place && amble_character_state_is_sound(&state)) {
         endpoint_set_state(end, member, &state);
     } else {

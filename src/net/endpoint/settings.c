@@ -1,6 +1,8 @@
 /* Defaults and checks for the defs, and the settings turned into ticks. */
 #include "net/endpoint/settings.h"
 
+#include <float.h>
+
 #include "net/wire/packet.h"
 
 #define MAX_RATE 1e6          /* Hz; any rate above the tick rate means every tick */
@@ -24,7 +26,10 @@ static amble_net_def default_def(void) {
 }
 
 static amble_net_character_def default_character_def(void) {
-    return (amble_net_character_def){.mode = AMBLE_NET_PREDICT, .max_move_speed = 10.0};
+    return (amble_net_character_def){.mode = AMBLE_NET_PREDICT,
+                                     .max_move_speed = 10.0,
+                                     .max_root_motion_rise = 3.0,
+                                     .max_root_motion_air_time = 2.0};
 }
 
 void amble_net_def_init(amble_net_def *def, size_t size) {
@@ -111,6 +116,11 @@ amble_result amble_endpoint_read_character_def(const endpoint *end,
                    "character");
     CHECK_ARGUMENT(world, check_new_handle(&end->characters, member_of_def(def)), "character");
     CHECK_ARGUMENT(world, check_range(def->mode, 0, AMBLE_NET_PREDICT), "mode");
+    CHECK_ARGUMENT(world, check_range(def->min_height, 0, AMBLE_MAX_DISTANCE), "min_height");
+    CHECK_ARGUMENT(world, check_range(def->max_root_motion_rise, 0, DBL_MAX),
+                   "max_root_motion_rise");
+    CHECK_ARGUMENT(world, check_range(def->max_root_motion_air_time, 0, DBL_MAX),
+                   "max_root_motion_air_time");
     return world_blame(world, check_range(def->max_move_speed, 0, AMBLE_MAX_SPEED),
                        "max_move_speed");
 }

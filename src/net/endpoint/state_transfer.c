@@ -39,6 +39,49 @@ static void quantise_rare_parts(const character_state *state, wire_state *wire) 
     }
 }
 
+static uint32_t place_among_contacts(const wire_state *wire, uint32_t id) {
+    uint32_t place = 0;
+    while (place < wire->contact_count && wire->contacts[place] != id) {
+        place++;
+    }
+    return place;
+}
+
+static void quantise_contacts(const endpoint *end, const character_state *state, wire_state *wire) {
+    wire->push_debt = quantise(state->push_debt, STATE_SPEED_STEPS);
+    wire->sink_speed = quantise(state->sink_speed, STATE_SPEED_STEPS);
+    for (uint32_t i = 0; i < state->contact_count && wire->contact_count < MAX_SENT_CONTACTS; i++) {
+        uint32_t id = amble_endpoint_body_id(end, state->contacts[i]);
+        if (id != 0 && place_among_contacts(wire, id) == wire->contact_count) {
+            wire->contacts[wire->contact_count++] = id;
+        }
+    }
+}
+
+/* Contacts that no packet can name, such as with a fixed wall, are left as they are. */
+static void restore_contacts(const endpoint *end, character_state *state, const wire_state *wire) {
+    state->push_debt = (double)wire->push_debt / STATE_SPEED_STEPS;
+    state->sink_speed = (double)wire->sink_speed / STATE_SPEED_STEPS;
+    bool held[MAX_SENT_CONTACTS + 1] = {false};
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < state->contact_count; i++) {
+        uint32_t id = amble_endpoint_body_id(end, state->contacts[i]);
+        uint32_t place = place_among_contacts(wire, id);
+        held[place] = true;
+        if (id == 0 || place < wire->contact_count || wire->contact_count == MAX_SENT_CONTACTS) {
+            state->contacts[kept++] = state->contacts[i];
+        }
+    }
+    for (uint32_t i = 0; i < wire->contact_count && kept < COUNT_OF(state->contacts); i++) {
+        const net_member *other = amble_roster_find(&end->bodies, wire->contacts[i]);
+        if (other && !held[place_among_contacts(wire, other->id)]) {
+            held[i] = true;
+            state->contacts[kept++] = (collider_id){other->index, other->generation};
+        }
+    }
+    state->contact_count = kept;
+}
+
 wire_state amble_state_quantise(const endpoint *end, const net_member *member) {
     const character *self = endpoint_character(end, member);
     const character_state *state = &self->state;
@@ -70,6 +113,7 @@ wire_state amble_state_quantise(const endpoint *end, const net_member *member) {
         wire.flags |= (state->flags & sent_flags[i]) ? 1U << i : 0;
     }
     quantise_rare_parts(state, &wire);
+    quantise_contacts(end, state, &wire);
     return wire;
 }
 
@@ -112,6 +156,8 @@ void amble_state_restore(const endpoint *end, const net_member *member, const wi
         state.flags |= (wire->flags >> i & 1U) ? sent_flags[i] : 0;
     }
     restore_rare_parts(&state, wire);
+    restore_contacts(end, &state, wire);
+    amble_state_assume_last_move(end, &state);
     amble_state_put_down(end, member, &state, &frame, wire->grounded);
 }
 

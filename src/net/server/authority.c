@@ -68,6 +68,8 @@ void amble_server_release(amble_net_server *server, server_character *subject) {
     subject->owner = 0;
     subject->correction_due = false;
     subject->command = (wire_command){0};
+    subject->has_late_command = false;
+    subject->flight.lifted = false;
     amble_command still = {0};
     amble_walker_set_command(server->end.world, member_character(&subject->member), &still,
                              sizeof still);
@@ -82,7 +84,8 @@ static void start_epoch(amble_net_server *server, server_character *subject,
     bool agreed = reason == AMBLE_NET_REASON_SWITCH && subject->effect_count == 0 &&
                   subject->exact_reports >= EXACT_REPORTS_TO_AGREE;
     amble_server_apply_effects(server, subject, MAX_PENDING_EFFECTS);
-    subject->state = (state_record){.epoch = (uint8_t)(subject->state.epoch + 1),
+    /* Epoch 0 is left for a client that has not been told of any. */
+    subject->state = (state_record){.epoch = (uint8_t)(subject->state.epoch % UINT8_MAX + 1),
                                     .mode = subject->mode,
                                     .reason = reason,
                                     .unrounded = agreed,

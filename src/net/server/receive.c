@@ -1,18 +1,10 @@
 /* A client's packet is read twice: once to check all of it, then to take it in. */
 #include "net/endpoint/stats.h"
 #include "net/server/authority.h"
+#include "net/server/clock_check.h"
 #include "net/server/delivery.h"
+#include "net/server/removed.h"
 #include "net/server/server.h"
-
-/* s, beyond a round trip, for a client to hear that it is early and fall back. */
-#define CLOCK_GRACE 0.4
-#define CLOCK_GAIN 0.05 /* s that it must also have gained since it became early */
-
-/* The weights of a new packet. */
-#define LEAD_SMOOTHING 0.125
-#define JITTER_SMOOTHING 0.03125
-#define USUAL_JITTER 0.016   /* s of change in the lead from one packet to the next */
-#define JITTER_ALLOWANCE 8.0 /* times whatever exceeds that */
 
 typedef struct arrival {
     amble_net_server *server;
@@ -23,10 +15,30 @@ typedef struct arrival {
     bool forbidden;
 } arrival;
 
+/* It stands in for the next tick's, should that be late as well. */
+static void store_late_command(const endpoint *end, server_character *subject, uint32_t tick,
+                               const wire_command *command) {
+    if (tick <= subject->command_tick || tick <= subject->late_command_tick) {
+        return;
+    }
+    bool fresh = end->tick - tick <= ticks_in(&end->timing, COMMAND_HOLD_TIME);
+    wire_command next = fresh ? *command : amble_command_held(command);
+    subject->late_command =
+        subject->has_late_command
+            ? amble_endpoint_merge_commands(end, &subject->member, &subject->late_command, &next)
+            : next;
+    subject->late_command_tick = tick;
+    subject->has_late_command = true;
+}
+
 static void store_command(const arrival *packet, server_character *subject, uint32_t tick,
                           uint8_t epoch, const wire_command *command) {
     const endpoint *end = &packet->server->end;
-    if (tick <= end->tick || tick - end->tick > end->timing.history) {
+    if (tick <= end->tick) {
+        store_late_command(end, subject, tick, command);
+        return;
+    }
+    if (tick - end->tick > end->timing.history) {
         return;
     }
     input_slot *input = &subject->inputs[tick % end->timing.history];
@@ -57,11 +69,10 @@ static void take_entry(const arrival *packet, server_character *subject, const i
         input->report_epoch = entry->epoch;
         input->report = entry->report;
     }
-    if (entry->epoch == subject->state.epoch) {
-        subject->epoch_heard = true;
-        if (subject->mode == AMBLE_NET_FOLLOW_CLIENT) {
-            check_effects(packet, subject, newest->effect_count);
-        }
+    subject->entry_tick = packet->tick;
+    subject->epoch_heard = entry->epoch == subject->state.epoch;
+    if (subject->epoch_heard && subject->mode == AMBLE_NET_FOLLOW_CLIENT) {
+        check_effects(packet, subject, newest->effect_count);
     }
 }
 
@@ -80,7 +91,11 @@ static bool read_entry(arrival *packet, bit_stream *stream, uint32_t *previous_i
 
     /* A client goes on steering a character until it hears that it has lost it. */
     bool just_lost = subject && subject->deliveries[packet->client - 1].owes_release;
-    packet->forbidden = packet->forbidden || (!owned && !just_lost);
+    removed_character *removed = subject ? NULL : amble_removed_find(packet->peer, entry.id);
+    packet->forbidden = packet->forbidden || (!owned && !just_lost && !removed);
+    if (take && removed) {
+        removed->named_tick = packet->server->end.tick;
+    }
 
     wire_command command = {0};
     for (uint32_t left = packet->header.command_count; left > 0; left--) {
@@ -120,41 +135,9 @@ static void take_acknowledgement(const arrival *packet) {
     }
 }
 
-/* An honest client that finds itself early falls back. One that stays early and gains is fast.
- * On a ragged link a client leads by more, and its lead says less. */
-static bool clock_runs_fast(const arrival *packet) {
-    lead_watch *watch = &packet->peer->watch;
-    const endpoint *end = &packet->server->end;
-    double lead = (double)packet->tick - end->tick;
-    watch->jitter += (fabs(lead - watch->latest) - watch->jitter) * JITTER_SMOOTHING;
-    watch->mean += (lead - watch->mean) * LEAD_SMOOTHING;
-    watch->latest = lead;
-
-    double doubt = JITTER_ALLOWANCE *
-                   max_of(watch->jitter - max_of(USUAL_JITTER * end->timing.rate, 1.0), 0.0);
-    double due = end->timing.command_margin + end->timing.command_interval + 1.0;
-    if (lead <= due + doubt + end->def.clock_tolerance * end->timing.rate) {
-        watch->early_since = 0;
-        return false;
-    }
-    if (watch->early_since == 0) {
-        watch->early_since = end->tick;
-        watch->first_early = max_of(watch->mean, lead - 1.0);
-        watch->mean = watch->first_early;
-    }
-    watch->first_early = min_of(watch->first_early, watch->mean);
-    uint32_t grace = ticks_in(&end->timing, packet->peer->stats.round_trip + CLOCK_GRACE);
-    double gain = watch->mean - watch->first_early;
-    if (end->tick - watch->early_since < grace ||
-        gain < max_of(CLOCK_GAIN * end->timing.rate, 2.0) + doubt) {
-        return false;
-    }
-    watch->early_since = 0;
-    return true;
-}
-
 static void review_characters(const arrival *packet) {
-    bool fast = clock_runs_fast(packet);
+    bool fast = amble_clock_runs_fast(&packet->server->end, packet->peer,
+                                      packet->tick - packet->header.snapshot_age);
     for (uint32_t i = 0; i < packet->server->end.characters.by_id.count; i++) {
         server_character *subject = server_character_at(packet->server, i);
         if (subject->owner != packet->client) {
@@ -163,9 +146,12 @@ static void review_characters(const arrival *packet) {
         if (fast) {
             amble_server_correct(subject, AMBLE_NET_REASON_CLOCK);
         }
-        /* It has seen packets from after the last copy of the state, and none of the copies. */
-        if (!subject->epoch_heard && packet->peer->acknowledged_tick > subject->state_until) {
-            bool switched = subject->state.reason == AMBLE_NET_REASON_SWITCH;
+        /* It has seen packets from after the last copy of the state, and has not got that: every
+         * copy was lost, or its game has added the character only since. */
+        bool steers = subject->entry_tick == packet->tick;
+        if ((!steers || !subject->epoch_heard) &&
+            packet->peer->acknowledged_tick > subject->state_until) {
+            bool switched = !steers || subject->state.reason == AMBLE_NET_REASON_SWITCH;
             amble_server_correct(subject,
                                  switched ? AMBLE_NET_REASON_SWITCH : AMBLE_NET_REASON_LATE);
         }
@@ -192,7 +178,9 @@ static amble_result receive(arrival *packet, const void *bytes, size_t size) {
     read_entries(packet, &stream, false);
     amble_bits_finish(&stream);
     if (stream.failed) {
-        return amble_packet_failure(bytes, size);
+        /* A client sends nothing before it has read a snapshot, so an older one is forged. */
+        return amble_endpoint_refuse_packet(&packet->server->end, bytes, size,
+                                            AMBLE_ERROR_CORRUPT_DATA);
     }
     int64_t tick = expand_tick(packet->header.tick, packet->server->end.tick);
     if (packet->forbidden || !is_timely(packet, tick)) {
@@ -204,6 +192,7 @@ static amble_result receive(arrival *packet, const void *bytes, size_t size) {
     take_acknowledgement(packet);
     read_entries(packet, &entries, true);
     review_characters(packet);
+    amble_removed_expire(&packet->server->end, packet->peer);
     return AMBLE_OK;
 }
 

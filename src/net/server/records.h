@@ -6,6 +6,8 @@
 #include "net/endpoint/placement.h"
 #include "net/wire/packet.h"
 
+#define COMMAND_HOLD_TIME 0.5 /* s for which a silent client's last command stays in force */
+
 /* Whether one client has one version of something. Packets from `first_tick` to `last_tick` all
  * carried it, so word of any of them confirms it. All zeros is nothing sent. */
 typedef struct delivery {
@@ -17,9 +19,16 @@ typedef struct delivery {
 /* By how many ticks a client's packets arrive early. */
 typedef struct lead_watch {
     double latest, mean, jitter;
-    double first_early;   /* the least mean since early_since */
-    uint32_t early_since; /* 0 while it is within tolerance */
+    /* Snapshots from `first_tick` to `last_tick` forbid it to run more than `limit` past them. */
+    uint32_t limit, first_tick, last_tick;
 } lead_watch;
+
+/* A character that was removed while a client still took it for its own. */
+typedef struct removed_character {
+    uint32_t id;
+    uint32_t named_tick; /* of its removal, or of the latest packet that named it */
+    uint8_t epoch;
+} removed_character;
 
 typedef struct server_peer {
     amble_net_stats stats;
@@ -32,6 +41,7 @@ typedef struct server_peer {
     uint64_t acknowledged_bits; /* bit n: it took the packet of acknowledged_tick - n */
     uint32_t roster_count;
     lead_watch watch;
+    LIST_OF(removed_character) removed;
 
     /* What it is sent. */
     uint32_t packet_tick;  /* of the latest */
@@ -57,15 +67,24 @@ typedef struct pending_effect {
 
 /* What the server holds for and against a client that it follows. */
 typedef struct report_account {
-    double spent;         /* m of the budget */
-    uint32_t tick;        /* of the latest report */
-    uint32_t frame;       /* of `position` */
-    vec3 position;        /* m; where that report left the character */
-    bool has_walked;      /* on stable ground and in control, in every tick since */
+    double spent;       /* m of the budget */
+    uint32_t frame;     /* of `position`; the server's own, whichever the report was in */
+    vec3 position;      /* m; where the latest report left it, carried along by its ground since */
+    double walk_credit; /* m that it could have walked since then */
+    bool has_walked;    /* on stable ground and in control, in every tick since */
     uint32_t effect_tick; /* of the latest effect; 0 if none */
     /* For a while after these ticks, a bad report is corrected without blame. 0 is never. */
     uint32_t late_tick, touched_tick;
 } report_account;
+
+/* How far its owner's root motion may take a character from the ground, and how far it has. */
+typedef struct flight_budget {
+    double max_rise, max_air_time;
+    double rise; /* m above its last stable ground */
+    uint32_t air_ticks;
+    vec3 start;  /* m; where it was as the tick began */
+    bool lifted; /* root motion set its upward speed in the latest tick */
+} flight_budget;
 
 typedef struct character_delivery {
     delivery anchor, pose, release;
@@ -74,14 +93,19 @@ typedef struct character_delivery {
 
 typedef struct server_character {
     net_member member;
-    double max_move_speed;
+    command_limits limits;
+    flight_budget flight;
     uint32_t owner, next_owner;
     amble_net_mode mode, next_mode;
     bool switch_due;
 
     input_slot *inputs; /* by tick, modulo the history; null until it first has an owner */
     wire_command command;
-    uint32_t command_tick;      /* of the latest that came in time */
+    uint32_t command_tick;     /* of the latest that came in time */
+    uint32_t steered_tick;     /* in which a command last ran, in time or late */
+    wire_command late_command; /* those that came since the latest tick and missed theirs, as one */
+    uint32_t late_command_tick; /* of the newest that missed its tick */
+    bool has_late_command;
     character_state after_tick; /* to notice what the game does to it between ticks */
     report_account account;
     uint32_t exact_reports; /* in a row whose fingerprint was the server's */
@@ -90,7 +114,8 @@ typedef struct server_character {
     state_record state;
     uint32_t state_tick;
     uint32_t state_until; /* the last tick whose packet carries it */
-    bool epoch_heard;     /* a packet has named it */
+    bool epoch_heard;     /* its owner's latest packet named it */
+    uint32_t entry_tick;  /* of its owner's latest packet that was about it */
     bool epoch_reached;   /* the server has run a tick that the client ran within it */
     bool correction_due;
     amble_net_reason correction_reason;

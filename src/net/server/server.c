@@ -4,6 +4,7 @@
 #include "net/endpoint/stats.h"
 #include "net/server/authority.h"
 #include "net/server/delivery.h"
+#include "net/server/removed.h"
 
 amble_result amble_net_server_create(amble_world *world, const amble_net_def *def,
                                      amble_net_server **server) {
@@ -31,6 +32,9 @@ amble_result amble_net_server_destroy(amble_net_server *server) {
     allocator *memory = server->end.memory;
     for (uint32_t i = 0; i < server->end.characters.by_id.count; i++) {
         amble_memory_free(memory, server_character_at(server, i)->inputs);
+    }
+    for (uint32_t i = 0; i < server->end.def.max_clients; i++) {
+        amble_memory_free(memory, server->peers[i].removed.items);
     }
     amble_endpoint_free(&server->end);
     amble_memory_free(memory, server);
@@ -92,7 +96,8 @@ amble_result amble_net_server_remove_client(amble_net_server *server, uint32_t c
             subject->next_owner = 0;
         }
     }
-    peer->connected = false;
+    amble_memory_free(server->end.memory, peer->removed.items);
+    *peer = (server_peer){0};
     return AMBLE_OK;
 }
 
@@ -133,17 +138,21 @@ amble_result amble_net_server_add_character(amble_net_server *server,
     }
     amble_endpoint_make_manual(end, settings.character);
     subject->deliveries = (character_delivery *)(subject + 1);
-    subject->max_move_speed = settings.max_move_speed;
+    subject->limits = limits_of_def(&settings);
+    subject->flight = (flight_budget){.max_rise = settings.max_root_motion_rise,
+                                      .max_air_time = settings.max_root_motion_air_time};
     subject->owner = subject->next_owner = settings.owner;
     subject->mode = subject->next_mode = settings.mode;
     subject->switch_due = true;
-    subject->command_tick = end->tick;
+    subject->command_tick = subject->steered_tick = end->tick;
+    amble_removed_replace(server, subject);
     return AMBLE_OK;
 }
 
 amble_result amble_net_server_remove_character(amble_net_server *server, uint32_t id) {
     server_character *subject;
     RETURN_IF_FAILED(find_character(server, id, &subject));
+    amble_removed_remember(server, subject);
     amble_memory_free(server->end.memory, subject->inputs);
     amble_roster_remove(&server->end.characters, server->end.memory, &subject->member);
     return AMBLE_OK;

@@ -1,4 +1,5 @@
 /* What each client is told: first about its own characters, then whatever else has changed. */
+#include "net/server/clock_check.h"
 #include "net/server/delivery.h"
 #include "net/server/proximity.h"
 #include "net/server/server.h"
@@ -194,7 +195,8 @@ static void write_header(outgoing *packet) {
                                           peer->newest_arrival >= peer->packet_tick &&
                                           tick - peer->newest_arrival < SHORT_TICK_REACH,
                               .echo_lead = (int64_t)peer->newest_tick - tick,
-                              .echo_age = tick - peer->newest_arrival - 1};
+                              .echo_age = tick - peer->newest_arrival - 1,
+                              .run_limit = amble_clock_run_limit(&packet->server->end, peer)};
     header.has_echo = header.has_echo && peer->newest_arrival < tick;
     amble_pack_snapshot_header(&packet->stream, &header);
 }

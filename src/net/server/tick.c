@@ -1,10 +1,14 @@
 /* The server's tick: every character gets exactly one, whatever its client has sent. */
 #include "net/server/authority.h"
+#include "net/server/root_motion.h"
 #include "net/server/tracking.h"
 #include "net/server/validation.h"
 
-#define COMMAND_HOLD_TIME 0.5 /* s for which a silent client's last command stays in force */
-#define EFFECT_PATIENCE 0.2   /* s to wait for a client to apply an effect, beyond its due */
+#define EFFECT_PATIENCE 0.2 /* s to wait for a client to apply an effect, beyond its due */
+#define LONGEST_AWAITED_TRIP                                                                       \
+    0.5                        /* s; a client can make its round trip seem as long as it likes     \
+                                */
+#define LATENESS_PATIENCE 0.25 /* s of late commands after which their owner is corrected */
 
 static const input_slot *input_for_tick(const amble_net_server *server,
                                         const server_character *subject) {
@@ -15,22 +19,55 @@ static const input_slot *input_for_tick(const amble_net_server *server,
     return input->tick == server->end.tick ? input : NULL;
 }
 
-static void take_command(amble_net_server *server, server_character *subject,
-                         const input_slot *input) {
+/* The reports of late commands cannot be judged, so their owner is told where they led. */
+static void take_late_command(const endpoint *end, server_character *subject) {
+    subject->command = subject->late_command;
+    subject->steered_tick = end->tick;
+    uint32_t agreed_tick =
+        subject->command_tick > subject->state_tick ? subject->command_tick : subject->state_tick;
+    if (subject->mode != AMBLE_NET_FOLLOW_SERVER &&
+        end->tick - agreed_tick > ticks_in(&end->timing, LATENESS_PATIENCE)) {
+        amble_server_correct(subject, AMBLE_NET_REASON_LATE);
+    }
+}
+
+static void hold_command(const endpoint *end, server_character *subject) {
+    subject->command = amble_command_held(&subject->command);
+    if (end->tick - subject->steered_tick > ticks_in(&end->timing, COMMAND_HOLD_TIME)) {
+        subject->command.move = (int_vec3){0, 0, 0};
+        subject->command.forward = 0;
+    }
+}
+
+static void choose_command(amble_net_server *server, server_character *subject,
+                           const input_slot *input) {
     const endpoint *end = &server->end;
     if (input) {
         subject->command = input->command;
-        subject->command_tick = end->tick;
+        subject->command_tick = subject->steered_tick = end->tick;
     } else {
-        subject->command = amble_command_held(&subject->command);
-        if (end->tick - subject->command_tick > ticks_in(&end->timing, COMMAND_HOLD_TIME)) {
-            subject->command.move = (int_vec3){0, 0, 0};
-            subject->command.forward = 0;
+        if (subject->has_late_command) {
+            take_late_command(end, subject);
+        } else {
+            hold_command(end, subject);
         }
         owner_of(server, subject)->stats.missed_commands++;
         amble_server_note_missed_command(server, subject);
     }
-    amble_endpoint_set_command(end, &subject->member, &subject->command, subject->max_move_speed);
+    subject->has_late_command = false;
+}
+
+static void steer_character(amble_net_server *server, server_character *subject,
+                            const input_slot *input) {
+    endpoint *end = &server->end;
+    choose_command(server, subject, input);
+    amble_command command =
+        amble_endpoint_limit_command(end, &subject->member, &subject->command, &subject->limits);
+    if (amble_root_motion_limit(end, subject, &command)) {
+        amble_server_correct(subject, input ? AMBLE_NET_REASON_FLIGHT : AMBLE_NET_REASON_LATE);
+    }
+    amble_walker_set_command(end->world, member_character(&subject->member), &command,
+                             sizeof command);
 }
 
 /* A client that the server follows says in which tick it applied each effect. */
@@ -41,11 +78,12 @@ static void apply_effects_with_client(amble_net_server *server, server_character
         uint8_t newly = (uint8_t)(input->command.effect_count - subject->effects_applied);
         amble_server_apply_effects(server, subject, newly <= subject->effect_count ? newly : 0);
     }
-    uint32_t patience =
-        timing->command_margin +
-        ticks_in(timing, owner_of(server, subject)->stats.round_trip + EFFECT_PATIENCE);
-    if (subject->effect_count > 0 && subject->effects_heard == subject->effects_applied &&
-        server->end.tick - subject->effects[0].issued_tick > patience) {
+    /* Word that it has applied one buys a little more time, and no more: the word may be false. */
+    double trip = min_of(owner_of(server, subject)->stats.round_trip, LONGEST_AWAITED_TRIP);
+    double grace = subject->effects_heard == subject->effects_applied ? EFFECT_PATIENCE
+                                                                      : 2.0 * EFFECT_PATIENCE;
+    if (subject->effect_count > 0 && server->end.tick - subject->effects[0].issued_tick >
+                                         timing->command_margin + ticks_in(timing, trip + grace)) {
         amble_server_correct(subject, AMBLE_NET_REASON_LATE);
     }
 }
@@ -63,7 +101,7 @@ static void begin_character(amble_net_server *server, server_character *subject)
         }
     }
     if (subject->owner != 0) {
-        take_command(server, subject, input);
+        steer_character(server, subject, input);
     }
     amble_endpoint_begin_character(end, &subject->member, end->tick, 0);
 }
@@ -95,6 +133,9 @@ static void end_character(amble_net_server *server, server_character *subject) {
 
 static void finish_character(amble_net_server *server, server_character *subject) {
     amble_endpoint_finish_character(&server->end, &subject->member);
+    if (subject->owner != 0) {
+        amble_root_motion_account(&server->end, subject);
+    }
 }
 
 static void for_each_character(amble_net_server *server,

@@ -25,8 +25,8 @@ typedef struct report_check {
     amble_net_server *server;
     server_character *subject;
     amble_character_state expected;
-    net_frame frame;
-    vec3 reported; /* m, in the world */
+    net_frame frame; /* that the server has it in */
+    vec3 foot;       /* m; where the server has it */
 } report_check;
 
 static bool is_recent(const endpoint *end, uint32_t tick, double seconds) {
@@ -143,18 +143,37 @@ static bool meets_wall(const report_check *check, vec3 gap) {
                depth_of(end->world, &expected, &query) + WALL_DEPTH;
 }
 
+/* From the latest report to a place near the server's, over its ground. */
+static double stride_to(const report_check *check, vec3 gap) {
+    vec3 from = pose_to_world(&check->frame.pose, check->subject->account.position);
+    return vec3_length(
+        vec3_flatten(vec3_sub(vec3_add(check->foot, gap), from), check->expected.up));
+}
+
 /* On its feet, it may go anywhere that a command could have taken it, as a game's own movement on
  * the client might. Returns by how much it went further; the whole gap if it was not on its feet.
  */
-static double level_excess(const report_check *check, double level_gap) {
-    const endpoint *end = &check->server->end;
+static double level_excess(const report_check *check, vec3 gap) {
     const report_account *account = &check->subject->account;
-    if (!account->has_walked || account->frame != check->frame.id) {
-        return level_gap;
-    }
-    vec3 stride = vec3_sub(check->reported, pose_to_world(&check->frame.pose, account->position));
-    double allowed = check->subject->max_move_speed * (end->tick - account->tick) * end->timing.dt;
-    return clamp(vec3_length(vec3_flatten(stride, check->expected.up)) - allowed, 0.0, level_gap);
+    double level_gap = vec3_length(vec3_flatten(gap, check->expected.up));
+    return account->has_walked ? clamp(stride_to(check, gap) - account->walk_credit, 0.0, level_gap)
+                               : level_gap;
+}
+
+/* Credit is kept only over the reports that a lossy link may drop: silence earns none. */
+static void add_walk_credit(const report_check *check) {
+    const net_timing *timing = &check->server->end.timing;
+    report_account *account = &check->subject->account;
+    account->has_walked = account->has_walked && check->expected.ground == AMBLE_GROUND_STABLE &&
+                          check->expected.control >= 1.0 && account->frame == check->frame.id;
+    double stride = check->subject->limits.max_move_speed * timing->dt;
+    account->walk_credit = min_of(account->walk_credit + stride, stride * timing->command_window);
+
+    /* A belt, or ground with no network id, moves within the frame. */
+    vec3 center = vec3_add_scaled(check->foot, check->expected.up, check->expected.radius);
+    vec3 slip = vec3_sub(check->expected.ground_velocity, frame_velocity_at(&check->frame, center));
+    account->position = vec3_add_scaled(
+        account->position, quat_unrotate(check->frame.pose.rotation, slip), timing->dt);
 }
 
 static amble_net_reason name_excess(const report_check *check, double level, double upright) {
@@ -168,52 +187,56 @@ static amble_net_reason name_excess(const report_check *check, double level, dou
     return upright > level ? AMBLE_NET_REASON_FLIGHT : AMBLE_NET_REASON_SPEED;
 }
 
-/* Moves the character to the report, or leaves it and corrects the client. */
-static void weigh_report(const report_check *check, vec3 gap) {
+/* Moves the character towards the report, or leaves it and corrects the client. Returns the walk
+ * credit that is left for the rest of the way. */
+static double weigh_report(const report_check *check, vec3 gap) {
     const endpoint *end = &check->server->end;
     server_character *subject = check->subject;
     vec3 up = check->expected.up;
-    double level_gap = vec3_length(vec3_flatten(gap, up));
-    double level = level_excess(check, level_gap);
+    double level = level_excess(check, gap);
     double upright = fabs(vec3_dot(gap, up));
+    double budget = end->def.report_budget - subject->account.spent;
     bool within_reach = level + upright <= end->def.report_budget + TELEPORT_DISTANCE;
     if (within_reach && meets_wall(check, gap)) {
         amble_server_correct(subject, unless_excused(check, AMBLE_NET_REASON_WALL));
-        return;
+        return 0.0;
     }
 
-    /* The motor makes the move, so no report ever leaves it inside the world. A rise or drop that
-     * the ground explains costs nothing. */
+    /* The motor makes the move, so no report ever leaves it inside the world. No tick sweeps this
+     * move, so it is at most a radius: too short to pass over a pit or a sensor. A rise or drop
+     * that the ground explains costs nothing. */
     character_state before = *endpoint_state(end, &subject->member);
-    if (within_reach) {
-        vec3 moved = amble_state_nudge(end, &subject->member, gap);
-        upright = before.stance.ground.state == AMBLE_GROUND_STABLE
-                      ? fabs(vec3_dot(vec3_sub(gap, moved), up))
-                      : upright;
+    vec3 step = vec3_limit(gap, check->expected.radius);
+    bool stable = check->expected.ground == AMBLE_GROUND_STABLE;
+    if (within_reach && level + (stable ? 0.0 : upright) <= budget) {
+        vec3 moved = amble_state_nudge(end, &subject->member, step);
+        level = level_excess(check, step);
+        upright = fabs(vec3_dot(stable ? vec3_sub(step, moved) : step, up));
+        if (level + upright <= budget) {
+            subject->account.spent += level + upright;
+            return vec3_length(gap) > check->expected.radius
+                       ? max_of(subject->account.walk_credit - stride_to(check, step), 0.0)
+                       : 0.0;
+        }
+        endpoint_set_state(end, &subject->member, &before);
     }
-    double spent = subject->account.spent + level + upright;
-    if (spent <= end->def.report_budget) {
-        subject->account.spent = spent;
-        return;
-    }
-    endpoint_set_state(end, &subject->member, &before);
     amble_server_correct(subject, unless_excused(check, name_excess(check, level, upright)));
+    return 0.0;
 }
 
-static void judge(report_check *check, const wire_report *report) {
+static void judge(const report_check *check, const wire_report *report) {
     const endpoint *end = &check->server->end;
     server_character *subject = check->subject;
     bool exact =
         report->fingerprint == amble_state_fingerprint(endpoint_state(end, &subject->member));
     subject->exact_reports = exact ? subject->exact_reports + 1 : 0;
-    check->frame = amble_endpoint_frame(end, report->frame);
-    if (check->frame.id != report->frame) {
+    net_frame told_in = amble_endpoint_frame(end, report->frame);
+    if (told_in.id != report->frame) {
         amble_server_correct(subject, AMBLE_NET_REASON_MISMATCH);
         return;
     }
-    check->reported =
-        pose_to_world(&check->frame.pose, restore_vector(report->position, REPORT_STEPS));
-    vec3 gap = vec3_sub(check->reported, endpoint_state(end, &subject->member)->stance.foot);
+    vec3 reported = pose_to_world(&told_in.pose, restore_vector(report->position, REPORT_STEPS));
+    vec3 gap = vec3_sub(reported, check->foot);
     if (subject->mode == AMBLE_NET_PREDICT) {
         if (vec3_length(gap) > end->def.prediction_tolerance) {
             bool late = is_recent(end, subject->account.late_tick, EXCUSE_TIME);
@@ -221,13 +244,14 @@ static void judge(report_check *check, const wire_report *report) {
         }
         return;
     }
+    double credit = 0.0;
     if (vec3_length(gap) > ROUNDING) {
         renew_excuses(check);
-        weigh_report(check, gap);
+        credit = weigh_report(check, gap);
     }
 
     const stance *taken = &endpoint_state(end, &subject->member)->stance;
-    subject->account.tick = end->tick;
+    subject->account.walk_credit = credit;
     subject->account.frame = check->frame.id;
     subject->account.position = pose_to_local(&check->frame.pose, taken->foot);
     subject->account.has_walked = taken->ground.state == AMBLE_GROUND_STABLE;
@@ -236,13 +260,16 @@ static void judge(report_check *check, const wire_report *report) {
 void amble_server_check_tick(amble_net_server *server, server_character *subject,
                              const wire_report *report) {
     const endpoint *end = &server->end;
-    report_check check = {.server = server, .subject = subject};
+    const character_state *state = endpoint_state(end, &subject->member);
+    report_check check = {.server = server,
+                          .subject = subject,
+                          .frame = amble_endpoint_frame_of(end, state),
+                          .foot = state->stance.foot};
     amble_character_get_state(end->world, member_character(&subject->member), &check.expected,
                               sizeof check.expected);
     report_account *account = &subject->account;
     account->spent = max_of(account->spent - end->def.report_leak * end->timing.dt, 0.0);
-    account->has_walked = account->has_walked && check.expected.ground == AMBLE_GROUND_STABLE &&
-                          check.expected.control >= 1.0;
+    add_walk_credit(&check);
 
     /* The client's reports say nothing of the latest state until a round trip has passed. */
     if (!subject->epoch_reached && subject->state.reason != AMBLE_NET_REASON_SWITCH &&

@@ -21,6 +21,21 @@ static void pack_rare_parts(bit_stream *stream, wire_state *wire) {
     }
 }
 
+static void pack_contacts(bit_stream *stream, wire_state *wire) {
+    if (!amble_bits_flag(stream, wire->push_debt != 0 || wire->sink_speed != 0 ||
+                                     wire->contact_count != 0)) {
+        return;
+    }
+    wire->push_debt = amble_bits_signed(stream, wire->push_debt, 0);
+    wire->sink_speed = amble_bits_signed(stream, wire->sink_speed, 0);
+    wire->contact_count =
+        (uint32_t)amble_bits_unsigned(stream, wire->contact_count, 0, MAX_SENT_CONTACTS);
+    for (uint32_t i = 0; i < wire->contact_count; i++) {
+        wire->contacts[i] =
+            (uint32_t)amble_bits_unsigned(stream, wire->contacts[i], 2, AMBLE_NET_MAX_ID);
+    }
+}
+
 void amble_state_pack(bit_stream *stream, wire_state *wire) {
     wire->frame = (uint32_t)amble_bits_unsigned(stream, wire->frame, 1, AMBLE_NET_MAX_ID);
     wire->foot = pack_bounded(stream, wire->foot, STATE_POSITION_STEPS, MAX_FRAME_COORDINATE);
@@ -44,6 +59,7 @@ void amble_state_pack(bit_stream *stream, wire_state *wire) {
                      (double)int_magnitude(wire->step_offset) <= AMBLE_MAX_DISTANCE * SIZE_STEPS);
     }
     pack_rare_parts(stream, wire);
+    pack_contacts(stream, wire);
 }
 
 bool amble_state_equal(wire_state a, wire_state b) {

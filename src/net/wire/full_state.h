@@ -1,6 +1,5 @@
 /* All of a character's state that decides where it goes next, finely rounded. Vectors are in the
- * frame of its ground. Its command is left out, since its owner knows that, as are its contacts,
- * which only raise events. */
+ * frame of its ground. Its command is left out, since its owner knows that. */
 #ifndef AMBLE_NET_WIRE_FULL_STATE_H
 #define AMBLE_NET_WIRE_FULL_STATE_H
 
@@ -18,7 +17,7 @@
 
 enum { STATE_FACING_BITS = 16, MAX_TIMER_TICKS = 1 << 24 };
 
-enum { PENDING_KINDS = 3, SENT_FLAG_COUNT = 9, FINGERPRINT_BITS = 4 };
+enum { PENDING_KINDS = 3, SENT_FLAG_COUNT = 9, FINGERPRINT_BITS = 4, MAX_SENT_CONTACTS = 8 };
 
 typedef struct wire_state {
     uint32_t frame;
@@ -38,6 +37,11 @@ typedef struct wire_state {
     int_vec3 gravity, own_up;
     int64_t gravity_strength;
     int_vec3 pending[PENDING_KINDS];
+
+    /* Zero unless it has to do with a body that has a mass. */
+    int64_t push_debt, sink_speed;
+    uint32_t contact_count;
+    uint32_t contacts[MAX_SENT_CONTACTS]; /* network ids of bodies; a first bump is harder */
 } wire_state;
 
 bool amble_state_equal(wire_state a, wire_state b);

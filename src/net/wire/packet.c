@@ -2,11 +2,9 @@
 
 enum { VERSION_BITS = 4 };
 
-amble_result amble_packet_failure(const void *packet, size_t size) {
+uint32_t amble_packet_version(const void *packet, size_t size) {
     bit_stream stream = amble_bits_reader(packet, size < 1 ? size : 1);
-    return amble_bits_fixed(&stream, 0, VERSION_BITS) > AMBLE_NET_VERSION
-               ? AMBLE_ERROR_NEWER_VERSION
-               : AMBLE_ERROR_CORRUPT_DATA;
+    return (uint32_t)amble_bits_fixed(&stream, 0, VERSION_BITS);
 }
 
 static void pack_signature(bit_stream *stream, bool from_server) {
@@ -32,6 +30,7 @@ void amble_pack_snapshot_header(bit_stream *stream, snapshot_header *header) {
         header->echo_lead = amble_bits_signed(stream, header->echo_lead, 4);
         header->echo_age = pack_count(stream, header->echo_age, 0, SHORT_TICK_REACH);
     }
+    header->run_limit = pack_rare_count(stream, header->run_limit, 5, UINT16_MAX);
 }
 
 /* Poses are the commonest, and take one bit. */

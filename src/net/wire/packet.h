@@ -32,8 +32,8 @@ static inline amble_result check_packet_buffer(const void *owner, const void *pa
     return capacity >= AMBLE_NET_MAX_PACKET ? AMBLE_OK : AMBLE_ERROR_BUFFER_TOO_SMALL;
 }
 
-/* For a packet that could not be read. */
-amble_result amble_packet_failure(const void *packet, size_t size);
+/* The version that a packet claims; 0 if it is empty. */
+uint32_t amble_packet_version(const void *packet, size_t size);
 
 /* ---- From the server: a header, then records ---- */
 
@@ -41,8 +41,9 @@ typedef struct snapshot_header {
     uint32_t tick;
     bool whole_tick;
     bool has_echo;
-    int64_t echo_lead; /* the tick of the client's latest packet, less this packet's */
-    uint32_t echo_age; /* ticks since that arrived */
+    int64_t echo_lead;  /* the tick of the client's latest packet, less this packet's */
+    uint32_t echo_age;  /* ticks since that arrived */
+    uint32_t run_limit; /* ticks past this packet's that an early client may run; 0 for any */
 } snapshot_header;
 
 typedef enum record_kind {

@@ -107,6 +107,15 @@ export class NetClient extends Resource {
     );
   }
 
+  /** A body as it should be shown: news of a replicated one fades in, as it does for its riders. */
+  getBodyView(id: number, alpha = 1): abi.Pose {
+    return take(abi.pose, (at) =>
+      this.call((client) =>
+        c.amble_net_client_get_body_view(client, unsigned(id, 'id'), number(alpha, 'alpha'), at),
+      ),
+    );
+  }
+
   getStats(): abi.NetStats {
     return take(abi.netStats, (...rest) =>
       this.call((client) => c.amble_net_client_get_stats(client, ...rest)),

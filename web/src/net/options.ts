@@ -49,6 +49,7 @@ export function putNetCharacter(world: World, options: NetCharacterOptions): num
 const refusals = [
   abi.AMBLE_ERROR_CORRUPT_DATA,
   abi.AMBLE_ERROR_NEWER_VERSION,
+  abi.AMBLE_ERROR_OLDER_VERSION,
   abi.AMBLE_ERROR_PACKET_REJECTED,
 ];
 
