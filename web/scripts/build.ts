@@ -34,13 +34,23 @@ function stage(output: string, inputs: string[], build: () => void): void {
 function buildCore(): void {
   const api = readHeaders();
   const module = 'web/src/generated/amble.wasm';
+  const objects = filesIn('src', 'web/native')
+    .filter((path) => path.endsWith('.c'))
+    .map((source, i) => {
+      const object = `web/src/generated/${i}.o`;
+      clang(['-c', source, '-o', object]);
+      return object;
+    });
   clang([
-    ...filesIn('src', 'web/native').filter((path) => path.endsWith('.c')),
+    ...objects,
+    // An optimised link would also run any wasm-opt on the PATH, which refuses a stripped module.
+    '-O0',
     ...api.functions.map(({ name }) => `-Wl,--export=${name}`),
     // Below 2 GiB, an address is a positive number in JavaScript.
     `-Wl,--max-memory=${2 ** 31},--stack-first,-z,stack-size=${2 ** 20},--strip-all`,
     ...['-mexec-model=reactor', '-o', module],
   ]);
+  for (const object of objects) fs.rmSync(object);
   fs.writeFileSync('web/src/generated/abi.ts', writeBindings(api));
   // Inline, it loads the same way in Node, a worker and any bundler, with nothing to configure.
   const text = fs.readFileSync(module).toString('base64');
