@@ -120,6 +120,10 @@ amble_net_character_def demo_character_def(const demo_level *level, uint32_t id)
 void demo_send(ENetPeer *peer, const void *bytes, size_t size) {
     if (size == 0)
         return;
+    /* ENet takes a rise in the round trip for congestion, and would drop packets unsent. */
+    if (peer->packetThrottleDeceleration != 0)
+        enet_peer_throttle_configure(peer, ENET_PEER_PACKET_THROTTLE_INTERVAL,
+                                     ENET_PEER_PACKET_THROTTLE_ACCELERATION, 0);
     /* Amble does its own ordering and repeating. */
     ENetPacket *packet = enet_packet_create(bytes, size, ENET_PACKET_FLAG_UNSEQUENCED);
     if (packet != NULL && enet_peer_send(peer, 0, packet) != 0)

@@ -17,6 +17,12 @@ if(TARGET amble_net_server)
   add_test(NAME net_loopback
            COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/loopback.sh ${PROJECT_SOURCE_DIR}/examples/net/run.sh
                    $<TARGET_FILE:amble_net_server> $<TARGET_FILE:amble_net_bot>)
+
+  pkg_check_modules(ENET REQUIRED IMPORTED_TARGET libenet)
+  add_executable(test_net_enet test_enet.c ${PROJECT_SOURCE_DIR}/examples/net/demo.c)
+  amble_configure_target(test_net_enet)
+  target_link_libraries(test_net_enet PRIVATE amble_test_support PkgConfig::ENET)
+  add_test(NAME net_enet COMMAND test_net_enet)
 endif()
 
 if(TARGET amble_tool)
