@@ -3,6 +3,7 @@ import {
   type BatchedMesh,
   Box3,
   type InstancedMesh,
+  type LOD,
   Matrix4,
   type Mesh,
   type Object3D,
@@ -68,6 +69,8 @@ function placementsOf(object: Object3D): Placement[] {
   const { geometry } = mesh;
   if (!geometry.hasAttribute('position')) return [];
   if ('isBatchedMesh' in mesh) return batchedPlacements(mesh as BatchedMesh);
+  // Only a shader knows where these copies go. Line2 and its kin draw each segment as one.
+  if ('isInstancedBufferGeometry' in geometry && !('isInstancedMesh' in mesh)) return [];
   const { start } = geometry.drawRange;
   const available = (geometry.index ?? geometry.getAttribute('position')).count - start;
   const corners = Math.max(0, Math.min(geometry.drawRange.count, available));
@@ -79,6 +82,28 @@ function placementsOf(object: Object3D): Placement[] {
     instanced.getMatrixAt(i, matrix);
     return { ...range, matrix: matrix.premultiply(mesh.matrixWorld) };
   });
+}
+
+type Include = NonNullable<CollectOptions['include']>;
+
+/** The renderer hides all levels of detail but one, which says nothing of what the game wants. */
+function includesLevel(level: Object3D, include: Include): boolean {
+  const { visible } = level;
+  level.visible = true;
+  try {
+    return include(level);
+  } finally {
+    level.visible = visible;
+  }
+}
+
+/** Of an LOD's levels, only the most detailed that is included. */
+function includedChildren(object: Object3D, include: Include): Object3D[] {
+  const levels = 'isLOD' in object ? (object as LOD).levels.map((level) => level.object) : [];
+  const chosen = levels.find((level) => includesLevel(level, include));
+  return object.children.filter((child) =>
+    levels.includes(child) ? child === chosen : include(child),
+  );
 }
 
 function forEachCorner(placements: Placement[], visit: (corner: Vector3) => void): void {
@@ -101,8 +126,8 @@ export function collectTriangles(
   root.updateWorldMatrix(true, false);
   root.updateMatrixWorld(true);
   const gather = (object: Object3D): Placement[] =>
-    include(object) ? placementsOf(object).concat(object.children.flatMap(gather)) : [];
-  const placements = gather(root);
+    placementsOf(object).concat(includedChildren(object, include).flatMap(gather));
+  const placements = include(root) ? gather(root) : [];
 
   const bounds = new Box3();
   forEachCorner(placements, (corner) => bounds.expandByPoint(corner));

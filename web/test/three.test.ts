@@ -1,17 +1,23 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Character, World } from 'amble';
-import { collectTriangles, createLevel } from 'amble/three';
+import { type CollectOptions, collectTriangles, createLevel } from 'amble/three';
 import {
   BatchedMesh,
   BoxGeometry,
   Group,
   InstancedMesh,
   Line,
+  LOD,
   Matrix4,
   Mesh,
+  PerspectiveCamera,
   PlaneGeometry,
 } from 'three';
+import { Line2 } from 'three/addons/lines/Line2.js';
+import { LineGeometry } from 'three/addons/lines/LineGeometry.js';
+import { LineSegments2 } from 'three/addons/lines/LineSegments2.js';
+import { Wireframe } from 'three/addons/lines/Wireframe.js';
 import { near, run, SKIN, vec } from './support/scene.js';
 
 const topAt = (world: World, x: number) => world.castRay(vec(x, 50, 0.1), vec(0, -100, 0))?.point.y;
@@ -42,6 +48,34 @@ test('nested, instanced and batched meshes collide where they are drawn', () => 
   ] as const)
     near(topAt(world, x), top, 1e-4);
   for (const x of [-6, 24]) assert.equal(topAt(world, x), undefined);
+});
+
+test('wide lines are no walls', () => {
+  const geometry = new LineGeometry().setPositions([10, 9, 10, 12, 9, 12]);
+  const root = new Group().add(
+    new Line2(geometry),
+    new LineSegments2(geometry),
+    new Wireframe(geometry),
+  );
+  assert.equal(collectTriangles(root).vertices.length, 0);
+});
+
+test('an LOD collides as its finest level, wherever the camera is', () => {
+  const [fine, coarse] = [new Mesh(new BoxGeometry(2, 2, 2)), new Mesh(new BoxGeometry(2, 6, 2))];
+  const lod = new LOD().addLevel(coarse, 100).addLevel(fine, 0);
+  lod.add(new Mesh(new BoxGeometry()).translateX(5));
+  const tops = (options: CollectOptions = {}) => {
+    const world = new World();
+    createLevel(world, lod, options);
+    return [0, 5].map((x) => topAt(world, x));
+  };
+  assert.deepEqual(tops(), [1, 0.5]);
+  const camera = new PerspectiveCamera().translateZ(500);
+  camera.updateMatrixWorld();
+  lod.update(camera);
+  assert.deepEqual(tops(), [1, 0.5]);
+  assert.equal(fine.visible, false);
+  assert.deepEqual(tops({ include: (object) => object !== fine }), [3, 0.5]);
 });
 
 test('a mirrored mesh keeps its front', () => {
