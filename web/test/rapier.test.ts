@@ -1,29 +1,12 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import RAPIER from '@dimforge/rapier3d-compat';
-import { Character, type Vec3, World } from 'amble';
+import { Character, World } from 'amble';
 import { RapierAdapter } from 'amble/rapier';
+import { createScene, topAt } from './support/rapier.js';
 import { DT, near, run, SKIN, vec } from './support/scene.js';
 
-await RAPIER.init();
 const { ColliderDesc, RigidBodyDesc } = RAPIER;
-
-function createScene({ floor = true } = {}) {
-  const [world, physics] = [new World(), new RAPIER.World(vec(0, -9.81, 0))];
-  const fixed = (half: Vec3, at: Vec3) =>
-    physics.createCollider(
-      ColliderDesc.cuboid(half.x, half.y, half.z).setTranslation(at.x, at.y, at.z),
-    );
-  const crate = (mass: number, { x, y, z }: Vec3, half = 0.5) => {
-    const body = physics.createRigidBody(RigidBodyDesc.dynamic().setTranslation(x, y, z));
-    physics.createCollider(ColliderDesc.cuboid(half, half, half).setMass(mass), body);
-    return body;
-  };
-  if (floor) fixed(vec(50, 0.5, 50), vec(0, -0.5, 0));
-  const adapter = new RapierAdapter(world, physics);
-  const hero = new Character(world, { groundResponse: 0 });
-  return { world, physics, adapter, hero, fixed, crate };
-}
 
 test("every kind of collider is met where Rapier's own rays meet it", () => {
   const corners = [vec(-1, 0, -1), vec(1, 0.4, -1), vec(0, 0.2, 1)] as const;
@@ -176,15 +159,45 @@ test('a kinematic body carries a rider, unless it is teleported', () => {
   near(hero.getState().position.x, 2, 0.05);
 });
 
-test("a stand-in is found by Rapier's queries, and goes with its character", () => {
+test('a body keeps to its locked axes when it strikes a character', () => {
   const { physics, adapter, hero } = createScene();
-  const capsule = adapter.addStandIn(hero);
-  hero.teleport(vec(4, 0, 0));
-  run(adapter, 0.1);
-  const hit = physics.castRay(new RAPIER.Ray(vec(4, 5, 0), vec(0, -1, 0)), 9, true);
-  assert.equal(hit?.collider, capsule);
-  near(hit.timeOfImpact, 5 - 1.8 - SKIN, 0.002);
-  hero.destroy();
-  adapter.step(DT);
-  assert.equal(physics.bodies.len(), 0);
+  const ball = physics.createRigidBody(
+    RigidBodyDesc.dynamic()
+      .setTranslation(-4, 0.5, 0)
+      .setLinvel(8, 0, 0)
+      .enabledTranslations(true, true, false),
+  );
+  physics.createCollider(ColliderDesc.ball(0.5).setMass(20).setFriction(0), ball);
+  hero.teleport(vec(0, 0, 0.4));
+  run(adapter, 1.5);
+  assert.ok(hero.getState().position.z > 0.41, 'it was struck');
+  assert.equal(ball.translation().z, 0);
+});
+
+test('a world from a snapshot keeps its floor apart from its first body', () => {
+  const { physics, crate } = createScene();
+  crate(1, vec(5, 3, 0));
+  physics.step();
+  const restored = RAPIER.World.restoreSnapshot(physics.takeSnapshot());
+  const world = new World();
+  const adapter = new RapierAdapter(world, restored);
+  const hero = new Character(world, {});
+  run(adapter, 2);
+  near(hero.getState().position.y, SKIN, 0.001);
+  near(topAt(world, 5), 1, 0.005);
+  assert.equal(world.castRay(vec(9, 1, 0), vec(0, -2, 0))?.body?.getMotion().position.y, -0.5);
+});
+
+test("a step takes Rapier's event queue and hooks", () => {
+  const { adapter, crate } = createScene();
+  const [held, dropped] = [crate(1, vec(3, 1, 0)), crate(1, vec(6, 1, 0))];
+  held.collider(0).setActiveEvents(RAPIER.ActiveEvents.COLLISION_EVENTS);
+  dropped.collider(0).setActiveHooks(RAPIER.ActiveHooks.FILTER_CONTACT_PAIRS);
+  const events = new RAPIER.EventQueue(false);
+  const hooks = { filterContactPair: () => null, filterIntersectionPair: () => true };
+  for (let tick = 0; tick < 60; tick++) adapter.step(DT, events, hooks);
+  const started: boolean[] = [];
+  events.drainCollisionEvents((_, __, start) => started.push(start));
+  assert.deepEqual(started, [true]);
+  near(dropped.translation().y, 1 - 9.81 / 2, 0.1);
 });

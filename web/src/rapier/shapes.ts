@@ -1,21 +1,15 @@
 // Rapier's shapes as Amble's.
 import RAPIER from '@dimforge/rapier3d-compat';
-import type { Bounds, Quat, Vec3 } from '../generated/abi.js';
+import type { Quat, Vec3 } from '../generated/abi.js';
 import { type CompoundChild, Shape } from '../shape.js';
 import type { World } from '../world.js';
+import { toPoints } from './vectors.js';
+import { VoxelShape } from './voxels.js';
 
 /** Sides of a cone or rounded cylinder: as many as the core gives a cylinder. */
 const SIDES = 64;
 /** m; a half-space becomes a box of this size, whose top is its plane. */
 const HALF_SPACE_SIZE = 20_000;
-
-function toPoints(coordinates: ArrayLike<number>): Vec3[] {
-  return Array.from({ length: coordinates.length / 3 }, (_, i) => ({
-    x: coordinates[3 * i] ?? NaN,
-    y: coordinates[3 * i + 1] ?? NaN,
-    z: coordinates[3 * i + 2] ?? NaN,
-  }));
-}
 
 function ring(radius: number, y: number): Vec3[] {
   return Array.from({ length: SIDES }, (_, i) => {
@@ -24,9 +18,13 @@ function ring(radius: number, y: number): Vec3[] {
   });
 }
 
-/** The points of the shapes that become hulls. */
+/** The points of the shapes that become hulls, as any solid does that has no thickness. */
 function hullPoints(shape: RAPIER.Shape): Vec3[] {
-  if (shape instanceof RAPIER.RoundCuboid) {
+  if (shape instanceof RAPIER.Ball) return [{ x: 0, y: 0, z: 0 }];
+  if (shape instanceof RAPIER.Capsule) {
+    return [-shape.halfHeight, shape.halfHeight].map((y) => ({ x: 0, y, z: 0 }));
+  }
+  if (shape instanceof RAPIER.Cuboid || shape instanceof RAPIER.RoundCuboid) {
     const { x, y, z } = shape.halfExtents;
     return Array.from({ length: 8 }, (_, i) => ({
       x: i & 1 ? x : -x,
@@ -34,7 +32,7 @@ function hullPoints(shape: RAPIER.Shape): Vec3[] {
       z: i & 4 ? z : -z,
     }));
   }
-  if (shape instanceof RAPIER.RoundCylinder) {
+  if (shape instanceof RAPIER.Cylinder || shape instanceof RAPIER.RoundCylinder) {
     return [...ring(shape.radius, -shape.halfHeight), ...ring(shape.radius, shape.halfHeight)];
   }
   if (shape instanceof RAPIER.Cone || shape instanceof RAPIER.RoundCone) {
@@ -47,23 +45,23 @@ function hullPoints(shape: RAPIER.Shape): Vec3[] {
   if (shape instanceof RAPIER.ConvexPolyhedron || shape instanceof RAPIER.RoundConvexPolyhedron) {
     return toPoints(shape.vertices);
   }
-  throw new TypeError(
-    `Amble does not know Rapier's shape type ${shape.type}, or it is from another copy of Rapier`,
-  );
+  throw new TypeError('this kind of shape is not supported');
 }
 
-/** Makes a compound and lets go of its parts. */
-export function combine(world: World, children: CompoundChild[]): Shape {
+function placed(world: World, child: CompoundChild): Shape {
   try {
-    return Shape.compound(world, children);
+    return Shape.compound(world, [child]);
   } finally {
-    for (const { shape } of children) shape.destroy();
+    child.shape.destroy();
   }
 }
 
 /** Rapier counts cells, stores heights column by column, and centres the field. */
 function heightField(world: World, { nrows, ncols, heights, scale }: RAPIER.Heightfield): Shape {
   const [rows, columns] = [nrows + 1, ncols + 1];
+  if (scale.x < 0 || scale.z < 0) {
+    throw new RangeError('it is mirrored along X or Z, and Rapier collides with no such field');
+  }
   const shape = Shape.heightField(world, {
     rows,
     columns,
@@ -74,7 +72,7 @@ function heightField(world: World, { nrows, ncols, heights, scale }: RAPIER.Heig
       (_, i) => scale.y * (heights[(i % columns) * rows + Math.floor(i / columns)] ?? NaN),
     ),
   });
-  return combine(world, [{ shape, position: { x: -scale.x / 2, y: 0, z: -scale.z / 2 } }]);
+  return placed(world, { shape, position: { x: -scale.x / 2, y: 0, z: -scale.z / 2 } });
 }
 
 function halfSpace(world: World, { normal }: RAPIER.HalfSpace): Shape {
@@ -83,91 +81,59 @@ function halfSpace(world: World, { normal }: RAPIER.HalfSpace): Shape {
   const fromUp: Quat = y > -1 ? { x: z, y: 0, z: -x, w: 1 + y } : { x: 1, y: 0, z: 0, w: 0 };
   const depth = -HALF_SPACE_SIZE / 2;
   const shape = Shape.box(world, { x: HALF_SPACE_SIZE, y: HALF_SPACE_SIZE, z: HALF_SPACE_SIZE });
-  return combine(world, [
-    { shape, position: { x: x * depth, y: y * depth, z: z * depth }, rotation: fromUp },
-  ]);
+  return placed(world, {
+    shape,
+    position: { x: x * depth, y: y * depth, z: z * depth },
+    rotation: fromUp,
+  });
 }
 
 function polyline(world: World, { vertices, indices }: RAPIER.Polyline): Shape {
-  const points = toPoints(vertices);
-  const ends = indices.length ? [...indices] : points.slice(1).flatMap((_, i) => [i, i + 1]);
   // A triangle without area is a segment, and a mesh sorts them into a tree.
   return Shape.mesh(world, {
     vertices,
-    indices: ends.flatMap((end, i) => (i % 2 ? [end, end] : [end])),
+    indices: [...indices].flatMap((end, i) => (i % 2 ? [end, end] : [end])),
   });
 }
 
-function voxels(world: World, { data, voxelSize }: RAPIER.Voxels): Shape {
-  const cellOf = ({ x, y, z }: Vec3): Vec3 => ({
-    x: Math.floor(x / voxelSize.x),
-    y: Math.floor(y / voxelSize.y),
-    z: Math.floor(z / voxelSize.z),
-  });
-  const cells = data instanceof Int32Array ? toPoints(data) : toPoints(data).map(cellOf);
-  const ids = new Map(cells.map(({ x, y, z }, id) => [`${x},${y},${z}`, id]));
-  const cube = Shape.box(world, voxelSize);
-
-  function* within(bounds: Bounds): Generator<Vec3> {
-    const [min, max] = [cellOf(bounds.min), cellOf(bounds.max)];
-    const volume = (max.x - min.x + 1) * (max.y - min.y + 1) * (max.z - min.z + 1);
-    if (volume > cells.length) {
-      yield* cells.filter(
-        ({ x, y, z }) =>
-          x >= min.x && x <= max.x && y >= min.y && y <= max.y && z >= min.z && z <= max.z,
-      );
-      return;
+function compound(world: World, shape: RAPIER.Compound, grids: VoxelShape[]): Shape {
+  const children: CompoundChild[] = [];
+  try {
+    for (const [i, child] of shape.shapes.entries()) {
+      const [position, rotation] = [shape.positions[i], shape.rotations[i]];
+      children.push({ shape: convertShape(world, child, grids), position, rotation });
     }
-    for (let x = min.x; x <= max.x; x++) {
-      for (let y = min.y; y <= max.y; y++) {
-        for (let z = min.z; z <= max.z; z++) yield { x, y, z };
-      }
-    }
+    return Shape.compound(world, children);
+  } finally {
+    for (const child of children) child.shape.destroy();
   }
-
-  return Shape.source(world, {
-    emit(bounds, sink) {
-      for (const { x, y, z } of within(bounds)) {
-        const id = ids.get(`${x},${y},${z}`);
-        if (id === undefined) continue;
-        const position = {
-          x: (x + 0.5) * voxelSize.x,
-          y: (y + 0.5) * voxelSize.y,
-          z: (z + 0.5) * voxelSize.z,
-        };
-        sink.addShape(id, { shape: cube, position });
-      }
-    },
-  });
 }
 
-export function convertShape(world: World, shape: RAPIER.Shape): Shape {
-  if (shape instanceof RAPIER.Ball) return Shape.sphere(world, shape.radius);
+/** Voxels stay in JavaScript. They are added to `grids`, to be released after the shape's last use. */
+export function convertShape(world: World, shape: RAPIER.Shape, grids: VoxelShape[]): Shape {
+  if (shape instanceof RAPIER.Ball && shape.radius !== 0) return Shape.sphere(world, shape.radius);
   if (shape instanceof RAPIER.Cuboid) {
     const { x, y, z } = shape.halfExtents;
-    return Shape.box(world, { x: 2 * x, y: 2 * y, z: 2 * z });
+    if (x * y * z !== 0) return Shape.box(world, { x: 2 * x, y: 2 * y, z: 2 * z });
   }
-  if (shape instanceof RAPIER.Capsule) {
+  if (shape instanceof RAPIER.Capsule && shape.radius !== 0) {
     return Shape.capsule(world, shape.radius, 2 * (shape.halfHeight + shape.radius));
   }
-  if (shape instanceof RAPIER.Cylinder) {
+  if (shape instanceof RAPIER.Cylinder && shape.radius * shape.halfHeight !== 0) {
     return Shape.cylinder(world, shape.radius, 2 * shape.halfHeight);
   }
   if (shape instanceof RAPIER.TriMesh) {
     return Shape.mesh(world, { vertices: shape.vertices, indices: shape.indices });
   }
-  if (shape instanceof RAPIER.Compound) {
-    const children = shape.shapes.map((child, i) => ({
-      shape: convertShape(world, child),
-      position: shape.positions[i],
-      rotation: shape.rotations[i],
-    }));
-    return combine(world, children);
-  }
+  if (shape instanceof RAPIER.Compound) return compound(world, shape, grids);
   if (shape instanceof RAPIER.Heightfield) return heightField(world, shape);
   if (shape instanceof RAPIER.HalfSpace) return halfSpace(world, shape);
   if (shape instanceof RAPIER.Polyline) return polyline(world, shape);
-  if (shape instanceof RAPIER.Voxels) return voxels(world, shape);
+  if (shape instanceof RAPIER.Voxels) {
+    const grid = new VoxelShape(world, shape);
+    grids.push(grid);
+    return grid.shape;
+  }
   return Shape.hull(
     world,
     hullPoints(shape),
