@@ -28,8 +28,8 @@ function(amble_use_jolt target visibility)
 endfunction()
 
 amble_add_adapter_library(host
-  host/builder.c host/characters.c host/containers.c host/guest.c host/half_space.c host/host.c
-  host/mirror.c host/search.c host/state.c)
+  host/builder.c host/characters.c host/containers.c host/convex.c host/guest.c host/half_space.c
+  host/host.c host/mirror.c host/pacing.c host/search.c host/state.c)
 target_link_libraries(amble_host PUBLIC amble::amble)
 
 set(built "")
@@ -40,7 +40,8 @@ if(TARGET PkgConfig::AMBLE_ODE)
 endif()
 
 if(TARGET PkgConfig::AMBLE_BULLET)
-  amble_add_adapter_library(bullet bullet/adapter.cpp bullet/shapes.cpp)
+  amble_add_adapter_library(bullet
+    bullet/adapter.cpp bullet/multibody.cpp bullet/rigid_body.cpp bullet/shapes.cpp)
   target_link_libraries(amble_bullet PUBLIC amble_host PkgConfig::AMBLE_BULLET)
   list(APPEND built bullet)
 endif()

@@ -126,6 +126,19 @@ static inline amble_quat rotation_inverse(amble_quat rotation) {
     return result;
 }
 
+/* The smallest box in the axes of `frame` that holds a box of the world's. */
+static inline amble_bounds aabb_into_frame(const amble_bounds *box, const amble_pose *frame) {
+    const amble_vec3 low = vector_subtract(box->min, frame->position);
+    const amble_vec3 high = vector_subtract(box->max, frame->position);
+    amble_bounds result = aabb_empty();
+    for (int i = 0; i < 8; i++) {
+        const amble_vec3 corner =
+            vector_make(i & 1 ? high.x : low.x, i & 2 ? high.y : low.y, i & 4 ? high.z : low.z);
+        aabb_include(&result, rotation_apply(rotation_inverse(frame->rotation), corner));
+    }
+    return result;
+}
+
 /* The rotation that does `b` and then `a`. */
 static inline amble_quat rotation_multiply(amble_quat a, amble_quat b) {
     const amble_quat result = {a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,

@@ -1,11 +1,14 @@
-/* Bullet's bodies, filters and stand-ins. */
+/* Bullet's objects, filters and stand-ins. */
 #include "amble/bullet.h"
 
 #include "algebra/vector.h"
 #include "bullet/convert.hpp"
+#include "bullet/multibody.hpp"
+#include "bullet/rigid_body.hpp"
 #include "bullet/shapes.hpp"
 #include "host/binding.hpp"
 #include "host/defs.h"
+#include "host/pieces.h"
 
 #include <btBulletDynamicsCommon.h>
 
@@ -21,14 +24,12 @@ const btCompoundShape &compound_of(const btCollisionObject &object) {
     return *static_cast<const btCompoundShape *>(object.getCollisionShape());
 }
 
-const btRigidBody *dynamic_body(const btCollisionObject &object) {
-    const btRigidBody *body = btRigidBody::upcast(&object);
-    return body && !body->isStaticOrKinematicObject() && body->getInvMass() > 0 ? body : nullptr;
+bool is_fixed_solid(const btCollisionObject &object) {
+    return object.isStaticObject() && !object.isKinematicObject() && object.hasContactResponse();
 }
 
 bool is_offered_in_parts(const btCollisionObject &object) {
-    return object.isStaticObject() && !object.isKinematicObject() && object.hasContactResponse() &&
-           object.getCollisionShape()->isCompound() &&
+    return is_fixed_solid(object) && object.getCollisionShape()->isCompound() &&
            compound_of(object).getNumChildShapes() > AMBLE_MAX_WHOLE_CHILDREN &&
            compound_of(object).getDynamicAabbTree();
 }
@@ -61,13 +62,14 @@ struct object_finder final : btBroadphaseAabbCallback {
     btCollisionWorld *world = nullptr;
     btCollisionObject *stand_in = nullptr;
     amble_finder *finder = nullptr;
-    btVector3 low, high;
+    amble_bounds bounds = {};
 
     bool collides(btCollisionObject &object) const {
         btBroadphaseProxy *ours = stand_in ? stand_in->getBroadphaseHandle() : nullptr;
         return !ours || (world->getPairCache()->needsBroadphaseCollision(
                              ours, object.getBroadphaseHandle()) &&
-                         stand_in->checkCollideWith(&object) && object.checkCollideWith(stand_in));
+                         stand_in->btCollisionObject::checkCollideWithOverride(&object) &&
+                         object.checkCollideWith(stand_in));
     }
 
     bool process(const btBroadphaseProxy *proxy) override {
@@ -78,11 +80,13 @@ struct object_finder final : btBroadphaseAabbCallback {
         parts.order = uint64_t(proxy->getUid());
         parts.collides = collides(object);
         if (is_offered_in_parts(object)) {
-            btVector3 local_low, local_high;
-            btTransformAabb(low, high, 0, object.getWorldTransform().inverse(), local_low,
-                            local_high);
+            /* Far from the origin, floats would be too coarse before they reached its frame. */
+            const amble_pose pose = from_bullet(object.getWorldTransform());
+            const amble_bounds local = aabb_into_frame(&bounds, &pose);
+            const amble_bounds box = widen_for_floats(&local, 0);
             const btDbvt &tree = *compound_of(object).getDynamicAabbTree();
-            tree.collideTV(tree.m_root, btDbvtVolume::FromMM(local_low, local_high), parts);
+            tree.collideTV(tree.m_root,
+                           btDbvtVolume::FromMM(to_bullet(box.min), to_bullet(box.max)), parts);
         } else {
             amble_finder_add(finder, parts.object, AMBLE_WHOLE_OBJECT, parts.order, parts.collides);
         }
@@ -107,21 +111,19 @@ struct capsule_object final : btCollisionObject {
         capsule.resize(radius, height);
         setWorldTransform(to_bullet(pose));
         setInterpolationWorldTransform(getWorldTransform());
+        m_checkCollideWith = true; /* setIgnoreCollisionCheck may have cleared it */
+    }
+
+    /* Nothing responds to contacts with the level, and they cost more than the character does. */
+    bool checkCollideWithOverride(const btCollisionObject *other) const override {
+        const bool is_level = is_fixed_solid(*other) && other->getInternalType() != CO_GHOST_OBJECT;
+        return !is_level && btCollisionObject::checkCollideWithOverride(other);
     }
 };
 
-/* Bullet keeps a body's centre of mass at its origin, and its inertia along its axes. */
-void read_mass(const btRigidBody &body, amble_object_state *state) {
-    state->dynamic = true;
-    state->mass = body.getLinearFactor().isZero() ? 0 : 1 / double(body.getInvMass());
-    state->turn_freedom = from_bullet(body.getAngularFactor());
-    for (int i = 0; i < 3; i++) {
-        state->inverse_inertia[4 * i] = body.getInvInertiaDiagLocal()[i];
-    }
-}
-
 struct bullet_adapter {
     amble_bullet_def def;
+    amble_bullet::multibody_solver multibodies;
 
     void find(const amble_host_object *stand_in, const amble_bounds *bounds,
               amble_finder *finder) const {
@@ -129,42 +131,38 @@ struct bullet_adapter {
         objects.world = def.collision_world;
         objects.stand_in = stand_in ? &object_of(*stand_in) : nullptr;
         objects.finder = finder;
-        objects.low = to_bullet(bounds->min);
-        objects.high = to_bullet(bounds->max);
-        def.collision_world->getBroadphase()->aabbTest(objects.low, objects.high, objects);
+        objects.bounds = *bounds;
+        def.collision_world->getBroadphase()->aabbTest(to_bullet(bounds->min),
+                                                       to_bullet(bounds->max), objects);
     }
 
-    static void read(amble_host_object handle, uint32_t part, amble_object_state *state) {
-        const btCollisionObject &object = object_of(handle);
+    void read(amble_host_object handle, uint32_t part, amble_object_state *state) {
+        btCollisionObject &object = object_of(handle);
         const amble_pose pose = from_bullet(object.getWorldTransform());
         state->motion.position = pose.position;
         state->motion.rotation = pose.rotation;
         state->sensor = !object.hasContactResponse();
-        const btRigidBody *body = btRigidBody::upcast(&object);
-        if (body && body->isActive() && (dynamic_body(object) || body->isKinematicObject())) {
-            state->motion.linear_velocity = from_bullet(body->getLinearVelocity());
-            state->motion.angular_velocity = from_bullet(body->getAngularVelocity());
-        }
-        if (const btRigidBody *simulated = dynamic_body(object)) {
-            read_mass(*simulated, state);
+        if (const btRigidBody *body = btRigidBody::upcast(&object)) {
+            amble_bullet::read_rigid_body(*body, state);
+        } else if (auto *link = btMultiBodyLinkCollider::upcast(&object)) {
+            multibodies.read(*link, state);
         }
         const placed_shape piece = shape_of(object, part);
         const auto identity = uint64_t(object.getBroadphaseHandle()->getUid());
         state->shape_stamp = amble_bullet::stamp_shape(identity, piece.shape, piece.transform);
     }
 
-    static void build(amble_host_object handle, uint32_t part, amble_builder *builder) {
+    void build(amble_host_object handle, uint32_t part, amble_builder *builder) const {
         const placed_shape piece = shape_of(object_of(handle), part);
-        amble_bullet::build_shape(builder, piece.shape, piece.transform);
+        amble_bullet::build_shape(builder, &def, piece.shape, piece.transform);
     }
 
-    static void push(amble_host_object handle, const amble_impulse *impulse) {
-        btRigidBody &body = *btRigidBody::upcast(&object_of(handle));
-        const amble_vec3 arm =
-            vector_subtract(impulse->point, from_bullet(body.getCenterOfMassPosition()));
-        body.activate();
-        body.applyImpulse(to_bullet(impulse->impulse), to_bullet(arm));
-        body.translate(to_bullet(impulse->shift) * body.getLinearFactor());
+    void push(amble_host_object handle, const amble_impulse *impulse) {
+        if (btRigidBody *body = btRigidBody::upcast(&object_of(handle))) {
+            amble_bullet::push_rigid_body(*body, *impulse);
+        } else {
+            multibodies.push(*btMultiBodyLinkCollider::upcast(&object_of(handle)), *impulse);
+        }
     }
 
     amble_result create_stand_in(const amble_pose *pose, double radius, double height,
@@ -215,6 +213,6 @@ amble_result amble_bullet_create(amble_world *world, const amble_bullet_def *def
     if (accepted != AMBLE_OK || !ours.collision_world) {
         return accepted != AMBLE_OK ? accepted : AMBLE_ERROR_NULL_ARGUMENT;
     }
-    return amble_binding::create_host(world, new (std::nothrow) bullet_adapter{ours}, host_def,
+    return amble_binding::create_host(world, new (std::nothrow) bullet_adapter{ours, {}}, host_def,
                                       host);
 }

@@ -3,6 +3,7 @@
 #include "algebra/vector.h"
 #include "bullet/convert.hpp"
 #include "host/binding.hpp"
+#include "host/pieces.h"
 
 #include <BulletCollision/CollisionShapes/btConvexTriangleMeshShape.h>
 #include <BulletCollision/Gimpact/btGImpactShape.h>
@@ -11,9 +12,6 @@
 #include <new>
 
 namespace {
-
-/* Bullet searches in its own precision, so a box is widened by this share of its coordinates. */
-constexpr double SEARCH_ROUNDING = 1e-6;
 
 template <typename Shape> const Shape &as(const btCollisionShape &shape) {
     return static_cast<const Shape &>(shape);
@@ -25,27 +23,27 @@ amble_bounds local_bounds(const btCollisionShape &shape) {
     return {from_bullet(low), from_bullet(high)};
 }
 
-amble_bounds widened(const amble_bounds &bounds, double margin) {
-    return aabb_grow(&bounds, margin + SEARCH_ROUNDING * (1 + vector_length(bounds.min) +
-                                                          vector_length(bounds.max)));
-}
-
 /* ---- Meshes and height fields ---- */
 
 class triangle_emitter final : public btTriangleCallback {
 public:
     amble_sink *sink = nullptr;
+    const amble_bullet_def *def = nullptr;
+    const btCollisionShape *shape = nullptr;
     double margin = 0;
     int part_shift = 0;
 
     void processTriangle(btVector3 *triangle, int part, int index) override {
         const uint32_t id = uint32_t(part) << part_shift ^ uint32_t(index);
+        const uint32_t material =
+            def->get_material ? usable_material(def->get_material(def->context, shape, part, index))
+                              : AMBLE_BODY_MATERIAL;
         const amble_vec3 a = from_bullet(triangle[0]), b = from_bullet(triangle[1]),
                          c = from_bullet(triangle[2]);
         const amble_vec3 normal = vector_cross(vector_subtract(b, a), vector_subtract(c, a));
         if (margin == 0 || vector_length(normal) == 0) {
             const amble_vec3 corners[3] = {a, b, c};
-            amble_sink_add_triangle(sink, id, corners, AMBLE_BODY_MATERIAL);
+            amble_sink_add_triangle(sink, id, corners, material);
             return;
         }
         /* Bullet thickens each triangle by the margin. Its two faces stand for that slab. */
@@ -54,21 +52,24 @@ public:
             const amble_vec3 corners[3] = {vector_add_scaled(a, normal, lift),
                                            vector_add_scaled(b, normal, lift),
                                            vector_add_scaled(c, normal, lift)};
-            amble_sink_add_triangle(sink, id ^ side << 31, corners, AMBLE_BODY_MATERIAL);
+            amble_sink_add_triangle(sink, id ^ side << 31, corners, material);
         }
     }
 };
 
 struct concave_source {
     const btConcaveShape *shape;
+    const amble_bullet_def *def;
 
     void emit(const amble_bounds &bounds, amble_sink *sink) const {
         triangle_emitter emitter;
         emitter.sink = sink;
+        emitter.def = def;
+        emitter.shape = shape;
         emitter.margin = shape->getMargin();
         /* A height field gives a column as the part and a row as the index. */
         emitter.part_shift = shape->getShapeType() == TERRAIN_SHAPE_PROXYTYPE ? 15 : 24;
-        const amble_bounds box = widened(bounds, emitter.margin);
+        const amble_bounds box = widen_for_floats(&bounds, emitter.margin);
         shape->processAllTriangles(&emitter, to_bullet(box.min), to_bullet(box.max));
     }
 };
@@ -175,14 +176,14 @@ void add_convex(amble_builder *builder, const btCollisionShape &shape, const amb
 
 } // namespace
 
-void amble_bullet::build_shape(amble_builder *builder, const btCollisionShape &shape,
-                               const btTransform &transform) {
+void amble_bullet::build_shape(amble_builder *builder, const amble_bullet_def *def,
+                               const btCollisionShape &shape, const btTransform &transform) {
     const amble_pose pose = from_bullet(transform);
     if (shape.isCompound()) {
         /* Bullet has already put a compound's scale into its children. */
         const auto &compound = as<btCompoundShape>(shape);
         for (int i = 0; i < compound.getNumChildShapes(); i++) {
-            build_shape(builder, *compound.getChildShape(i),
+            build_shape(builder, def, *compound.getChildShape(i),
                         transform * compound.getChildTransform(i));
         }
     } else if (shape.isConvex()) {
@@ -192,8 +193,10 @@ void amble_bullet::build_shape(amble_builder *builder, const btCollisionShape &s
         amble_builder_add_half_space(builder, &pose, from_bullet(plane.getPlaneNormal()),
                                      plane.getPlaneConstant());
     } else if (has_triangles(shape)) {
-        amble_binding::add_source(builder, pose, widened(local_bounds(shape), shape.getMargin()),
-                                  new (std::nothrow) concave_source{&as<btConcaveShape>(shape)});
+        const amble_bounds bounds = local_bounds(shape);
+        amble_binding::add_source(builder, pose, widen_for_floats(&bounds, shape.getMargin()),
+                                  new (std::nothrow)
+                                      concave_source{&as<btConcaveShape>(shape), def});
     } else if (shape.getShapeType() != EMPTY_SHAPE_PROXYTYPE) {
         amble_builder_refuse(builder, AMBLE_ERROR_UNSUPPORTED, shape.getName());
     }

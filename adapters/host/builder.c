@@ -4,10 +4,6 @@
 
 #include <string.h>
 
-/* Support points are sampled on a globe with this many steps from pole to pole, and twice as many
- * round it, so no direction is more than 8 degrees from a sample. */
-enum { GLOBE_STEPS = 16 };
-
 typedef struct loan {
     amble_release_fn release;
     void *context;
@@ -70,9 +66,22 @@ void amble_builder_add_capsule(amble_builder *builder, const amble_pose *pose, u
     add_along_axis(builder, pose, axis, radius, height, amble_shape_create_capsule, "capsule");
 }
 
+/* Engines allow a cylinder with no height. It has as many sides as Amble's own. */
+static amble_result create_disc(amble_world *world, double radius, double height,
+                                amble_shape_id *shape) {
+    enum { SIDES = 64 };
+    amble_vec3 rim[SIDES];
+    for (int i = 0; i < SIDES; i++) {
+        const amble_quat turn = rotation_about(vector_make(0, 1, 0), 360.0 * i / SIDES);
+        rim[i] = rotation_apply(turn, vector_make(radius, height, 0));
+    }
+    return amble_shape_create_hull(world, rim, SIDES, 0, shape);
+}
+
 void amble_builder_add_cylinder(amble_builder *builder, const amble_pose *pose, uint32_t axis,
                                 double radius, double height) {
-    add_along_axis(builder, pose, axis, radius, height, amble_shape_create_cylinder, "cylinder");
+    add_along_axis(builder, pose, axis, radius, height,
+                   height == 0 ? create_disc : amble_shape_create_cylinder, "cylinder");
 }
 
 void amble_builder_add_point(amble_builder *builder, amble_vec3 point) {
@@ -90,34 +99,6 @@ void amble_builder_add_hull(amble_builder *builder, const amble_pose *pose, doub
             : AMBLE_ERROR_EMPTY_SHAPE;
     place(builder, created, &shape, pose, "hull");
     points->count = 0;
-}
-
-void amble_builder_add_convex(amble_builder *builder, const amble_pose *pose,
-                              amble_support_fn support, const void *context, double margin) {
-    /* Built from square roots alone, so that it does not depend on the C library's sine. */
-    double sine[2 * GLOBE_STEPS], cosine[2 * GLOBE_STEPS];
-    double step_cosine = -1;
-    for (int steps = 1; steps < GLOBE_STEPS; steps *= 2) {
-        step_cosine = sqrt((1 + step_cosine) / 2);
-    }
-    const double step_sine = sqrt(1 - step_cosine * step_cosine);
-    sine[0] = 0;
-    cosine[0] = 1;
-    for (int i = 1; i < 2 * GLOBE_STEPS; i++) {
-        sine[i] = sine[i - 1] * step_cosine + cosine[i - 1] * step_sine;
-        cosine[i] = cosine[i - 1] * step_cosine - sine[i - 1] * step_sine;
-    }
-
-    amble_builder_add_point(builder, support(context, vector_make(0, 1, 0)));
-    amble_builder_add_point(builder, support(context, vector_make(0, -1, 0)));
-    for (int ring = 1; ring < GLOBE_STEPS; ring++) {
-        for (int i = 0; i < 2 * GLOBE_STEPS; i++) {
-            const amble_vec3 direction = {sine[ring] * cosine[i], cosine[ring],
-                                          sine[ring] * sine[i]};
-            amble_builder_add_point(builder, support(context, direction));
-        }
-    }
-    amble_builder_add_hull(builder, pose, margin);
 }
 
 void amble_builder_add_source(amble_builder *builder, const amble_pose *pose,

@@ -188,6 +188,7 @@ void amble_mirror_clear(mirror *copy) {
     destroy_body(copy);
     amble_geometry_free(copy->host->world, &copy->shape);
     copy->built = false;
+    copy->pace = (pacing){0};
 }
 
 static amble_result update_body(mirror *copy, const amble_object_state *before, bool redefined,
@@ -213,6 +214,7 @@ void amble_mirror_update(mirror *copy, double dt) {
     amble_host *host = copy->host;
     const amble_object_state before = copy->state;
     copy->state = read_state(copy);
+    amble_pacing_advance(&copy->pace, &copy->state, dt);
     const amble_host_traits traits = read_traits(copy, &copy->state);
     if (traits.ignored) {
         amble_mirror_clear(copy);

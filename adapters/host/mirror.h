@@ -2,6 +2,7 @@
 #ifndef AMBLE_HOST_MIRROR_H
 #define AMBLE_HOST_MIRROR_H
 
+#include "host/pacing.h"
 #include "host/state.h"
 
 /* One of the engine's objects that is near a character. */
@@ -20,6 +21,7 @@ typedef struct mirror {
     amble_body_id body;
     amble_object_state state;
     amble_host_traits traits;
+    pacing pace;
 } mirror;
 
 /* Brings its body up to date with the engine, which has advanced by dt. */

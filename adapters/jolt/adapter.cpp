@@ -5,6 +5,7 @@
 #include "algebra/vector.h"
 #include "host/binding.hpp"
 #include "host/defs.h"
+#include "host/pieces.h"
 #include "jolt/convert.hpp"
 #include "jolt/shapes.hpp"
 
@@ -39,7 +40,7 @@ public:
     const Body *stand_in = nullptr;
     amble_finder *finder = nullptr;
     Array<uint> *children = nullptr;
-    AABox box;
+    amble_bounds bounds = {};
 
     void AddHit(const BodyID &id) override {
         const Body &body = *system->GetBodyLockInterfaceNoLock().TryGetBody(id);
@@ -54,14 +55,22 @@ public:
             children->resize(compound->GetNumSubShapes());
         }
         const int count = compound->GetIntersectingSubShapes(
-            box.Transformed(body.GetInverseCenterOfMassTransform()), children->data(),
-            int(children->size()));
+            box_for_children(body), children->data(), int(children->size()));
         for (int i = 0; i < count; i++) {
             amble_finder_add(finder, object, (*children)[i], object, meets);
         }
     }
 
 private:
+    /* Far from the origin, a box in floats would be too coarse before it reached the body's frame.
+     */
+    AABox box_for_children(const Body &body) const {
+        const amble_pose center = {from_jolt(body.GetCenterOfMassPosition()),
+                                   from_jolt(body.GetRotation())};
+        const amble_bounds local = aabb_into_frame(&bounds, &center);
+        return to_jolt(widen_for_floats(&local, 0));
+    }
+
     bool collides(const Body &body) const {
         const ObjectLayer layer = stand_in->GetObjectLayer();
         return system->GetDefaultBroadPhaseLayerFilter(layer).ShouldCollide(
@@ -122,8 +131,8 @@ struct jolt_adapter {
         search.stand_in = stand_in ? &body_of(*stand_in) : nullptr;
         search.finder = finder;
         search.children = &children;
-        search.box = AABox(to_jolt(bounds->min), to_jolt(bounds->max));
-        def.system->GetBroadPhaseQuery().CollideAABox(search.box, search);
+        search.bounds = *bounds;
+        def.system->GetBroadPhaseQuery().CollideAABox(to_jolt(*bounds), search);
     }
 
     void read(amble_host_object object, uint32_t part, amble_object_state *state) const {
@@ -142,7 +151,7 @@ struct jolt_adapter {
     }
 
     void build(amble_host_object object, uint32_t part, amble_builder *builder) const {
-        amble_jolt::build_shape(builder, *body_of(object).GetShape(), part);
+        amble_jolt::build_shape(builder, &def, *body_of(object).GetShape(), part);
     }
 
     void push(amble_host_object object, const amble_impulse *impulse) const {

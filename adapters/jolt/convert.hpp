@@ -6,6 +6,8 @@
 
 #include <Jolt/Jolt.h>
 
+#include <Jolt/Geometry/AABox.h>
+
 /* Takes both Vec3 and RVec3, which are one type unless Jolt has double precision. */
 template <typename Vector> static inline amble_vec3 from_jolt(const Vector &vector) {
     return {vector.GetX(), vector.GetY(), vector.GetZ()};
@@ -17,6 +19,10 @@ static inline amble_quat from_jolt(const JPH::Quat &turn) {
 
 static inline JPH::Vec3 to_jolt(amble_vec3 vector) {
     return {float(vector.x), float(vector.y), float(vector.z)};
+}
+
+static inline JPH::AABox to_jolt(const amble_bounds &box) {
+    return {to_jolt(box.min), to_jolt(box.max)};
 }
 
 static inline JPH::RVec3 to_jolt_position(amble_vec3 point) {

@@ -2,6 +2,7 @@
 
 #include "algebra/vector.h"
 #include "host/binding.hpp"
+#include "host/pieces.h"
 #include "jolt/convert.hpp"
 
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
@@ -15,7 +16,7 @@
 
 #if JPH_VERSION_MAJOR > 5 || JPH_VERSION_MINOR >= 2
 #include <Jolt/Physics/Collision/Shape/PlaneShape.h>
-#define HAS_PLANE_AND_EMPTY_SHAPES
+#define HAS_SHAPES_OF_5_2
 #endif
 
 #include <new>
@@ -26,8 +27,9 @@ namespace {
 
 constexpr uint32_t Y_AXIS = 1; /* along which Jolt's capsules and cylinders lie */
 
-/* Jolt searches in floats, so a box is widened by this share of its coordinates. */
-constexpr double SEARCH_ROUNDING = 1e-6;
+/* Jolt starts a block of a height field again if it does not fit, for ever if it never can. The
+ * largest, of 8 by 8 cells, has 128 triangles. */
+constexpr int TRIANGLE_BATCH = 256;
 
 template <typename Kind> const Kind &as(const Shape &shape) {
     return static_cast<const Kind &>(shape);
@@ -37,30 +39,30 @@ amble_bounds bounds_from_jolt(const AABox &box) {
     return {from_jolt(box.mMin), from_jolt(box.mMax)};
 }
 
-amble_bounds widened(const amble_bounds &bounds) {
-    return aabb_grow(&bounds,
-                     SEARCH_ROUNDING * (1 + vector_length(bounds.min) + vector_length(bounds.max)));
-}
-
 /* It holds a reference, so the triangles outlive a body that the game destroys. */
 struct triangle_source {
     RefConst<Shape> shape;
     amble_vec3 scale;
+    const amble_jolt_def *def;
 
     void emit(const amble_bounds &bounds, amble_sink *sink) const {
-        constexpr int batch = 2 * Shape::cGetTrianglesMinTrianglesRequested;
-        const amble_bounds box = widened(bounds);
         Shape::GetTrianglesContext search;
-        shape->GetTrianglesStart(search, AABox(to_jolt(box.min), to_jolt(box.max)), Vec3::sZero(),
+        shape->GetTrianglesStart(search, to_jolt(widen_for_floats(&bounds, 0)), Vec3::sZero(),
                                  Quat::sIdentity(), to_jolt(scale));
-        Float3 vertices[3 * batch];
-        while (const int count = shape->GetTrianglesNext(search, batch, vertices)) {
-            for (const Float3 *at = vertices; at < vertices + 3 * count; at += 3) {
+        Float3 vertices[3 * TRIANGLE_BATCH];
+        const PhysicsMaterial *materials[TRIANGLE_BATCH];
+        while (const int count = shape->GetTrianglesNext(search, TRIANGLE_BATCH, vertices,
+                                                         def->get_material ? materials : nullptr)) {
+            for (int i = 0; i < count; i++) {
+                const Float3 *at = vertices + 3 * i;
                 const amble_vec3 corners[3] = {from_jolt(Vec3(at[0])), from_jolt(Vec3(at[1])),
                                                from_jolt(Vec3(at[2]))};
                 /* Jolt gives these triangles no number, so their corners make one. */
                 const auto id = uint32_t(amble_stamp_add(0, at, 3 * sizeof *at));
-                amble_sink_add_triangle(sink, id, corners, AMBLE_BODY_MATERIAL);
+                const uint32_t material = def->get_material
+                                              ? def->get_material(def->context, materials[i])
+                                              : AMBLE_BODY_MATERIAL;
+                amble_sink_add_triangle(sink, id, corners, usable_material(material));
             }
         }
     }
@@ -69,6 +71,16 @@ struct triangle_source {
 amble_vec3 support_point(const void *context, amble_vec3 direction) {
     const auto *support = static_cast<const ConvexShape::Support *>(context);
     return from_jolt(support->GetSupport(to_jolt(direction)));
+}
+
+/* A tapered cylinder keeps its edges as a plain one does. Other shapes' radii become margins. */
+ConvexShape::ESupportMode support_mode([[maybe_unused]] const Shape &shape) {
+#ifdef HAS_SHAPES_OF_5_2
+    if (shape.GetSubType() == EShapeSubType::TaperedCylinder) {
+        return ConvexShape::ESupportMode::IncludeConvexRadius;
+    }
+#endif
+    return ConvexShape::ESupportMode::ExcludeConvexRadius;
 }
 
 /* The convex radius of a box, cylinder or hull lies inside it, so those keep their full size. */
@@ -105,8 +117,8 @@ void add_convex(amble_builder *builder, const Shape &shape, const amble_pose &po
     }
     default: {
         ConvexShape::SupportBuffer buffer;
-        const ConvexShape::Support *support = as<ConvexShape>(shape).GetSupportFunction(
-            ConvexShape::ESupportMode::ExcludeConvexRadius, buffer, scale);
+        const ConvexShape::Support *support =
+            as<ConvexShape>(shape).GetSupportFunction(support_mode(shape), buffer, scale);
         amble_builder_add_convex(builder, &pose, support_point, support,
                                  support->GetConvexRadius());
         break;
@@ -114,18 +126,21 @@ void add_convex(amble_builder *builder, const Shape &shape, const amble_pose &po
     }
 }
 
-void add_leaf(amble_builder *builder, const Shape &shape, const amble_pose &pose, Vec3Arg scale) {
+void add_leaf(amble_builder *builder, const amble_jolt_def *def, const Shape &shape,
+              const amble_pose &pose, Vec3Arg scale) {
     switch (shape.GetType()) {
     case EShapeType::Convex:
         add_convex(builder, shape, pose, scale);
         break;
     case EShapeType::Mesh:
-    case EShapeType::HeightField:
-        amble_binding::add_source(builder, pose,
-                                  widened(bounds_from_jolt(shape.GetLocalBounds().Scaled(scale))),
-                                  new (std::nothrow) triangle_source{&shape, from_jolt(scale)});
+    case EShapeType::HeightField: {
+        const amble_bounds bounds = bounds_from_jolt(shape.GetLocalBounds().Scaled(scale));
+        amble_binding::add_source(builder, pose, widen_for_floats(&bounds, 0),
+                                  new (std::nothrow)
+                                      triangle_source{&shape, from_jolt(scale), def});
         break;
-#ifdef HAS_PLANE_AND_EMPTY_SHAPES
+    }
+#ifdef HAS_SHAPES_OF_5_2
     case EShapeType::Plane: {
         const Plane plane = as<PlaneShape>(shape).GetPlane().Scaled(scale);
         amble_builder_add_half_space(builder, &pose, from_jolt(plane.GetNormal()),
@@ -146,10 +161,11 @@ void add_leaf(amble_builder *builder, const Shape &shape, const amble_pose &pose
 class leaf_adder final : public TransformedShapeCollector {
 public:
     amble_builder *builder = nullptr;
+    const amble_jolt_def *def = nullptr;
 
     void AddHit(const TransformedShape &leaf) override {
         const amble_pose pose = {from_jolt(leaf.mShapePositionCOM), from_jolt(leaf.mShapeRotation)};
-        add_leaf(builder, *leaf.mShape, pose, leaf.GetShapeScale());
+        add_leaf(builder, def, *leaf.mShape, pose, leaf.GetShapeScale());
     }
 };
 
@@ -160,7 +176,8 @@ uint64_t stamp_child(uint64_t stamp, const CompoundShape::SubShape &child) {
 
 } // namespace
 
-void amble_jolt::build_shape(amble_builder *builder, const Shape &shape, uint32_t part) {
+void amble_jolt::build_shape(amble_builder *builder, const amble_jolt_def *def, const Shape &shape,
+                             uint32_t part) {
     /* Jolt places each shape by its centre of mass. */
     const Shape *root = &shape;
     Vec3 center = shape.GetCenterOfMass();
@@ -173,6 +190,7 @@ void amble_jolt::build_shape(amble_builder *builder, const Shape &shape, uint32_
     }
     leaf_adder leaves;
     leaves.builder = builder;
+    leaves.def = def;
     const Vec3 everywhere = Vec3::sReplicate(float(AMBLE_MAX_COORDINATE));
     root->CollectTransformedShapes(AABox(-everywhere, everywhere), center, rotation,
                                    Vec3::sReplicate(1), SubShapeIDCreator(), leaves, ShapeFilter());

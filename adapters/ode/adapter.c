@@ -4,34 +4,68 @@
 #include "ode/index.h"
 #include "ode/shapes.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 static dGeomID geom_of(amble_host_object object) {
     return (dGeomID)(uintptr_t)object;
 }
 
-/* ---- Compounds ---- */
+/* ---- Filters ---- */
 
-static bool is_in_our_spaces(const ode_adapter *adapter, dGeomID geom) {
-    for (dSpaceID space = dGeomGetSpace(geom); space; space = dGeomGetSpace((dGeomID)space)) {
-        for (uint32_t i = 0; i < adapter->def.space_count; i++) {
-            if (adapter->indexes[i].space == space) {
-                return true;
-            }
-        }
-        if (!dGeomIsEnabled((dGeomID)space)) {
-            break;
+static bool is_given_space(const ode_adapter *adapter, dGeomID geom) {
+    for (uint32_t i = 0; i < adapter->def.space_count; i++) {
+        if ((dGeomID)adapter->indexes[i].space == geom) {
+            return true;
         }
     }
     return false;
 }
 
+/* ODE looks at the bits of each nested space on its way to a geom, but not at the outermost's. */
+static dGeomID nested_space_of(const ode_adapter *adapter, dGeomID geom) {
+    dGeomID space = (dGeomID)dGeomGetSpace(geom);
+    return is_given_space(adapter, space) ? NULL : space;
+}
+
+static bool bits_let_meet(const ode_adapter *adapter, dGeomID geom, dGeomID stand_in) {
+    for (; geom; geom = nested_space_of(adapter, geom)) {
+        if (!(dGeomGetCategoryBits(geom) & dGeomGetCollideBits(stand_in)) &&
+            !(dGeomGetCategoryBits(stand_in) & dGeomGetCollideBits(geom))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The same for two geoms that no stand-in can tell apart. */
+static uint64_t stamp_bits(const ode_adapter *adapter, dGeomID geom) {
+    uint64_t stamp = 0;
+    for (; geom; geom = nested_space_of(adapter, geom)) {
+        const unsigned long bits[2] = {dGeomGetCategoryBits(geom), dGeomGetCollideBits(geom)};
+        if (!dGeomIsSpace(geom) || (bits[0] & bits[1]) != ULONG_MAX) {
+            stamp = amble_stamp_add(stamp, bits, sizeof bits);
+        }
+    }
+    return stamp;
+}
+
+static bool is_searched(const ode_adapter *adapter, dGeomID geom) {
+    for (; geom; geom = nested_space_of(adapter, geom)) {
+        if (!dGeomIsEnabled(geom) || !dGeomGetSpace(geom)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* ---- Compounds ---- */
+
 /* From `geom` on, the next geom of a body that makes one compound with `member`. */
 static dGeomID next_alike(const ode_adapter *adapter, dGeomID geom, dGeomID member) {
     for (; geom && geom != member; geom = dBodyGetNextGeom(geom)) {
-        if (dGeomGetCategoryBits(geom) == dGeomGetCategoryBits(member) &&
-            dGeomGetCollideBits(geom) == dGeomGetCollideBits(member) && dGeomIsEnabled(geom) &&
-            dGeomGetClass(geom) != dRayClass && is_in_our_spaces(adapter, geom)) {
+        if (amble_ode_can_collide(geom) && is_searched(adapter, geom) &&
+            stamp_bits(adapter, geom) == stamp_bits(adapter, member)) {
             break;
         }
     }
@@ -52,13 +86,11 @@ typedef struct offer {
 
 static void offer_geom(void *context, dGeomID geom) {
     const offer *search = context;
-    if (dGeomGetClass(geom) == dRayClass) {
-        return; /* it has no volume */
+    if (!amble_ode_can_collide(geom)) {
+        return;
     }
-    dGeomID stand_in = search->stand_in;
-    const bool collides = !stand_in ||
-                          (dGeomGetCategoryBits(geom) & dGeomGetCollideBits(stand_in)) ||
-                          (dGeomGetCategoryBits(stand_in) & dGeomGetCollideBits(geom));
+    const bool collides =
+        !search->stand_in || bits_let_meet(search->adapter, geom, search->stand_in);
     dBodyID body = dGeomGetBody(geom);
     dGeomID first = body ? next_alike(search->adapter, dBodyGetFirstGeom(body), geom) : geom;
     amble_finder_add(search->finder, (uintptr_t)first, AMBLE_WHOLE_OBJECT, 0, collides);
@@ -183,13 +215,17 @@ static void place_stand_in(void *context, amble_host_object stand_in, const ambl
     dGeomSetQuaternion(capsule, rotation);
 }
 
+static dGeomID create_capsule(const amble_ode_def *def, dSpaceID space) {
+    dGeomID capsule = dCreateCapsule(space, 1, 1);
+    dGeomSetCategoryBits(capsule, (unsigned long)def->character_category);
+    dGeomSetCollideBits(capsule, (unsigned long)def->character_collide);
+    return capsule;
+}
+
 static amble_result create_stand_in(void *context, const amble_pose *pose, double radius,
                                     double height, amble_host_object *stand_in) {
     const ode_adapter *adapter = context;
-    dGeomID capsule = dCreateCapsule(adapter->def.character_space, radius, height);
-    dGeomSetCategoryBits(capsule, (unsigned long)adapter->def.character_category);
-    dGeomSetCollideBits(capsule, (unsigned long)adapter->def.character_collide);
-    *stand_in = (uintptr_t)capsule;
+    *stand_in = (uintptr_t)create_capsule(&adapter->def, adapter->def.character_space);
     place_stand_in(context, *stand_in, pose, radius, height);
     return AMBLE_OK;
 }
@@ -208,6 +244,7 @@ static void release(void *context) {
     }
     dGeomDestroy(adapter->probe);
     dGeomDestroy(adapter->cutter);
+    dGeomDestroy(adapter->any_character);
     amble_list_free(&adapter->contacts);
     free(adapter);
 }
@@ -248,6 +285,7 @@ amble_result amble_ode_create(amble_world *world, const amble_ode_def *def,
     }
     adapter->def = ours;
     adapter->probe = dCreateBox(NULL, 1, 1, 1);
+    adapter->any_character = create_capsule(&ours, NULL);
     adapter->cutter = dCreatePlane(NULL, 1, 0, 0, 0);
     for (uint32_t i = 0; i < ours.space_count; i++) {
         adapter->indexes[i].space = ours.spaces[i];

@@ -3,7 +3,9 @@
  *
  * Those spaces move a geom to the front of their list when it is added or moved. A disabled marker
  * geom, put at the front after each update, therefore has exactly the changes ahead of it. ODE
- * says nothing of a removal, so when the count falls short the whole list is read again. */
+ * says nothing of a removal, so when the count falls short the whole list is read again.
+ *
+ * A mesh that is given new data keeps its place in the list, so meshes are looked at every time. */
 #include "ode/index.h"
 
 #include "ode/convert.h"
@@ -22,6 +24,7 @@ typedef struct indexed_geom {
     dGeomID geom;
     amble_bounds bounds;
     bool present;
+    bool watched; /* it is among the meshes */
 } indexed_geom;
 
 static double cell_size(uint32_t level) {
@@ -74,6 +77,12 @@ static bool note_geom(space_index *index, dGeomID geom) {
         }
     }
     entry->present = true;
+    if (dGeomGetClass(geom) == dTriMeshClass && !entry->watched) {
+        if (!amble_list_append(&index->meshes, &entry, sizeof(indexed_geom *))) {
+            return false;
+        }
+        entry->watched = true;
+    }
     entry->bounds = geom_bounds(geom);
     const table_entry cell = cell_of(&entry->bounds);
     if (link && cell.key == entry->by_cell.key && cell.part == entry->by_cell.part) {
@@ -104,8 +113,10 @@ static bool note_changes(space_index *index) {
 /* The marker must be out of the space. */
 static bool read_again(space_index *index) {
     for (uint32_t i = 0; i < index->entries.count; i++) {
-        ((indexed_geom **)index->entries.items)[i]->present = false;
+        indexed_geom *entry = ((indexed_geom **)index->entries.items)[i];
+        entry->present = entry->watched = false;
     }
+    index->meshes.count = 0;
     if (!note_changes(index)) {
         return false;
     }
@@ -121,6 +132,20 @@ static bool read_again(space_index *index) {
         }
     }
     index->entries.count = kept;
+    return true;
+}
+
+/* Every entry must be in the space still. */
+static bool note_meshes(space_index *index) {
+    for (uint32_t i = 0; i < index->meshes.count; i++) {
+        const indexed_geom *entry = ((indexed_geom **)index->meshes.items)[i];
+        const amble_bounds now = geom_bounds(entry->geom);
+        const bool same = aabb_enclose(&now, entry->bounds.min, entry->bounds.max) &&
+                          aabb_enclose(&entry->bounds, now.min, now.max);
+        if (!same && !note_geom(index, entry->geom)) {
+            return false;
+        }
+    }
     return true;
 }
 
@@ -146,6 +171,7 @@ void amble_ode_index_update(space_index *index) {
     if (complete && index->entries.count != (uint32_t)dSpaceGetNumGeoms(index->space)) {
         complete = read_again(index);
     }
+    complete = complete && note_meshes(index);
     dSpaceAdd(index->space, index->marker);
     if (!complete) {
         /* Without memory for the grid, ODE's own search still gives the right answer. */
@@ -161,6 +187,7 @@ void amble_ode_index_free(space_index *index) {
         free(((indexed_geom **)index->entries.items)[i]);
     }
     amble_list_free(&index->entries);
+    amble_list_free(&index->meshes);
     amble_table_free(&index->by_geom);
     amble_table_free(&index->by_cell);
     *index = (space_index){.space = index->space};

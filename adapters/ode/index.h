@@ -14,6 +14,7 @@ typedef struct space_index {
     dSpaceID space;
     dGeomID marker; /* null while ODE's own search is used */
     list entries;
+    list meshes; /* those of the entries that are meshes */
     table by_geom, by_cell;
     uint32_t level_counts[GRID_LEVELS + 1];
 } space_index;

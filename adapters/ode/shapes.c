@@ -95,7 +95,8 @@ static void add_vertex(void *context, amble_vec3 vertex) {
 /* New mesh data often takes the address of the old, so a triangle is looked at as well. */
 static uint64_t stamp_mesh(dGeomID mesh) {
     const int count = dGeomTriMeshGetTriangleCount(mesh);
-    const uintptr_t identity[2] = {(uintptr_t)dGeomTriMeshGetData(mesh), (uintptr_t)count};
+    const uintptr_t identity[3] = {(uintptr_t)dGeomTriMeshGetData(mesh), (uintptr_t)count,
+                                   (uintptr_t)dGeomTriMeshGetCallback(mesh)};
     uint64_t stamp = amble_stamp_add(0, identity, sizeof identity);
     if (count > 0) {
         dVector3 corners[3];
@@ -137,6 +138,22 @@ static void read_sizes(dGeomID geom, dVector4 sizes) {
     }
 }
 
+bool amble_ode_can_collide(dGeomID geom) {
+    dVector4 sizes;
+    read_sizes(geom, sizes);
+    switch (dGeomGetClass(geom)) {
+    case dSphereClass:
+    case dCapsuleClass:
+        return sizes[0] != 0;
+    case dCylinderClass:
+        return sizes[0] != 0 && sizes[1] != 0;
+    case dBoxClass:
+        return sizes[0] != 0 && sizes[1] != 0 && sizes[2] != 0;
+    default:
+        return dGeomGetClass(geom) != dRayClass;
+    }
+}
+
 uint64_t amble_ode_stamp_geom(ode_adapter *adapter, uint64_t stamp, dGeomID geom) {
     const int kind = dGeomGetClass(geom);
     uint64_t identity[3] = {(uint64_t)kind, 0, (uintptr_t)dGeomGetData(geom)};
@@ -168,7 +185,7 @@ static void add_height_field(const ode_adapter *adapter, dGeomID geom, const amb
                              amble_builder *builder) {
     amble_ode_height_field field;
     if (describe_field(adapter, geom, &field)) {
-        amble_ode_add_height_field(builder, pose, &field);
+        amble_ode_add_height_field(builder, &adapter->def, pose, geom, &field);
     } else {
         amble_builder_refuse(builder, AMBLE_ERROR_UNSUPPORTED,
                              "heightfield without describe_height_field");
@@ -200,7 +217,7 @@ void amble_ode_build_geom(ode_adapter *adapter, dGeomID geom, amble_builder *bui
         add_hull(adapter, geom, &pose, builder);
         break;
     case dTriMeshClass:
-        amble_ode_add_mesh(builder, &pose, geom);
+        amble_ode_add_mesh(builder, &adapter->def, &pose, geom, adapter->any_character);
         break;
     case dHeightfieldClass:
         add_height_field(adapter, geom, &pose, builder);

@@ -11,10 +11,14 @@
 typedef struct ode_adapter {
     amble_ode_def def;
     dGeomID probe;
-    dGeomID cutter; /* a plane, which finds the vertices of a hull */
-    list contacts;  /* room for those */
+    dGeomID any_character; /* a capsule, which a mesh's callback is asked about */
+    dGeomID cutter;        /* a plane, which finds the vertices of a hull */
+    list contacts;         /* room for those */
     space_index indexes[];
 } ode_adapter;
+
+/* False for a ray, and for a solid with a size of zero, which ODE's spaces pass over. */
+bool amble_ode_can_collide(dGeomID geom);
 
 /* Its pose in the world, or none if it cannot be placed. */
 amble_pose amble_ode_geom_pose(const ode_adapter *adapter, dGeomID geom);

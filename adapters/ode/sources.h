@@ -7,8 +7,11 @@
 
 #include <ode/ode.h>
 
-void amble_ode_add_mesh(amble_builder *builder, const amble_pose *pose, dGeomID geom);
-void amble_ode_add_height_field(amble_builder *builder, const amble_pose *pose,
+/* `def` must outlive what is built, and so must `character`, for the mesh's dTriCallback. */
+void amble_ode_add_mesh(amble_builder *builder, const amble_ode_def *def, const amble_pose *pose,
+                        dGeomID geom, dGeomID character);
+void amble_ode_add_height_field(amble_builder *builder, const amble_ode_def *def,
+                                const amble_pose *pose, dGeomID geom,
                                 const amble_ode_height_field *field);
 
 #endif

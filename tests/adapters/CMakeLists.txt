@@ -4,15 +4,16 @@ if(NOT TARGET amble_simulation)
 endif()
 
 add_library(adapter_suite OBJECT
-  characters.c levels.c main.c misuse.c objects.c rig.c rigid_bodies.c shapes.c solids.c)
+  characters.c levels.c main.c misuse.c objects.c random_shapes.c rig.c rigid_bodies.c
+  shapes.c solids.c)
 amble_configure_target(adapter_suite)
 target_link_libraries(adapter_suite PUBLIC amble_simulation amble::pool PkgConfig::CMOCKA)
 target_compile_definitions(adapter_suite PRIVATE LEVELS="${AMBLE_TEST_DATA}/levels")
 
-foreach(source native_ode.c native_bullet.cpp native_jolt.cpp)
-  string(REGEX REPLACE "native_([a-z]*).*" "\\1" engine ${source})
+foreach(source ode.c bullet.cpp jolt.cpp)
+  get_filename_component(engine ${source} NAME_WE)
   if(TARGET amble::${engine})
-    add_executable(test_${engine} ${source})
+    add_executable(test_${engine} native_${source} only_${source} random_${source})
     amble_configure_target(test_${engine})
     target_include_directories(test_${engine} PRIVATE ${PROJECT_SOURCE_DIR}/adapters)
     target_link_libraries(test_${engine} PRIVATE adapter_suite amble::${engine})

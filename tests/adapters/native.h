@@ -2,7 +2,9 @@
 #ifndef AMBLE_TESTS_NATIVE_H
 #define AMBLE_TESTS_NATIVE_H
 
+#include "amble/shape.h"
 #include "engines/solver.h"
+#include "support/random.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -32,6 +34,19 @@ static const uint32_t SPECIMEN_FACES[12][3] = {{0, 2, 1}, {1, 2, 3}, {4, 5, 6}, 
  * 0.3 if not. */
 enum { FIELD_SAMPLES = 8, FIELD_PEAK = 4 };
 
+/* It lies within RANDOM_SHAPE_REACH of its origin, unless it is endless. */
+typedef struct random_shape {
+    const char *name;
+    amble_host_object object;
+    double tolerance;     /* m; what the manual allows for this shape, beside rounding */
+    bool seen_from_above; /* the engine's rays hold only if they come down its Y */
+} random_shape;
+
+#define RANDOM_SHAPE_REACH 12.0 /* m */
+
+/* Of the two halves of add_two_floors. The second is too large, and so stands for the object's. */
+enum { LEFT_MATERIAL = 7, RIGHT_MATERIAL = AMBLE_MAX_MATERIAL + 1 };
+
 enum { LARGEST_DEF = 256 };
 
 typedef struct native_engine {
@@ -41,8 +56,11 @@ typedef struct native_engine {
     const specimen *(*get_specimen)(int index);
     amble_host_object (*add_specimen)(void *world, int index, const amble_pose *pose);
     amble_host_object (*add_sensor)(void *world, amble_vec3 center, amble_vec3 size);
-    /* One fixed compound of 1 m cubes, side by side along +X from the origin. */
-    amble_host_object (*add_row_of_cubes)(void *world, int count);
+    /* One fixed compound of 1 m cubes, side by side along +X. */
+    amble_host_object (*add_row_of_cubes)(void *world, amble_vec3 start, int count);
+    /* One mesh or height field, 8 m across and level at the origin, whose materials meet at X = 0.
+     */
+    void (*add_two_floors)(void *world, bool as_field);
     void (*clear)(void *world);
 
     /* The nearest object on the way, or 0. */
@@ -65,6 +83,15 @@ typedef struct native_engine {
 } native_engine;
 
 const native_engine *native(void);
+
+/* A fixed object with one of the engine's kinds of shape, whose options are drawn from their whole
+ * range. It lasts until `clear`. Its name is null past the last kind. */
+random_shape add_random_shape(void *world, int kind, const amble_pose *pose, random_stream *dice);
+
+/* add_two_floors as a mesh, the left half first. */
+static const float FLOOR_CORNERS[6][3] = {{-4, 0, -4}, {-4, 0, 4}, {0, 0, -4},
+                                          {0, 0, 4},   {4, 0, -4}, {4, 0, 4}};
+static const uint32_t FLOOR_FACES[4][3] = {{0, 1, 2}, {2, 1, 3}, {2, 3, 4}, {4, 3, 5}};
 
 #ifdef __cplusplus
 }

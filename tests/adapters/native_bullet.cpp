@@ -1,29 +1,22 @@
+#include "native_bullet.hpp"
+
 #include "amble/bullet.h"
-#include "bullet/convert.hpp"
-#include "native.h"
 
 #include <BulletCollision/CollisionDispatch/btGhostObject.h>
 #include <BulletCollision/CollisionShapes/btConvexTriangleMeshShape.h>
 #include <BulletCollision/CollisionShapes/btHeightfieldTerrainShape.h>
 #include <BulletCollision/Gimpact/btGImpactShape.h>
 #include <BulletCollision/NarrowPhaseCollision/btRaycastCallback.h>
-#include <btBulletDynamicsCommon.h>
 
 #include <algorithm>
 #include <cmath>
-#include <memory>
-#include <vector>
+
+std::vector<std::shared_ptr<void>> made;
 
 namespace {
 
-/* What this file has made since the last clear. */
-std::vector<std::shared_ptr<void>> made;
 std::vector<btCollisionObject *> added;
-
-template <typename Thing> Thing *keep(Thing *thing) {
-    made.emplace_back(std::unique_ptr<Thing>(thing));
-    return thing;
-}
+const btCollisionShape *two_floors;
 
 btCollisionWorld &world_of(void *world) {
     return *static_cast<btDiscreteDynamicsWorld *>(world);
@@ -38,6 +31,7 @@ void clear(void *world) {
         world_of(world).removeCollisionObject(object);
     }
     added.clear();
+    two_floors = nullptr;
     while (!made.empty()) {
         made.pop_back();
     }
@@ -49,9 +43,12 @@ template <typename Shape> Shape *sized(Shape *shape, const btVector3 &scale, btS
     return keep(shape);
 }
 
-btVector3 corner(uint32_t index) {
-    const float *point = SPECIMEN_CORNERS[index];
+btVector3 point_of(const float *point) {
     return {point[0], point[1], point[2]};
+}
+
+btVector3 corner(uint32_t index) {
+    return point_of(SPECIMEN_CORNERS[index]);
 }
 
 btTriangleMesh *triangles() {
@@ -168,15 +165,6 @@ const specimen *get_specimen(int index) {
     return size_t(index) < std::size(recipes) ? &recipes[index].facts : nullptr;
 }
 
-amble_host_object add(void *world, btCollisionObject *object, btCollisionShape *shape,
-                      const btTransform &transform) {
-    object->setCollisionShape(shape);
-    object->setWorldTransform(transform);
-    world_of(world).addCollisionObject(object);
-    added.push_back(object);
-    return uintptr_t(object);
-}
-
 amble_host_object add_specimen(void *world, int index, const amble_pose *pose) {
     btCollisionShape *shape = recipes[index].create();
     return add(world, keep(new btCollisionObject), shape, to_bullet(*pose));
@@ -190,18 +178,55 @@ amble_host_object add_sensor(void *world, amble_vec3 center, amble_vec3 size) {
     return add(world, sensor, keep(new btBoxShape(to_bullet(size) / 2)), at(to_bullet(center)));
 }
 
-amble_host_object add_row_of_cubes(void *world, int count) {
+amble_host_object add_row_of_cubes(void *world, amble_vec3 start, int count) {
     auto *cube = keep(new btBoxShape({0.5, 0.5, 0.5}));
     auto *row = keep(new btCompoundShape);
     for (int i = 0; i < count; i++) {
         row->addChildShape(at({0, -btScalar(i), 0}), cube);
     }
-    return add(world, keep(new btCollisionObject), row, at({0, 0, 0}, SIMD_HALF_PI));
+    return add(world, keep(new btCollisionObject), row, at(to_bullet(start), SIMD_HALF_PI));
+}
+
+void add_two_floors(void *world, bool as_field) {
+    static const float heights[6] = {};
+    auto *faces = keep(new btTriangleMesh);
+    for (const auto &face : FLOOR_FACES) {
+        faces->addTriangle(point_of(FLOOR_CORNERS[face[0]]), point_of(FLOOR_CORNERS[face[1]]),
+                           point_of(FLOOR_CORNERS[face[2]]));
+    }
+    btCollisionShape *shape = nullptr;
+    if (as_field) {
+        shape = sized(new btHeightfieldTerrainShape(3, 2, heights, 1, -1, 1, 1, PHY_FLOAT, false),
+                      {4, 1, 8}, 0);
+    } else {
+        shape = keep(new btBvhTriangleMeshShape(faces, true));
+    }
+    two_floors = shape;
+    add(world, keep(new btCollisionObject), shape, at({0, 0, 0}));
+}
+
+uint32_t get_material(void *floors, const btCollisionShape *shape, int32_t part, int32_t index) {
+    if (shape != *static_cast<const btCollisionShape **>(floors)) {
+        return AMBLE_BODY_MATERIAL;
+    }
+    const bool is_left = shape->getShapeType() == TERRAIN_SHAPE_PROXYTYPE ? part < 2 : index < 2;
+    return is_left ? LEFT_MATERIAL : RIGHT_MATERIAL;
+}
+
+amble_result create_host(void *solver, amble_world *world, const amble_host_def *host_def,
+                         amble_host **host) {
+    amble_bullet_def def;
+    amble_bullet_def_init(&def, sizeof def);
+    def.collision_world = &world_of(bullet_solver.get_world(solver));
+    def.get_material = get_material;
+    def.context = &two_floors;
+    return amble_bullet_create(world, &def, host_def, host);
 }
 
 amble_host_object cast_ray(void *world, amble_vec3 from, amble_vec3 to, amble_vec3 *point) {
     btCollisionWorld::ClosestRayResultCallback nearest(to_bullet(from), to_bullet(to));
-    nearest.m_flags = btTriangleRaycastCallback::kF_UseGjkConvexCastRaytest;
+    nearest.m_flags = btTriangleRaycastCallback::kF_UseGjkConvexCastRaytest |
+                      btTriangleRaycastCallback::kF_DisableHeightfieldAccelerator;
     world_of(world).rayTest(to_bullet(from), to_bullet(to), nearest);
     *point = nearest.hasHit() ? from_bullet(nearest.m_hitPointWorld) : to;
     return uintptr_t(nearest.m_collisionObject);
@@ -258,10 +283,20 @@ amble_result create_sized(amble_world *world, void *engine, size_t size, amble_h
 
 } // namespace
 
+amble_host_object add(void *world, btCollisionObject *object, btCollisionShape *shape,
+                      const btTransform &transform) {
+    object->setCollisionShape(shape);
+    object->setWorldTransform(transform);
+    world_of(world).addCollisionObject(object);
+    added.push_back(object);
+    return uintptr_t(object);
+}
+
 const native_engine *native() {
-    static const native_engine engine = {bullet_solver,    get_specimen, add_specimen, add_sensor,
-                                         add_row_of_cubes, clear,        cast_ray,     sensor_sees,
-                                         keep_apart,       resize_box,   is_asleep,    lock_turning,
-                                         create_sized,     nullptr};
+    static native_engine engine = {bullet_solver,    get_specimen,   add_specimen, add_sensor,
+                                   add_row_of_cubes, add_two_floors, clear,        cast_ray,
+                                   sensor_sees,      keep_apart,     resize_box,   is_asleep,
+                                   lock_turning,     create_sized,   nullptr};
+    engine.solver.create_host = create_host;
     return &engine;
 }

@@ -1,10 +1,12 @@
+#include "native_jolt.hpp"
+
+#include "algebra/vector.h"
 #include "amble/jolt.h"
-#include "jolt/convert.hpp"
-#include "native.h"
 
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/CastResult.h>
 #include <Jolt/Physics/Collision/GroupFilterTable.h>
+#include <Jolt/Physics/Collision/PhysicsMaterialSimple.h>
 #include <Jolt/Physics/Collision/RayCast.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
@@ -35,6 +37,7 @@ enum : ObjectLayer { FIXED, MOVING };
 
 /* What this file has made since the last clear. */
 std::vector<BodyID> added;
+PhysicsMaterialList floor_materials; /* left and right */
 
 PhysicsSystem &system_of(void *world) {
     return *static_cast<PhysicsSystem *>(world);
@@ -58,11 +61,15 @@ void clear(void *world) {
         bodies_of(world).DestroyBody(id);
     }
     added.clear();
+    floor_materials = PhysicsMaterialList();
+}
+
+Vec3 point_of(const float *point) {
+    return {point[0], point[1], point[2]};
 }
 
 Vec3 corner(uint32_t index) {
-    const float *point = SPECIMEN_CORNERS[index];
-    return {point[0], point[1], point[2]};
+    return point_of(SPECIMEN_CORNERS[index]);
 }
 
 ShapeSettings *scaled(const ShapeSettings *shape, float x, float y, float z) {
@@ -160,14 +167,6 @@ amble_host_object keep(BodyID id) {
     return id.GetIndexAndSequenceNumber();
 }
 
-amble_host_object add(void *world, const Ref<ShapeSettings> &shape, const amble_pose &pose,
-                      bool sensor) {
-    BodyCreationSettings settings(shape, to_jolt_position(pose.position), to_jolt(pose.rotation),
-                                  EMotionType::Static, FIXED);
-    settings.mIsSensor = sensor;
-    return keep(bodies_of(world).CreateAndAddBody(settings, EActivation::DontActivate));
-}
-
 amble_host_object add_specimen(void *world, int index, const amble_pose *pose) {
     if (recipes[index].create) {
         return add(world, recipes[index].create(), *pose, false);
@@ -182,13 +181,52 @@ amble_host_object add_sensor(void *world, amble_vec3 center, amble_vec3 size) {
     return add(world, new BoxShapeSettings(to_jolt(size) / 2, 0), {center, {0, 0, 0, 1}}, true);
 }
 
-amble_host_object add_row_of_cubes(void *world, int count) {
+amble_host_object add_row_of_cubes(void *world, amble_vec3 start, int count) {
     auto *row = new StaticCompoundShapeSettings;
     const Ref<ShapeSettings> cube = new BoxShapeSettings(Vec3::sReplicate(0.5F));
     for (int i = 0; i < count; i++) {
         row->AddShape(Vec3(0, -float(i), 0), Quat::sIdentity(), cube);
     }
-    return add(world, row, {CENTER, from_jolt(quarter_turn())}, false);
+    return add(world, row, {start, from_jolt(quarter_turn())}, false);
+}
+
+void add_two_floors(void *world, bool as_field) {
+    floor_materials = {new PhysicsMaterialSimple, new PhysicsMaterialSimple};
+    Ref<ShapeSettings> shape;
+    if (as_field) {
+        const float heights[5 * 5] = {};
+        const uint8 cells[4 * 4] = {0, 0, 1, 1, 0, 0, 1, 1, 0, 0, 1, 1, 0, 0, 1, 1};
+        shape = new HeightFieldShapeSettings(heights, Vec3(-4, 0, -4), Vec3(2, 1, 2), 5, cells,
+                                             floor_materials);
+    } else {
+        TriangleList triangles;
+        for (const auto &face : FLOOR_FACES) {
+            triangles.push_back(
+                Triangle(point_of(FLOOR_CORNERS[face[0]]), point_of(FLOOR_CORNERS[face[1]]),
+                         point_of(FLOOR_CORNERS[face[2]]), uint32(triangles.size() / 2)));
+        }
+        shape = new MeshShapeSettings(triangles, floor_materials);
+    }
+    add(world, shape, pose_at(CENTER), false);
+}
+
+uint32_t get_material(void *context, const PhysicsMaterial *material) {
+    const auto &materials = *static_cast<const PhysicsMaterialList *>(context);
+    if (materials.empty()) {
+        return AMBLE_BODY_MATERIAL;
+    }
+    return material == materials[0] ? LEFT_MATERIAL : RIGHT_MATERIAL;
+}
+
+amble_result create_host(void *solver, amble_world *world, const amble_host_def *host_def,
+                         amble_host **host) {
+    amble_jolt_def def;
+    amble_jolt_def_init(&def, sizeof def);
+    def.system = &system_of(jolt_solver.get_world(solver));
+    def.character_layer = MOVING;
+    def.get_material = get_material;
+    def.context = &floor_materials;
+    return amble_jolt_create(world, &def, host_def, host);
 }
 
 amble_host_object cast_ray(void *world, amble_vec3 from, amble_vec3 to, amble_vec3 *point) {
@@ -243,10 +281,19 @@ amble_result create_sized(amble_world *world, void *engine, size_t size, amble_h
 
 } // namespace
 
+amble_host_object add(void *world, const Ref<ShapeSettings> &shape, const amble_pose &pose,
+                      bool sensor) {
+    BodyCreationSettings settings(shape, to_jolt_position(pose.position), to_jolt(pose.rotation),
+                                  EMotionType::Static, FIXED);
+    settings.mIsSensor = sensor;
+    return keep(bodies_of(world).CreateAndAddBody(settings, EActivation::DontActivate));
+}
+
 const native_engine *native() {
-    static const native_engine engine = {jolt_solver,      get_specimen, add_specimen, add_sensor,
-                                         add_row_of_cubes, clear,        cast_ray,     sensor_sees,
-                                         keep_apart,       resize_box,   is_asleep,    lock_turning,
-                                         create_sized,     nullptr};
+    static native_engine engine = {jolt_solver,      get_specimen,   add_specimen, add_sensor,
+                                   add_row_of_cubes, add_two_floors, clear,        cast_ray,
+                                   sensor_sees,      keep_apart,     resize_box,   is_asleep,
+                                   lock_turning,     create_sized,   nullptr};
+    engine.solver.create_host = create_host;
     return &engine;
 }

@@ -1,11 +1,9 @@
+#include "native_ode.h"
 #include "algebra/vector.h"
-#include "amble/ode.h"
-#include "native.h"
 
-#include <ode/ode.h>
 #include <string.h>
 
-enum { SENSOR_BIT = 1 << 8, MAX_GEOMS = 1100 };
+enum { SENSOR_BIT = 1 << 8, MAX_GEOMS = 1100, MAX_MESHES = 8 };
 
 int run_ode_space_tests(void);
 
@@ -14,17 +12,31 @@ static struct {
     dGeomID geoms[MAX_GEOMS];
     int geom_count;
     dWorldID world;
-    dTriMeshDataID mesh;
+    dTriMeshDataID meshes[MAX_MESHES];
+    int mesh_count;
+    dGeomID two_floors;
     dHeightfieldDataID field;
     amble_ode_height_field description;
+    bool undescribed;
 } made;
 
 static dGeomID geom_of(amble_host_object object) {
     return (dGeomID)(uintptr_t)object;
 }
 
-static dGeomID keep(dGeomID geom) {
+dGeomID keep(dGeomID geom) {
     return made.geoms[made.geom_count++] = geom;
+}
+
+dBodyID create_body(void) {
+    made.world = made.world ? made.world : dWorldCreate();
+    dBodyID body = dBodyCreate(made.world);
+    dBodySetKinematic(body);
+    return body;
+}
+
+dTriMeshDataID create_mesh_data(void) {
+    return made.meshes[made.mesh_count++] = dGeomTriMeshDataCreate();
 }
 
 static void clear(void *space) {
@@ -35,8 +47,8 @@ static void clear(void *space) {
     if (made.world) {
         dWorldDestroy(made.world);
     }
-    if (made.mesh) {
-        dGeomTriMeshDataDestroy(made.mesh);
+    while (made.mesh_count > 0) {
+        dGeomTriMeshDataDestroy(made.meshes[--made.mesh_count]);
     }
     if (made.field) {
         dGeomHeightfieldDataDestroy(made.field);
@@ -88,27 +100,34 @@ static double get_sample(void *context, int32_t x, int32_t z) {
 }
 
 static dReal get_height(void *context, int x, int z) {
-    return get_sample(context, x, z);
+    const amble_ode_height_field *field = context;
+    return field->get_sample(field->context, x, z);
 }
 
 static amble_bool describe_field(void *context, dGeomID geom, amble_ode_height_field *field) {
     (void)context;
     (void)geom;
     *field = made.description;
-    return field->get_sample != NULL;
+    return !made.undescribed;
+}
+
+dGeomID create_described_field(dSpaceID space, const amble_ode_height_field *field, double lowest,
+                               double highest) {
+    made.description = *field;
+    made.field = dGeomHeightfieldDataCreate();
+    dGeomHeightfieldDataBuildCallback(made.field, &made.description, get_height, field->width,
+                                      field->depth, field->width_samples, field->depth_samples,
+                                      field->scale, field->offset, 1, (int)field->wrap);
+    dGeomHeightfieldDataSetBounds(made.field, lowest, highest);
+    return dCreateHeightfield(space, made.field, (int)field->placeable);
 }
 
 static dGeomID create_field(dSpaceID space, int index) {
     const amble_ode_height_field field = {
         14,   14,         0.5, 0.25, FIELD_SAMPLES, FIELD_SAMPLES, index == ENDLESS_FIELD,
         true, get_sample, NULL};
-    made.description = index == UNDESCRIBED_FIELD ? (amble_ode_height_field){0} : field;
-    made.field = dGeomHeightfieldDataCreate();
-    dGeomHeightfieldDataBuildCallback(made.field, NULL, get_height, field.width, field.depth,
-                                      FIELD_SAMPLES, FIELD_SAMPLES, field.scale, field.offset, 1,
-                                      (int)field.wrap);
-    dGeomHeightfieldDataSetBounds(made.field, 0, 1);
-    return dCreateHeightfield(space, made.field, 1);
+    made.undescribed = index == UNDESCRIBED_FIELD;
+    return create_described_field(space, &field, 0, 1);
 }
 
 static dGeomID create_convex(dSpaceID space) {
@@ -124,18 +143,16 @@ static dGeomID create_convex(dSpaceID space) {
 }
 
 static dGeomID create_mesh(dSpaceID space, int first_face, int face_count) {
-    made.mesh = dGeomTriMeshDataCreate();
-    dGeomTriMeshDataBuildSingle(made.mesh, SPECIMEN_CORNERS, sizeof *SPECIMEN_CORNERS, 8,
+    dTriMeshDataID data = create_mesh_data();
+    dGeomTriMeshDataBuildSingle(data, SPECIMEN_CORNERS, sizeof *SPECIMEN_CORNERS, 8,
                                 SPECIMEN_FACES[first_face], 3 * face_count, sizeof *SPECIMEN_FACES);
-    return dCreateTriMesh(space, made.mesh, NULL, NULL, NULL);
+    return dCreateTriMesh(space, data, NULL, NULL, NULL);
 }
 
 /* A cube, a sphere beyond its +X, and a turned slab on top. The sphere is the last attached, and so
  * the first of the body's geoms. */
 static dGeomID create_compound(dSpaceID space) {
-    made.world = dWorldCreate();
-    dBodyID body = dBodyCreate(made.world);
-    dBodySetKinematic(body);
+    dBodyID body = create_body();
     dGeomID cube = keep(dCreateBox(space, 1, 1, 1)), slab = keep(dCreateBox(space, 0.5, 2, 2));
     dGeomID sphere = dCreateSphere(space, 0.5);
     dGeomSetBody(cube, body);
@@ -208,17 +225,69 @@ static amble_host_object add_sensor(void *space, amble_vec3 center, amble_vec3 s
 }
 
 /* ODE's fixed compound is a nested space. */
-static amble_host_object add_row_of_cubes(void *space, int count) {
+static amble_host_object add_row_of_cubes(void *space, amble_vec3 start, int count) {
     dSpaceID row = dSimpleSpaceCreate(space);
     for (int i = 0; i < count; i++) {
-        dGeomSetPosition(dCreateBox(row, 1, 1, 1), i, 0, 0);
+        dGeomSetPosition(dCreateBox(row, 1, 1, 1), start.x + i, start.y, start.z);
     }
     return (uintptr_t)keep((dGeomID)row);
 }
 
+dTriMeshDataID create_floor_data(void) {
+    dTriMeshDataID data = create_mesh_data();
+    dGeomTriMeshDataBuildSingle(data, FLOOR_CORNERS, sizeof *FLOOR_CORNERS, 6, FLOOR_FACES, 12,
+                                sizeof *FLOOR_FACES);
+    return data;
+}
+
+static double get_level_sample(void *context, int32_t x, int32_t z) {
+    (void)context;
+    (void)x;
+    (void)z;
+    return 0;
+}
+
+/* As a field it has two cells, so its triangles are numbered as the mesh's are. */
+static void add_two_floors(void *space, bool as_field) {
+    if (as_field) {
+        const amble_ode_height_field field = {8,   8, 1, 0, 3, 2, false, true, get_level_sample,
+                                              NULL};
+        made.two_floors = keep(create_described_field(space, &field, 0, 0));
+        return;
+    }
+    made.two_floors = keep(dCreateTriMesh(space, create_floor_data(), NULL, NULL, NULL));
+}
+
+static uint32_t get_material(void *context, dGeomID geom, uint32_t triangle) {
+    if (geom != *(dGeomID *)context) {
+        return AMBLE_BODY_MATERIAL;
+    }
+    return triangle < 2 ? LEFT_MATERIAL : RIGHT_MATERIAL;
+}
+
+static bool clip_ray(dGeomID ray, dGeomID hull, dContactGeom *contact) {
+    const hull_faces *faces = dGeomGetData(hull);
+    dVector3 start, direction, local_start, local_direction;
+    dGeomRayGet(ray, start, direction);
+    dGeomGetPosRelPoint(hull, start[0], start[1], start[2], local_start);
+    dGeomVectorFromWorld(hull, direction[0], direction[1], direction[2], local_direction);
+    double entry = 0, leaving = dGeomRayGetLength(ray);
+    for (const dReal *plane = faces->planes; plane < faces->planes + 4 * faces->count; plane += 4) {
+        const double approach = dCalcVectorDot3(plane, local_direction);
+        const double crossing = (plane[3] - dCalcVectorDot3(plane, local_start)) / approach;
+        entry = approach < 0 ? fmax(entry, crossing) : entry;
+        leaving = approach < 0 ? leaving : fmin(leaving, crossing);
+    }
+    *contact = (dContactGeom){.depth = entry, .g1 = ray, .g2 = hull};
+    dAddScaledVectors3(contact->pos, start, direction, 1, entry);
+    return entry <= leaving;
+}
+
 static void note_nearest(void *nearest, dGeomID ray, dGeomID geom) {
     dContactGeom contact;
-    if (dCollide(ray, geom, 1, &contact, sizeof contact) &&
+    const bool clipped = dGeomGetClass(geom) == dConvexClass && dGeomGetData(geom);
+    if ((clipped ? clip_ray(ray, geom, &contact)
+                 : dCollide(ray, geom, 1, &contact, sizeof contact)) &&
         contact.depth < ((dContactGeom *)nearest)->depth) {
         *(dContactGeom *)nearest = contact;
     }
@@ -280,6 +349,8 @@ static amble_result create_host(void *solver, amble_world *world, const amble_ho
     def.character_space = space;
     def.sensor_categories = SENSOR_BIT;
     def.describe_height_field = describe_field;
+    def.get_material = get_material;
+    def.material_context = &made.two_floors;
     return amble_ode_create(world, &def, host_def, host);
 }
 
@@ -300,6 +371,7 @@ const native_engine *native(void) {
                                    .add_specimen = add_specimen,
                                    .add_sensor = add_sensor,
                                    .add_row_of_cubes = add_row_of_cubes,
+                                   .add_two_floors = add_two_floors,
                                    .clear = clear,
                                    .cast_ray = cast_ray,
                                    .sensor_sees = sensor_sees,

@@ -5,6 +5,7 @@
  *   AMBLE_TEST=push*            only the tests whose names match
  *   AMBLE_VARIANT=hull/30hz     only the variants whose names hold this text
  *   AMBLE_THOROUGH=1            every variant, where a few that cover all values are the default
+ *   AMBLE_SEED=N                other random shapes
  *   AMBLE_TRACE=1               print the character and the last body after every tick */
 #ifndef AMBLE_TESTS_RIG_H
 #define AMBLE_TESTS_RIG_H
@@ -13,6 +14,10 @@
 #include "amble/amble.h"
 #include "engines/simulation.h"
 #include "native.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
 
 /* The defaults that expected values are worked out from. */
 #define GRAVITY 9.81
@@ -80,13 +85,13 @@ typedef struct rig_test {
 #define VARIED(function, case_count)                                                               \
     { #function, function, case_count, true }
 
-/* Each ends with an entry of zeros. */
+/* Each ends with an entry of zeros. The last are those of this program's engine alone. */
 extern const rig_test character_tests[], level_tests[], misuse_tests[], object_tests[],
-    rigid_body_tests[], shape_tests[], solid_tests[];
+    random_shape_tests[], rigid_body_tests[], shape_tests[], solid_tests[], engine_tests[];
 
 /* A failure or a skip ends that variant of the test. */
 void expect_at(const char *file, int line, const char *what, double value, double low, double high);
-_Noreturn void skip_variant(void);
+__attribute__((noreturn)) void skip_variant(void);
 
 #define EXPECT_BETWEEN(value, low, high)                                                           \
     expect_at(__FILE__, __LINE__, #value, (double)(value), (double)(low), (double)(high))
@@ -137,5 +142,9 @@ void run_for(rig *r, double seconds);
 amble_body_motion motion_of(const rig *r, uint32_t body);
 amble_character_state state_of(const rig *r, amble_character_id character);
 amble_host_counters counters_of(const rig *r);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

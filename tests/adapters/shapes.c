@@ -94,14 +94,30 @@ static void resized_shape_is_noticed(rig *r) {
 }
 
 static void large_compound_is_walked(rig *r) {
-    native()->add_row_of_cubes(r->engine, 1000);
-    walk(r, spawn(r, V(0, 0.5, 0)), V(2 * WALK, 0, 0));
+    /* Far out, floats lie 64 m apart. The row starts on one, and has its centre on one. */
+    const amble_vec3 start = V(r->case_index ? 0x1p29 : 0, 0, 0);
+    native()->add_row_of_cubes(r->engine, start, 1025);
+    walk(r, spawn(r, V(start.x, 0.5, 0)), V(2 * WALK, 0, 0));
     DURING(r, 4) {
         EXPECT_EQUAL(r->now.ground, AMBLE_GROUND_STABLE);
         EXPECT_AT_MOST(counters_of(r).bodies, 16);
     }
-    EXPECT_NEAR(r->now.position.x, 32, 0.02);
+    EXPECT_NEAR(r->now.position.x - start.x, 32, 0.02);
     EXPECT_NEAR(r->now.position.y, 0.5 + SKIN, MILLIMETRE);
+}
+
+static void triangles_have_their_materials(rig *r) {
+    native()->add_two_floors(r->engine, r->case_index);
+    walk(r, spawn(r, V(-3, 0, 0.3)), V(WALK, 0, 0));
+    DURING(r, 1.5) {
+        EXPECT_EQUAL(r->now.ground, AMBLE_GROUND_STABLE);
+        if (fabs(r->now.position.x) > RADIUS) {
+            amble_ground ground;
+            EXPECT_OK(amble_character_get_ground(r->world, r->hero, &ground, sizeof ground));
+            EXPECT_EQUAL(ground.material, r->now.position.x < 0 ? LEFT_MATERIAL : 0);
+        }
+    }
+    EXPECT_NEAR(r->now.position.x, 3, MILLIMETRE);
 }
 
 enum { MAX_SPECIMENS = 32 };
@@ -111,6 +127,7 @@ const rig_test shape_tests[] = {
     PLAIN(shape_holds_a_character, MAX_SPECIMENS),
     PLAIN(unsupported_shape_is_named, MAX_SPECIMENS),
     PLAIN(resized_shape_is_noticed, 1),
-    PLAIN(large_compound_is_walked, 1),
+    PLAIN(large_compound_is_walked, 2),
+    PLAIN(triangles_have_their_materials, 2),
     {0},
 };

@@ -39,6 +39,12 @@ typedef struct amble_object_state {
     double inverse_inertia[9];
     /* For each world axis, 1 if it can turn about it and 0 if that is locked; default ones. */
     amble_vec3 turn_freedom;
+
+    /* For one that is not dynamic; default false. The engine may have put it at once where its
+     * velocity takes it in several ticks, and then leaves it there. Its mirror spreads that move.
+     */
+    amble_bool placed_ahead;
+    uint32_t reserved;
 } amble_object_state;
 
 /* Folds bytes into a shape_stamp. */
@@ -69,8 +75,8 @@ AMBLE_API void amble_builder_add_hull(amble_builder *builder, const amble_pose *
 /* Returns a point of a convex shape that is furthest along a unit direction. */
 typedef amble_vec3 (*amble_support_fn)(const void *context, amble_vec3 direction);
 
-/* Any other convex shape, as the hull of its support points in 482 directions. A curved surface
- * comes out at most 1% of its radius too small. */
+/* Any other convex shape, as the hull of its support points in 482 directions or more. A curved
+ * surface comes out at most 1% of its radius too small, and a corner 1% of the whole shape's. */
 AMBLE_API void amble_builder_add_convex(amble_builder *builder, const amble_pose *pose,
                                         amble_support_fn support, const void *context,
                                         double margin);

@@ -7,10 +7,17 @@
 #include "amble/host.h"
 
 #ifdef __cplusplus
+class btCollisionShape;
 class btCollisionWorld;
 #else
+typedef struct btCollisionShape btCollisionShape;
 typedef struct btCollisionWorld btCollisionWorld;
 #endif
+
+/* Amble's material for a triangle of a mesh or height field; see "Materials" in host.h. `part` and
+ * `index` are as a btTriangleCallback gets them: for a height field, the cell's column and row. */
+typedef uint32_t (*amble_bullet_material_fn)(void *context, const btCollisionShape *shape,
+                                             int32_t part, int32_t index);
 
 typedef struct amble_bullet_def {
     uint32_t struct_size;
@@ -20,6 +27,9 @@ typedef struct amble_bullet_def {
     uint32_t reserved;
     /* Required; usually a btDiscreteDynamicsWorld. It must outlive the host. */
     btCollisionWorld *collision_world;
+
+    amble_bullet_material_fn get_material; /* default null: triangles have their body's */
+    void *context;                         /* default null */
 } amble_bullet_def;
 
 AMBLE_API void amble_bullet_def_init(amble_bullet_def *def, size_t size);

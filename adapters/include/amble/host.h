@@ -7,11 +7,17 @@
  * The host mirrors the engine's objects near its characters as Amble bodies, hands impulses and
  * weight back, and keeps a stand-in for each character in the engine, for its rays and sensors.
  *
+ * Materials: get_traits gives one to a whole object, and an adapter's get_material to each
+ * triangle. That returns an id, or anything above AMBLE_MAX_MATERIAL for the object's. It may run
+ * on a job system's thread, though never twice at once, and its answers are kept until
+ * amble_host_forget.
+ *
  * Threads: no call on a host may overlap another, a step of the engine, or a change to it. */
 #ifndef AMBLE_HOST_H
 #define AMBLE_HOST_H
 
 #include "amble/base.h"
+#include "amble/shape.h"
 
 typedef struct amble_host amble_host;
 

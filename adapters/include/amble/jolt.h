@@ -8,12 +8,18 @@
 
 #ifdef __cplusplus
 namespace JPH {
+class PhysicsMaterial;
 class PhysicsSystem;
-}
+} // namespace JPH
+typedef JPH::PhysicsMaterial amble_jolt_material;
 typedef JPH::PhysicsSystem amble_jolt_system;
 #else
+typedef struct amble_jolt_material amble_jolt_material;
 typedef struct amble_jolt_system amble_jolt_system;
 #endif
+
+/* Amble's material for a triangle of a mesh or height field; see "Materials" in host.h. */
+typedef uint32_t (*amble_jolt_material_fn)(void *context, const amble_jolt_material *material);
 
 typedef struct amble_jolt_def {
     uint32_t struct_size;
@@ -21,6 +27,9 @@ typedef struct amble_jolt_def {
      * characters' own: it decides what they collide with. */
     uint32_t character_layer;
     amble_jolt_system *system; /* required; it must outlive the host */
+
+    amble_jolt_material_fn get_material; /* default null: triangles have their body's */
+    void *context;                       /* default null */
 } amble_jolt_def;
 
 AMBLE_API void amble_jolt_def_init(amble_jolt_def *def, size_t size);

@@ -1,7 +1,7 @@
 /* The adapter for the Open Dynamics Engine. Link amble::ode, and see host.h for the rest.
  *
- * An object is a dGeomID. The geoms of one dBodyID that have the same category and collide bits
- * make one compound, which the first of them names. */
+ * An object is a dGeomID. The geoms of one dBodyID that have the same category and collide bits,
+ * in spaces that do too, make one compound, which the first of them names. */
 #ifndef AMBLE_ODE_H
 #define AMBLE_ODE_H
 
@@ -27,6 +27,10 @@ typedef struct amble_ode_height_field {
 typedef amble_bool (*amble_ode_describe_fn)(void *context, struct dxGeom *geom,
                                             amble_ode_height_field *field);
 
+/* Amble's material for a triangle of a mesh or height field; see "Materials" in host.h. A height
+ * field's cell (x, z) has the triangles 2 * (z * (width_samples - 1) + x) and the next. */
+typedef uint32_t (*amble_ode_material_fn)(void *context, struct dxGeom *geom, uint32_t triangle);
+
 typedef struct amble_ode_def {
     uint32_t struct_size;
     uint32_t space_count; /* at least 1; default 0 */
@@ -47,6 +51,9 @@ typedef struct amble_ode_def {
     /* Default null: a height field is reported as unsupported. */
     amble_ode_describe_fn describe_height_field;
     void *context; /* default null */
+
+    amble_ode_material_fn get_material; /* default null: triangles have their body's */
+    void *material_context;             /* default null */
 } amble_ode_def;
 
 AMBLE_API void amble_ode_def_init(amble_ode_def *def, size_t size);
