@@ -1,21 +1,27 @@
 # The core, compiled once for both the static and the shared library.
 add_library(amble_core OBJECT
+  base/fields.c
   base/memory.c
   base/names.c
   base/rotation.c
   base/trig.c
+  character/character.c
+  character/contacts.c
   character/events.c
   character/forces.c
+  character/frame.c
   character/gravity.c
-  character/grid.c
+  character/hands.c
   character/impact.c
-  character/queries.c
-  character/riding.c
-  character/settings.c
-  character/standing.c
-  character/state_fields.c
+  character/output.c
+  character/place.c
+  character/population.c
+  character/report.c
+  character/ride.c
+  character/sensors.c
+  character/state.c
   character/tick.c
-  character/touching.c
+  character/travel.c
   character/weight.c
   collision/bodies.c
   collision/box_tree.c
@@ -25,14 +31,19 @@ add_library(amble_core OBJECT
   collision/local_cache.c
   collision/long_cast.c
   collision/movers.c
+  collision/pair_grid.c
+  collision/passage.c
+  collision/queries.c
+  collision/scenery.c
   collision/search.c
   collision/shapes.c
   collision/source.c
   collision/surface_shapes.c
   crowd/crowd.c
+  crowd/forced.c
   crowd/member.c
-  crowd/pair_grid.c
   crowd/pairs.c
+  crowd/plan.c
   crowd/solver.c
   geometry/block.c
   geometry/height_field.c
@@ -45,20 +56,30 @@ add_library(amble_core OBJECT
   geometry/kernels_wasm.c
   geometry/mesh.c
   geometry/solid.c
+  modes/command.c
+  modes/direct.c
+  modes/mode.c
   modes/walk.c
   motor/ground.c
+  motor/neighbors.c
   motor/planes.c
+  motor/push.c
   motor/recover.c
   motor/slide.c
   motor/step.c
+  world/batches.c
   world/debug_draw.c
+  world/gravity_settings.c
   world/lifetime.c
-  world/manual.c
+  world/outputs.c
   world/properties.c
   world/reading.c
   world/saving.c
+  world/settings.c
+  world/single_tick.c
   world/steering.c
   world/step.c
+  world/world_step.c
 )
 target_include_directories(amble_core PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 set_target_properties(amble_core PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)

@@ -53,6 +53,20 @@ AMBLE_API const char *amble_world_last_error(const amble_world *world);
 /* Frees what characters remember of their surroundings. It changes speed, never results. */
 AMBLE_API amble_result amble_world_drop_caches(amble_world *world);
 
+/* Work done for characters since the world was created. Queries are not counted. The numbers depend
+ * on caches and change between versions, so use them to profile and not to steer a game. */
+typedef struct amble_counters {
+    uint64_t ticks;         /* of one character each, moves included */
+    uint64_t sweeps;        /* of a capsule against triangles */
+    uint64_t spared_sweeps; /* that were not run, since the space was known to be free */
+    uint64_t overlap_tests;
+    uint64_t cache_fills;
+    uint64_t pairs; /* of characters that might have met */
+} amble_counters;
+
+AMBLE_API amble_result amble_world_get_counters(const amble_world *world, amble_counters *counters,
+                                                size_t size);
+
 /* ---- Gravity and materials ---- */
 
 /* Returns the acceleration in m/s^2 at a position. A result that is not finite counts as zero. */

@@ -1,5 +1,6 @@
-/* Turns gravity, forces and the velocity that the hooks chose into the tick's one displacement. */
-#include "character/tick.h"
+#include "character/forces.h"
+
+#include "character/events.h"
 
 /* An upward change of velocity above this many m/s lifts a standing character. */
 #define LEAST_LIFT 0.01
@@ -97,7 +98,7 @@ void amble_apply_forces(tick_context *tick) {
     if (vec3_dot(state->gravity, ground->normal) > 0.0 && !(state->flags & STATE_OWN_UP)) {
         state->flags |= STATE_LEAVING_GROUND;
     }
-    vec3 frame = tick->memo->carried ? VEC3_ZERO : state->frame_velocity;
+
     if (is_standing(state)) {
         if (pushed) {
             state->velocity = land_along(vec3_add_scaled(state->velocity, acceleration, dt),
@@ -114,24 +115,5 @@ void amble_apply_forces(tick_context *tick) {
     /* The mean of the two velocities traces the same parabola at any tick rate. */
     vec3 first = vec3_limit(state->velocity, def->max_speed);
     state->velocity = vec3_limit(vec3_add_scaled(first, acceleration, dt), def->max_speed);
-    tick->memo->displacement =
-        vec3_scale(vec3_add_scaled(frame, vec3_add(first, state->velocity), 0.5), dt);
-}
-
-amble_result amble_character_add_force(amble_world *world, amble_character_id id, amble_vec3 amount,
-                                       amble_force_mode mode) {
-    character *self;
-    RETURN_IF_FAILED(world_steer_character(world, id, &self));
-    CHECK_ARGUMENT(world, check_range(mode, AMBLE_FORCE, AMBLE_VELOCITY_CHANGE), "mode");
-    CHECK_ARGUMENT(world, check_vector(amount, 1e30), "amount");
-    character_state *state = &self->state;
-    vec3 *pending = mode == AMBLE_FORCE || mode == AMBLE_ACCELERATION ? &state->pending_acceleration
-                                                                      : &state->pending_impulse;
-    vec3 sum =
-        vec3_add_scaled(*pending, amount,
-                        mode == AMBLE_FORCE || mode == AMBLE_IMPULSE ? 1.0 / self->def.mass : 1.0);
-    CHECK_ARGUMENT(world, check_vector(sum, MAX_PENDING_FORCE), "amount");
-    *pending = sum;
-    state->flags |= STATE_FORCES_PENDING;
-    return AMBLE_OK;
+    tick->memo->displacement = vec3_scale(vec3_add(first, state->velocity), 0.5 * dt);
 }

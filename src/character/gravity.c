@@ -1,7 +1,7 @@
-/* Where gravity comes from, and turning to stand against it. */
-#include "character/tick.h"
+#include "character/gravity.h"
 
-#define MAX_GRAVITY 1e6
+#include "base/trig.h"
+#include "motor/recover.h"
 
 enum { MOST_TURN_PARTS = 64 };
 
@@ -57,11 +57,11 @@ void amble_turn_up(tick_context *tick, vec3 target, double most_radians) {
     double swing = vec3_length(rotation) * (at->height - 2.0 * at->radius) / (0.5 * at->radius);
     uint32_t parts = 1 + (uint32_t)swing;
     quat turn = amble_quat_from_rotation_vector(vec3_scale(rotation, 1.0 / parts));
-    tick->motor.search.flags |= SEARCH_SKIP_CAPSULES;
+
     for (uint32_t i = 0; i < parts && i < MOST_TURN_PARTS && turn_by(tick, turn); i++) {
         state->flags |= STATE_UNSETTLED;
     }
-    tick->motor.search.flags = SEARCH_SOLIDS;
+
     double support = vec3_dot(at->ground.normal, at->up);
     if (is_grounded(state) && support < tick->self->settings.walkable_cosine) {
         at->ground.state = AMBLE_GROUND_SLIDING;
@@ -69,56 +69,26 @@ void amble_turn_up(tick_context *tick, vec3 target, double most_radians) {
     }
 }
 
-static amble_result set_source(amble_world *world, gravity_source *source, gravity_kind kind,
-                               vec3 vector, double strength) {
-    CHECK_ARGUMENT(world,
-                   check_vector(vector, kind == GRAVITY_POINT ? AMBLE_MAX_COORDINATE : MAX_GRAVITY),
-                   kind == GRAVITY_POINT ? "center" : "acceleration");
-    CHECK_ARGUMENT(world, check_number(strength, MAX_GRAVITY), "strength");
-    *source = (gravity_source){vector, strength, kind};
-    return AMBLE_OK;
+void amble_sample_gravity(tick_context *tick) {
+    const amble_world *world = tick->world;
+    character_state *state = tick->state;
+    const amble_character_def *def = &tick->self->def;
+    vec3 gravity = world->gravity.vector;
+    if (world->gravity.kind != GRAVITY_UNIFORM || state->own_gravity.kind != GRAVITY_UNSET) {
+        /* Where it is about to be, so that up does not trail behind on a small planet. */
+        vec3 ahead =
+            vec3_add_scaled(stance_capsule(&state->stance).center, state->velocity, tick->dt);
+        gravity =
+            amble_gravity_at(world, tick->self, world_character_id(world, tick->index), ahead);
+    }
+    state->gravity = vec3_scale(gravity, def->gravity_enabled ? def->gravity_scale : 0.0);
 }
 
-static amble_result set_world_source(amble_world *world, gravity_kind kind, vec3 vector,
-                                     double strength) {
-    RETURN_IF_FAILED(world_check_idle(world));
-    return set_source(world, &world->gravity, kind, vector, strength);
-}
-
-amble_result amble_world_set_gravity(amble_world *world, amble_vec3 acceleration) {
-    return set_world_source(world, GRAVITY_UNIFORM, acceleration, 0.0);
-}
-
-amble_result amble_world_set_point_gravity(amble_world *world, amble_vec3 center, double strength) {
-    return set_world_source(world, GRAVITY_POINT, center, strength);
-}
-
-amble_result amble_world_set_gravity_field(amble_world *world, amble_gravity_fn field,
-                                           void *context) {
-    RETURN_IF_FAILED(world_check_idle(world));
-    CHECK_POINTER(world, field);
-    world->gravity_field = field;
-    world->gravity_context = context;
-    return set_world_source(world, GRAVITY_FIELD, VEC3_ZERO, 0.0);
-}
-
-static amble_result set_own_source(amble_world *world, amble_character_id id, gravity_kind kind,
-                                   vec3 vector, double strength) {
-    character *self;
-    RETURN_IF_FAILED(world_steer_character(world, id, &self));
-    return set_source(world, &self->state.own_gravity, kind, vector, strength);
-}
-
-amble_result amble_character_set_gravity(amble_world *world, amble_character_id id,
-                                         amble_vec3 acceleration) {
-    return set_own_source(world, id, GRAVITY_UNIFORM, acceleration, 0.0);
-}
-
-amble_result amble_character_set_point_gravity(amble_world *world, amble_character_id id,
-                                               amble_vec3 center, double strength) {
-    return set_own_source(world, id, GRAVITY_POINT, center, strength);
-}
-
-amble_result amble_character_use_world_gravity(amble_world *world, amble_character_id id) {
-    return set_own_source(world, id, GRAVITY_UNSET, VEC3_ZERO, 0.0);
+void amble_follow_gravity(tick_context *tick) {
+    const character_state *state = tick->state;
+    vec3 target = (state->flags & STATE_OWN_UP) ? state->own_up : vec3_negate(state->gravity);
+    double along = vec3_dot(target, state->stance.up);
+    if (along < 0.0 || along * along < (1.0 - 1e-14) * vec3_length_squared(target)) {
+        amble_turn_up(tick, target, tick->self->def.up_turn_rate * RADIANS_PER_DEGREE * tick->dt);
+    }
 }

@@ -1,14 +1,14 @@
-/* The character's weight on its ground.
- *
- * Handing a light body the whole of m g dt would fling it faster than anything falls. So the
+/* Handing a light body the whole of m g dt would fling it faster than anything falls. So the
  * character keeps a falling speed of its own, and in each tick meets the body in an inelastic
  * impact. On a body that holds still, that impulse settles at exactly m g dt. */
-#include "character/tick.h"
+#include "character/weight.h"
+
+#include "character/events.h"
 
 /* m/s. On boarding, the falling speed starts at its settled value if that is below this. */
 #define MOST_BOARDING_SPEED 0.5
 
-/* m/s. A body that moves more slowly than this under the foot is held up by something. */
+/* m/s. A body whose fall changes by less than this in a step is held up by something. */
 #define HELD_SPEED 0.05
 
 /* s in which the load on such a body grows by its own size. A character that only crosses a small
@@ -50,7 +50,7 @@ void amble_press_on_ground(tick_context *tick, bool boarded) {
     double impulse = closing / (1.0 / mass + softness);
     /* Left alone, the impulse on a body of a kilogram would take seconds to settle. While the body
      * shows that it can bear the load, the load grows by leaps. */
-    if (!arrived && fabs(body_speed) < HELD_SPEED) {
+    if (!arrived && tick->memo->ground_jolt < HELD_SPEED) {
         impulse = min_of(impulse * (1.0 + tick->dt / LOADING_TIME), mass * gain);
     }
     if (!fell) {

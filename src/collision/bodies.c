@@ -1,5 +1,6 @@
 /* The public functions for bodies. */
 #include "collision/movers.h"
+#include "collision/shapes.h"
 
 #define FIRST_DEF_SIZE SIZE_THROUGH(amble_body_def, take_impulse)
 #define MAX_MASS 1e30
@@ -53,6 +54,7 @@ static void give_velocity(body_object *body, vec3 linear, vec3 angular) {
     body->given_linear_velocity = body->travel.linear_velocity = linear;
     body->given_angular_velocity = body->travel.angular_velocity = angular;
     body->has_moved |= !vec3_is_zero(linear) || !vec3_is_zero(angular);
+    body_note_travel(body);
 }
 
 static amble_result make_room_for_body(amble_world *world, uint32_t *index) {
@@ -174,7 +176,7 @@ amble_result amble_body_set_def(amble_world *world, amble_body_id id, const ambl
     if (def.kind == AMBLE_BODY_STATIC) {
         body->given_linear_velocity = body->given_angular_velocity = VEC3_ZERO;
     }
-    amble_body_file(world, id.index, body_is_mover(body) || body->read_motion);
+    amble_body_file(world, id.index, body_is_filed_as_mover(body) || body->read_motion);
     world->revision++;
     return AMBLE_OK;
 }

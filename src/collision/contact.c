@@ -2,9 +2,6 @@
 
 #include "geometry/solid.h"
 
-/* A normal within a quarter of a degree of its triangle's comes from the face. */
-#define ON_FACE_COSINE 0.99999
-
 ALWAYS_INLINE void describe(contact *found, const probe *query, const piece_view *view,
                             const local_contact *local) {
     vec3 normal = vec3_from_floats(local->normal);
@@ -14,7 +11,7 @@ ALWAYS_INLINE void describe(contact *found, const probe *query, const piece_view
     double margin = view->shape->margin;
     bool has_face = !vec3_is_zero(face);
     face = has_face ? vec3_scale(face, cosine < 0.0 ? -1.0 : 1.0) : normal;
-    found->on_face = has_face ? fabs(cosine) > ON_FACE_COSINE : margin > 0.0;
+    found->on_face = has_face ? fabs(cosine) > SAME_FACE_COSINE : margin > 0.0;
     found->normal = placed_direction(view->at, normal);
     found->face_normal = placed_direction(view->at, face);
     found->point =
@@ -121,8 +118,9 @@ ALWAYS_INLINE void aim_probe(probe *query, const search_scope *search,
     query->visit = visit;
 }
 
-bool amble_sweep(const search_scope *search, sweep *cast) {
+ALWAYS_INLINE void start_sweep(const search_scope *search, sweep *cast) {
     probe *query = &cast->query;
+    COUNT_WORK(search, sweeps);
     float length = (float)vec3_largest(query->motion);
     float tolerance = query->limits.tolerance;
     query->least_approach = 1e-3f * length < tolerance ? 1e-3f * length : tolerance;
@@ -134,19 +132,34 @@ bool amble_sweep(const search_scope *search, sweep *cast) {
     cast->rests = false;
     query->rest_cosine = cast->walks ? cast->rest_cosine : 0.0f;
     query->lanes = search->world->lanes;
+}
+
+ALWAYS_INLINE bool finish_sweep(sweep *cast) {
+    if (cast->found) {
+        /* Which other triangles were looked at before the hit was found depends on their order. */
+        cast->worn = cast->hit.gap < cast->query.limits.worn_limit;
+    }
+    return cast->found;
+}
+
+bool amble_sweep(const search_scope *search, sweep *cast) {
+    start_sweep(search, cast);
     piece_view view;
-    if (view_lone_mesh(search, query, &view)) {
+    if (view_lone_mesh(search, &cast->query, &view)) {
         sweep_view(cast, &view);
     } else {
-        aim_probe(query, search, sweep_piece);
-        amble_search(search, query);
+        aim_probe(&cast->query, search, sweep_piece);
+        amble_search(search, &cast->query);
     }
-    if (!cast->found) {
-        return false;
-    }
-    /* Which other triangles were looked at before the hit was found depends on their order. */
-    cast->worn = cast->hit.gap < query->limits.worn_limit;
-    return true;
+    return finish_sweep(cast);
+}
+
+bool amble_sweep_body(const search_scope *search, uint32_t index, const amble_pose *pose,
+                      sweep *cast) {
+    start_sweep(search, cast);
+    aim_probe(&cast->query, search, sweep_piece);
+    amble_search_body(search, &cast->query, index, pose);
+    return finish_sweep(cast);
 }
 
 typedef struct touch {
@@ -218,6 +231,7 @@ void amble_touch(const search_scope *search, const capsule_shape *capsule, doubl
     touch state = {.query = {.capsule = *capsule, .limits = {.skin = (float)range}},
                    .found = found,
                    .context = context};
+    COUNT_WORK(search, overlap_tests);
     aim_probe(&state.query, search, touch_piece);
     amble_search(search, &state.query);
 }

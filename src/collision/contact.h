@@ -34,17 +34,18 @@ typedef struct sweep {
     contact hit, rest;
 } sweep;
 
-/* Precision falls off with length, so longer motions are cut into pieces of this many metres. */
-#define LONGEST_SWEEP 8.0
-
 static inline gap_limits gap_limits_for(double skin) {
     float tolerance = (float)max_of(0.02 * skin, 2e-5);
     return (gap_limits){(float)skin, (float)skin - tolerance, (float)(0.8 * skin) - tolerance,
-                        (float)(0.5 * skin), tolerance};
+                        (float)(WORN_SKINS * skin), tolerance};
 }
 
 /* Fill in query.capsule, .motion and .limits, and `walks`. Returns `found`. */
 bool amble_sweep(const search_scope *search, sweep *cast);
+
+/* The same against one body alone, as if it had this pose. */
+bool amble_sweep_body(const search_scope *search, uint32_t index, const amble_pose *pose,
+                      sweep *cast);
 
 /* The same for any length, of a capsule that stops where it touches. */
 bool amble_sweep_far(const search_scope *search, const capsule_shape *capsule, vec3 motion,
@@ -73,6 +74,21 @@ ALWAYS_INLINE bool contact_precedes(const contact *a, const contact *b) {
 static inline bool contact_is_deeper(const contact *a, const contact *b) {
     return a->gap < b->gap || (a->gap == b->gap && contact_precedes(a, b));
 }
+
+/* The public form of a contact; its distance and closing speed are left at zero. */
+static inline amble_hit public_hit(const amble_world *world, const contact *found) {
+    collider_id id = collider_identify(world, found->collider);
+    amble_hit hit = {.point = found->point,
+                     .normal = found->normal,
+                     .surface_normal = found->face_normal,
+                     .user_data = collider_user_data(world, id),
+                     .material = found->material,
+                     .piece = found->piece};
+    collider_handles(id, &hit.body, &hit.character);
+    return hit;
+}
+
+#define FIRST_HIT_SIZE SIZE_THROUGH(amble_hit, piece)
 
 /* Fills in whose triangle it is. */
 ALWAYS_INLINE void contact_label(contact *found, const piece_view *view, uint32_t triangle) {

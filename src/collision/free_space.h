@@ -29,6 +29,7 @@ ALWAYS_INLINE bool sweep_travel(const search_scope *search, sweep *cast) {
         capsule->half_length == open->capsule.half_length &&
         capsule->radius == open->capsule.radius && cast->query.limits.skin == open->skin &&
         (!cast->walks || !open->rests || cast->rest_cosine == open->rest_cosine)) {
+        COUNT_WORK(search, spared_sweeps);
         cast->found = cast->worn = cast->came_through = false;
         cast->rests = cast->walks && open->rests;
         cast->rest.normal = open->normal;

@@ -24,9 +24,7 @@ static bool may_be_occupied(const search_scope *search, const capsule_shape *cap
     test.query.box = bounds_sweep(
         bounds_of_capsule(capsule->center, capsule->axis, capsule->half_length, capsule->radius),
         motion);
-    if (search->find_capsules) {
-        search->find_capsules(search, &test.query);
-    }
+    amble_search_characters(search, &test.query);
     box_walk walk;
     box_walk_start(&walk, world->fixed_root, world->mover_root);
     for (uint32_t index; !test.occupied && (index = box_walk_next(&walk, &world->forest,

@@ -18,9 +18,53 @@ double amble_body_inverse_mass_at(const body_object *body, vec3 point, vec3 dire
     return (body->mass > 0.0 ? 1.0 / body->mass : 0.0) + max_of(vec3_dot(arm, spin), 0.0);
 }
 
+amble_pose amble_body_pose_at(const body_object *body, double time) {
+    const body_travel *travel = &body->travel;
+    if (time == 0.0 || time == 1.0 || !body->travelled) {
+        return time == 0.0 ? travel->start : travel->end;
+    }
+    vec3 center = vec3_lerp(pose_to_world(&travel->start, body->center_of_mass),
+                            pose_to_world(&travel->end, body->center_of_mass), time);
+    quat rotation = travel->start.rotation;
+    if (body_turned_in_step(body)) {
+        vec3 turn = vec3_scale(amble_quat_to_rotation_vector(body_turn_in_step(body)), time);
+        rotation = quat_normalize(quat_multiply(amble_quat_from_rotation_vector(turn), rotation));
+    }
+    return (amble_pose){vec3_sub(center, quat_rotate(rotation, body->center_of_mass)), rotation};
+}
+
+vec3 amble_body_motion_of(const body_object *body, vec3 point, double from, double to) {
+    if (!body_turned_in_step(body)) {
+        return vec3_scale(vec3_sub(body->travel.end.position, body->travel.start.position),
+                          to - from);
+    }
+    amble_pose start = amble_body_pose_at(body, from);
+    amble_pose end = amble_body_pose_at(body, to);
+    return vec3_sub(pose_to_world(&end, pose_to_local(&start, point)), point);
+}
+
+static bounds measure_swept_box(const body_object *body) {
+    const bounds *own = &body->shape->box;
+    bounds box = body->box;
+    if (!pose_equal(&body->pose, &body->travel.end)) {
+        box = bounds_union(box, bounds_to_world(*own, &body->travel.end));
+    }
+    if (body->travelled) {
+        box = bounds_union(box, bounds_to_world(*own, &body->travel.start));
+    }
+    if (!body_turned_in_step(body)) {
+        return box;
+    }
+    /* A turning corner bulges out of the straight line between its two ends. */
+    vec3 arm = vec3_max(vec3_abs(vec3_sub(own->min, body->center_of_mass)),
+                        vec3_abs(vec3_sub(own->max, body->center_of_mass)));
+    double half_sine = vec3_length(quat_vector(body_turn_in_step(body)));
+    return bounds_grow(box, 1.25 * vec3_length(arm) * half_sine * half_sine);
+}
+
 void amble_body_unfile(amble_world *world, uint32_t index) {
     body_object *body = &world->bodies[index];
-    if (body_is_mover(body)) {
+    if (body_is_filed_as_mover(body)) {
         uint32_t last = world->movers.items[--world->movers.count];
         world->movers.items[body->mover_index] = last;
         world->bodies[last].mover_index = body->mover_index;
@@ -37,18 +81,20 @@ void amble_body_file(amble_world *world, uint32_t index, bool moving) {
     body_object *body = &world->bodies[index];
     body->turned = !quat_is_identity(body->pose.rotation);
     body->box = bounds_to_world(body->shape->box, &body->pose);
+    body->swept_box = measure_swept_box(body);
     body->quiet_steps = 0;
     if (!moving) {
+        ASSERT(!body->in_motion);
         amble_body_unfile(world, index);
         body->leaf = amble_box_tree_insert(&world->forest, &world->fixed_root, body->box, index);
         return;
     }
-    bounds swept = bounds_union(body->box, bounds_to_world(body->shape->box, &body->travel.start));
-    if (!body_is_mover(body)) {
+
+    if (!body_is_filed_as_mover(body)) {
         amble_body_unfile(world, index);
         body->mover_index = world->movers.count;
         world->movers.items[world->movers.count++] = index;
-    } else if (bounds_contain(&world->forest.nodes.items[body->leaf].box, &swept)) {
+    } else if (bounds_contain(&world->forest.nodes.items[body->leaf].box, &body->swept_box)) {
         return;
     } else {
         amble_box_tree_remove(&world->forest, &world->mover_root, body->leaf);
@@ -56,7 +102,7 @@ void amble_body_file(amble_world *world, uint32_t index, bool moving) {
     vec3 ahead = vec3_limit(
         vec3_scale(vec3_sub(body->pose.position, body->travel.start.position), MOVER_BOX_STEPS),
         4.0);
-    bounds roomy = bounds_sweep(bounds_grow(swept, MOVER_BOX_MARGIN), ahead);
+    bounds roomy = bounds_sweep(bounds_grow(body->swept_box, MOVER_BOX_MARGIN), ahead);
     body->leaf = amble_box_tree_insert(&world->forest, &world->mover_root, roomy, index);
     world->mover_revision++;
 }
@@ -65,6 +111,7 @@ void amble_body_override_travel(amble_world *world, uint32_t index, const body_t
     body_object *body = &world->bodies[index];
     body->travel = *travel;
     body->pose = travel->end;
+    body_note_travel(body);
     amble_body_file(world, index, true);
     /* Even a character that it has left far behind must look at its ground again. */
     world->revision++;
@@ -75,6 +122,7 @@ void amble_body_shift(amble_world *world, uint32_t index, vec3 shift) {
     body->pose.position = vec3_add(body->pose.position, shift);
     body->travel.end.position = vec3_add(body->travel.end.position, shift);
     body->has_moved = true;
+    body_note_travel(body);
     amble_body_file(world, index, true);
 }
 
@@ -122,14 +170,13 @@ static void measure_travel(body_object *body, double dt) {
     travel->end = body->pose;
     travel->linear_velocity = body->given_linear_velocity;
     travel->angular_velocity = body->given_angular_velocity;
-    if (body->kind != AMBLE_BODY_DYNAMIC && body_travelled(body)) {
+    body_note_travel(body);
+    if (body->kind != AMBLE_BODY_DYNAMIC && body->travelled) {
         vec3 moved =
             vec3_sub(body_world_center(body), pose_to_world(&travel->start, body->center_of_mass));
-        vec3 turned = VEC3_ZERO;
-        if (!quat_equal(travel->start.rotation, travel->end.rotation)) {
-            turned = amble_quat_to_rotation_vector(
-                quat_multiply(travel->end.rotation, quat_inverse(travel->start.rotation)));
-        }
+        vec3 turned = body_turned_in_step(body)
+                          ? amble_quat_to_rotation_vector(body_turn_in_step(body))
+                          : VEC3_ZERO;
         double rate = 1.0 / max_of(dt, 1e-9);
         travel->linear_velocity = vec3_limit(vec3_scale(moved, rate), AMBLE_MAX_SPEED);
         travel->angular_velocity = vec3_limit(vec3_scale(turned, rate), AMBLE_MAX_SPEED);
@@ -156,11 +203,13 @@ void amble_movers_advance(amble_world *world, double dt) {
             advance_kinematic(body, dt);
         }
         measure_travel(body, dt);
-        if (body_travelled(body)) {
+        if (body->travelled) {
             body->has_moved = true;
             amble_body_file(world, index, true);
         } else if (!driven && !body->read_motion && ++body->quiet_steps >= STEPS_UNTIL_FIXED) {
             amble_body_file(world, index, false);
+        } else {
+            body->swept_box = body->box;
         }
     }
 }

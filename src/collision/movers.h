@@ -4,21 +4,35 @@
 
 #include "collision/world.h"
 
-ALWAYS_INLINE bool body_is_mover(const body_object *body) {
+/* Which tree it is filed in. That is not saved, so no result may depend on it. */
+ALWAYS_INLINE bool body_is_filed_as_mover(const body_object *body) {
     return body->mover_index != NO_INDEX;
 }
 
-ALWAYS_INLINE bool body_travelled(const body_object *body) {
-    return body_is_mover(body) && !pose_equal(&body->travel.start, &body->travel.end);
+/* To be called whenever its travel changes. */
+static inline void body_note_travel(body_object *body) {
+    const body_travel *travel = &body->travel;
+    body->travelled = !pose_equal(&travel->start, &travel->end);
+    body->in_motion = body->travelled || !vec3_is_zero(travel->linear_velocity) ||
+                      !vec3_is_zero(travel->angular_velocity);
 }
 
-/* Where the latest step took a point that was fixed to the body. */
-static inline vec3 body_carry_point(const body_object *body, vec3 point) {
-    const body_travel *travel = &body->travel;
-    if (quat_equal(travel->start.rotation, travel->end.rotation)) {
-        return vec3_add(point, vec3_sub(travel->end.position, travel->start.position));
-    }
-    return pose_to_world(&travel->end, pose_to_local(&travel->start, point));
+ALWAYS_INLINE bool body_turned_in_step(const body_object *body) {
+    return body->travelled && !quat_equal(body->travel.start.rotation, body->travel.end.rotation);
+}
+
+static inline quat body_turn_in_step(const body_object *body) {
+    return quat_multiply(body->travel.end.rotation, quat_inverse(body->travel.start.rotation));
+}
+
+/* Its pose after a share of the latest step, through which it moved and turned evenly. */
+amble_pose amble_body_pose_at(const body_object *body, double time);
+
+/* How far it took a point that was fixed to it, between two such times. */
+vec3 amble_body_motion_of(const body_object *body, vec3 point, double from, double to);
+
+ALWAYS_INLINE bool is_same_motion(vec3 a, vec3 b) {
+    return vec3_largest(vec3_sub(a, b)) < SAME_MOTION;
 }
 
 static inline vec3 body_world_center(const body_object *body) {
@@ -27,7 +41,7 @@ static inline vec3 body_world_center(const body_object *body) {
 
 /* Without its surface velocity. */
 ALWAYS_INLINE vec3 body_velocity_at(const body_object *body, vec3 point) {
-    if (!body_is_mover(body)) {
+    if (!body->in_motion) {
         return VEC3_ZERO;
     }
     vec3 arm = vec3_sub(point, body_world_center(body));

@@ -1,6 +1,6 @@
 #include "collision/search.h"
 
-#include "collision/movers.h"
+#include "base/sorting.h"
 
 enum { CLUSTER_BATCH = 128, MOST_CLUSTERS_TO_GATHER = 30 };
 
@@ -9,6 +9,7 @@ NEVER_INLINE void fill_cut(mesh_cut *cut, const search_scope *search, const piec
     const float_box *inner = &view->capsule.box;
     bounds box = {vec3_from_floats(inner->min), vec3_from_floats(inner->max)};
     box = box_to_remember(search, box, at);
+    COUNT_WORK(search, cache_fills);
     cut->shape_serial = view->shape->serial;
     cut->collider = at->collider;
     cut->piece = at->piece;
@@ -59,7 +60,7 @@ NEVER_INLINE void note_lone_mesh(const search_scope *search, const shape *geomet
     local_cache *cache = search->cache;
     if (cache->kinds != 0 || cache->bodies[0] != at->collider || at->piece != NO_INDEX ||
         cache->revision != search->world->revision || at->turned ||
-        !vec3_is_zero(geometry->origin) || search->shift_count > 0) {
+        !vec3_is_zero(geometry->origin) || search->exceptions || search->only_body != NO_COLLIDER) {
         return;
     }
     const float_box *cut = &cache->cuts[0].box;
@@ -161,7 +162,20 @@ void amble_search_shape(const search_scope *search, probe *query, const shape *g
     }
 }
 
-void amble_search_capsule(probe *query, const capsule_shape *capsule, uint32_t collider) {
+typedef struct character_search {
+    const search_scope *search;
+    probe *query;
+} character_search;
+
+static void visit_character(void *context, uint32_t index) {
+    const character_search *finding = context;
+    const grid_entry *entry = &finding->search->world->grid.entries.items[index];
+    const capsule_shape *capsule = &entry->capsule;
+    uint32_t collider = COLLIDER_CHARACTER | index;
+    if (!(entry->layers & finding->search->mask) ||
+        find_exception(finding->search->exceptions, collider)) {
+        return;
+    }
     const shape round = {.sides = SIDES_BOTH, .margin = capsule->radius};
     const placement at = {{capsule->center, QUAT_IDENTITY}, false, collider, NO_INDEX, 0};
     vec3 top = vec3_scale(capsule->axis, capsule->half_length);
@@ -169,9 +183,16 @@ void amble_search_capsule(probe *query, const capsule_shape *capsule, uint32_t c
     amble_block_clear(&block);
     amble_block_set(&block, 0, (vec3[]){vec3_negate(top), top, top}, 0);
     piece_view view;
-    view_piece(&view, query, &round, &at, VEC3_ZERO);
+    view_piece(&view, finding->query, &round, &at, VEC3_ZERO);
     view.set = (block_set){.blocks = &block, .count = 1};
-    query->visit(query, &view);
+    finding->query->visit(finding->query, &view);
+}
+
+void amble_search_characters(const search_scope *search, probe *query) {
+    if (search->flags & SEARCH_CHARACTERS) {
+        amble_grid_visit(&search->world->grid, &query->box, visit_character,
+                         &(character_search){search, query});
+    }
 }
 
 NEVER_INLINE bool filters_allow(const search_scope *search, uint32_t index) {
@@ -184,45 +205,39 @@ NEVER_INLINE bool filters_allow(const search_scope *search, uint32_t index) {
 }
 
 ALWAYS_INLINE bool may_meet(const search_scope *search, const body_object *body, uint32_t index) {
-    if (!(body->layers & search->mask) ||
-        !(search->flags & (body->sensor ? SEARCH_SENSORS : SEARCH_SOLIDS)) ||
-        index == search->skip_collider) {
-        return false;
-    }
-    if ((search->flags & SEARCH_SKIP_MOVERS) && body_travelled(body)) {
-        return false;
-    }
-    return (!search->filter && !body->filter) || filters_allow(search, index);
+    return (body->layers & search->mask) &&
+           (search->flags & (body->sensor ? SEARCH_SENSORS : SEARCH_SOLIDS)) &&
+           ((!search->filter && !body->filter) || filters_allow(search, index));
 }
 
-ALWAYS_INLINE void visit_body(const search_scope *search, probe *query, uint32_t index,
-                              const vec3 *shift) {
+ALWAYS_INLINE void visit_placed(const search_scope *search, probe *query, const shape *geometry,
+                                const placement *at) {
+    if (geometry->kind == SHAPE_BAKED) {
+        visit_baked(search, query, geometry, at);
+    } else {
+        amble_search_shape(search, query, geometry, at);
+    }
+}
+
+ALWAYS_INLINE void visit_body(const search_scope *search, probe *query, uint32_t index) {
     const body_object *body = &search->world->bodies[index];
-    if ((!shift && !bounds_overlap(&body->box, &query->box)) || !may_meet(search, body, index)) {
+    if (bounds_overlap(&body->box, &query->box) && may_meet(search, body, index)) {
+        visit_placed(search, query, body->shape,
+                     &(placement){body->pose, body->turned, index, NO_INDEX, body->material});
+    }
+}
+
+void amble_search_body(const search_scope *search, probe *query, uint32_t index,
+                       const amble_pose *pose) {
+    const body_object *body = &search->world->bodies[index];
+    const collider_exception *exception = find_exception(search->exceptions, index);
+    if ((exception && exception->ignored) || !may_meet(search, body, index)) {
         return;
     }
-    placement at = {body->pose, body->turned, index, NO_INDEX, body->material};
-    if (shift) {
-        at.pose.position = vec3_add(at.pose.position, *shift);
-    }
-    if (body->shape->kind == SHAPE_BAKED) {
-        visit_baked(search, query, body->shape, &at);
-    } else {
-        amble_search_shape(search, query, body->shape, &at);
-    }
-}
-
-static const vec3 *shift_of(const search_scope *search, uint32_t index) {
-    for (uint32_t i = 0; i < search->shift_count; i++) {
-        if (search->shifts[i].collider == index) {
-            return &search->shifts[i].shift;
-        }
-    }
-    return NULL;
-}
-
-NEVER_INLINE void visit_any_body(const search_scope *search, probe *query, uint32_t index) {
-    visit_body(search, query, index, shift_of(search, index));
+    placement at = {*pose, !quat_is_identity(pose->rotation), index, NO_INDEX, body->material};
+    at.pose.position = exception ? vec3_add(pose->position, exception->shift) : pose->position;
+    search_scope only = search_only(search, index);
+    amble_search_shape(&only, query, body->shape, &at);
 }
 
 NEVER_INLINE void visit_bodies_from_trees(const search_scope *search, probe *query) {
@@ -230,76 +245,53 @@ NEVER_INLINE void visit_bodies_from_trees(const search_scope *search, probe *que
     box_walk walk;
     box_walk_start(&walk, world->fixed_root, world->mover_root);
     for (uint32_t index; (index = box_walk_next(&walk, &world->forest, &query->box)) != NO_INDEX;) {
-        if (!shift_of(search, index)) {
-            visit_any_body(search, query, index);
+        if (!find_exception(search->exceptions, index)) {
+            visit_body(search, query, index);
         }
     }
-    for (uint32_t i = 0; i < search->shift_count; i++) {
-        visit_any_body(search, query, search->shifts[i].collider);
+    for (uint32_t i = 0; search->exceptions && i < search->exceptions->count; i++) {
+        uint32_t index = search->exceptions->items[i].collider;
+        if (collider_is_body(index)) {
+            amble_search_body(search, query, index, &world->bodies[index].pose);
+        }
     }
 }
 
 void amble_search_remember(const search_scope *search, const bounds *box) {
+    COUNT_WORK(search, cache_fills);
     amble_local_cache_fill(search->cache, search->world, box_to_remember(search, *box, NULL));
 }
 
 void amble_search(const search_scope *search, probe *query) {
     local_cache *cache = search->cache;
-    if (search->only_collider < COLLIDER_CHARACTER) {
-        visit_any_body(search, query, search->only_collider);
+    if (search->only_body != NO_COLLIDER) {
+        amble_search_body(search, query, search->only_body,
+                          &search->world->bodies[search->only_body].pose);
         return;
     }
-    if (search->find_capsules && !(search->flags & SEARCH_SKIP_CAPSULES)) {
-        search->find_capsules(search, query);
-    }
-    if (search->only_collider != NO_COLLIDER) {
-        return;
-    }
+    amble_search_characters(search, query);
     if (cache) {
         search_cover(search, &query->box);
     }
-    if (!cache || (cache->kinds & NEAR_TOO_MANY) || search->shift_count > 0) {
+    if (!cache || (cache->kinds & NEAR_TOO_MANY) || search->exceptions) {
         visit_bodies_from_trees(search, query);
         return;
     }
     for (uint32_t i = 0; i < cache->count; i++) {
-        visit_body(search, query, cache->bodies[i], NULL);
+        visit_body(search, query, cache->bodies[i]);
     }
 }
 
-static bool is_wanted(const search_scope *search, uint32_t index, const bounds *box, bool movers) {
-    const body_object *body = &search->world->bodies[index];
-    bounds covered = body->box;
-    if (movers) {
-        if (!body_travelled(body)) {
-            return false;
-        }
-        covered = bounds_union(covered, bounds_to_world(body->shape->box, &body->travel.start));
-    }
-    return bounds_overlap(&covered, box) && may_meet(search, body, index);
-}
-
-static uint32_t insert_sorted(uint32_t *sorted, uint32_t count, uint32_t capacity, uint32_t index) {
-    uint32_t at = count;
-    for (; at > 0 && sorted[at - 1] > index; at--) {
-        if (at < capacity) {
-            sorted[at] = sorted[at - 1];
-        }
-    }
-    if (at < capacity) {
-        sorted[at] = index;
-    }
-    return count + (count < capacity);
-}
-
-uint32_t amble_search_bodies(const search_scope *search, const bounds *box, bool movers,
-                             uint32_t first, uint32_t *bodies, uint32_t capacity) {
+uint32_t amble_search_bodies(const search_scope *search, const bounds *box, uint32_t first,
+                             uint32_t *bodies, uint32_t capacity) {
     const amble_world *world = search->world;
     uint32_t count = 0;
     box_walk walk;
-    box_walk_start(&walk, world->mover_root, movers ? 0 : world->fixed_root);
+    box_walk_start(&walk, world->mover_root, world->fixed_root);
     for (uint32_t index; (index = box_walk_next(&walk, &world->forest, box)) != NO_INDEX;) {
-        if (index >= first && is_wanted(search, index, box, movers)) {
+        const body_object *body = &world->bodies[index];
+        if (index >= first && bounds_overlap(&body->swept_box, box) &&
+            may_meet(search, body, index)) {
             count = insert_sorted(bodies, count, capacity, index);
         }
     }

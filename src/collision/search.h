@@ -2,43 +2,36 @@
 #ifndef AMBLE_COLLISION_SEARCH_H
 #define AMBLE_COLLISION_SEARCH_H
 
+#include "collision/collider.h"
 #include "collision/local_cache.h"
 #include "geometry/segment.h"
 
-/* A collider is a body's index, or this bit and the index of a capsule that is not a body. */
-#define COLLIDER_CHARACTER 0x80000000u
-#define NO_COLLIDER NO_INDEX
+enum { SEARCH_SOLIDS = 1, SEARCH_SENSORS = 2, SEARCH_CHARACTERS = 4 };
 
-enum {
-    SEARCH_SOLIDS = 1,
-    SEARCH_SENSORS = 2,
-    SEARCH_SKIP_MOVERS = 4, /* those that travelled in the latest step */
-    SEARCH_SKIP_CAPSULES = 8
-};
-
-/* For this search, a dynamic body is where it is about to be put back to. */
-typedef struct body_shift {
+/* For one search, a collider is left out, or is a body that is about to be put back by `shift`. */
+typedef struct collider_exception {
     vec3 shift;
     uint32_t collider;
-} body_shift;
+    bool ignored;
+} collider_exception;
 
-struct grid_notes;
-struct probe;
+enum { MAX_EXCEPTIONS = 8 };
 
-/* Who is searching, and what they may meet. */
+typedef struct exception_list {
+    uint32_t count;
+    collider_exception items[MAX_EXCEPTIONS];
+} exception_list;
+
+/* Who is searching, and what they may meet. Nobody changes one: a narrower search is a copy. */
 typedef struct search_scope {
     const amble_world *world;
-    local_cache *cache;   /* may be null */
-    const vec3 *velocity; /* of the asker, so that caches are filled ahead of it; may be null */
+    local_cache *cache;       /* may be null */
+    amble_counters *counters; /* may be null */
+    const vec3 *velocity;     /* of the asker, so that caches are filled ahead of it; may be null */
     uint64_t mask;
     uint32_t flags;
-    uint32_t only_collider, skip_collider; /* NO_PARTY for neither */
-    uint32_t shift_count;
-    const body_shift *shifts;
-    /* Calls amble_search_capsule for each other capsule in the probe's box. May be null. */
-    void (*find_capsules)(const struct search_scope *, struct probe *);
-    struct grid_notes *capsule_notes; /* for that to keep; may be null */
-    uint32_t own_collider;
+    uint32_t only_body; /* or NO_COLLIDER */
+    const exception_list *exceptions;
     amble_filter_fn filter;
     void *filter_context;
     const vec3 *asker_foot, *asker_up;
@@ -46,6 +39,54 @@ typedef struct search_scope {
     amble_character_id asker;
     uint64_t asker_user_data;
 } search_scope;
+
+#define COUNT_WORK(search, counter)                                                                \
+    ((search)->counters ? (void)(search)->counters->counter++ : (void)0)
+
+/* Null if there is none. */
+ALWAYS_INLINE const collider_exception *find_exception(const exception_list *list,
+                                                       uint32_t collider) {
+    for (uint32_t i = 0; list && i < list->count; i++) {
+        if (list->items[i].collider == collider) {
+            return &list->items[i];
+        }
+    }
+    return NULL;
+}
+
+/* The collider's exception, which is added if it has none. Null if the list is full. */
+static inline collider_exception *claim_exception(exception_list *list, uint32_t collider) {
+    const collider_exception *known = find_exception(list, collider);
+    if (known || list->count == MAX_EXCEPTIONS) {
+        return known ? &list->items[known - list->items] : NULL;
+    }
+    list->items[list->count] = (collider_exception){.collider = collider};
+    return &list->items[list->count++];
+}
+
+/* False if the list is full. */
+static inline bool ignore_collider(exception_list *list, uint32_t collider) {
+    collider_exception *exception = claim_exception(list, collider);
+    if (exception) {
+        exception->ignored = true;
+    }
+    return exception != NULL;
+}
+
+/* The same search, with a copy of its exceptions that the caller may add to. */
+static inline search_scope search_with_exceptions(const search_scope *search,
+                                                  exception_list *copy) {
+    search_scope narrower = *search;
+    *copy = search->exceptions ? *search->exceptions : (exception_list){0};
+    narrower.exceptions = copy;
+    return narrower;
+}
+
+ALWAYS_INLINE search_scope search_only(const search_scope *search, uint32_t body) {
+    search_scope narrower = *search;
+    narrower.only_body = body;
+    return narrower;
+}
 
 /* Some triangles, with the probe in their frame. */
 typedef struct piece_view {
@@ -73,12 +114,16 @@ ALWAYS_INLINE vec3 placed_direction(const placement *at, vec3 local) {
 
 void amble_search(const search_scope *search, probe *query);
 void amble_search_remember(const search_scope *search, const bounds *box);
-void amble_search_capsule(probe *query, const capsule_shape *capsule, uint32_t collider);
+void amble_search_characters(const search_scope *search, probe *query);
 
-/* The bodies from index `first` on whose boxes overlap and that the search may meet, in order.
- * With `movers`, only those that travelled, by the box of their whole way. Returns the count. */
-uint32_t amble_search_bodies(const search_scope *search, const bounds *box, bool movers,
-                             uint32_t first, uint32_t *bodies, uint32_t capacity);
+/* Visits one body at this pose, if the search may meet it. */
+void amble_search_body(const search_scope *search, probe *query, uint32_t index,
+                       const amble_pose *pose);
+
+/* The bodies from index `first` on that the search may meet, in order, whose way in the latest
+ * step overlaps the box. Returns the count. */
+uint32_t amble_search_bodies(const search_scope *search, const bounds *box, uint32_t first,
+                             uint32_t *bodies, uint32_t capacity);
 
 /* For the visitors of each kind of shape. */
 void amble_search_shape(const search_scope *search, probe *query, const shape *geometry,
@@ -205,9 +250,8 @@ ALWAYS_INLINE bool search_is_lone(const search_scope *search) {
     const local_cache *cache = search->cache;
     return cache && cache->lone.shape && cache->revision == search->world->revision &&
            cache->mover_revision == search->world->mover_revision &&
-           (search->only_collider & search->skip_collider) == NO_COLLIDER &&
-           search->flags == SEARCH_SOLIDS && search->mask == cache->lone.mask && !search->filter &&
-           !search->find_capsules && search->shift_count == 0;
+           search->only_body == NO_COLLIDER && search->flags == SEARCH_SOLIDS &&
+           search->mask == cache->lone.mask && !search->filter && !search->exceptions;
 }
 
 /* If the probe is within such a mesh's cut, gives the one view that amble_search would visit. */

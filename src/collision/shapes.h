@@ -11,4 +11,6 @@ amble_result amble_shape_check_creation(amble_world *world, const amble_shape_id
 amble_result amble_shape_register(amble_world *world, shape *made, bool complete,
                                   amble_shape_id *id);
 
+void amble_shape_release(amble_world *world, shape *released);
+
 #endif

@@ -1,11 +1,14 @@
-/* The world's shapes and bodies. Its characters are opaque here. */
+/* The world's shapes and bodies. Of its characters, this layer knows the handles and capsules. */
 #ifndef AMBLE_COLLISION_WORLD_H
 #define AMBLE_COLLISION_WORLD_H
 
 #include "amble/body.h"
+#include "base/assert.h"
 #include "base/input.h"
 #include "base/slots.h"
+#include "base/tolerances.h"
 #include "collision/box_tree.h"
+#include "collision/pair_grid.h"
 #include "geometry/shape.h"
 
 /* How a body moved in the latest world step. */
@@ -27,11 +30,14 @@ typedef struct body_object {
     bool turned;    /* its rotation is not the identity */
     bool has_moved; /* ever; saved states leave out a body that has not */
     bool is_conveyor;
+    bool travelled; /* travel.start differs from travel.end */
+    bool in_motion; /* that, or its travel has a velocity */
     uint32_t leaf;
     uint32_t mover_index; /* in the world's movers, or NO_INDEX */
     uint32_t quiet_steps;
     uint64_t user_data;
 
+    bounds swept_box; /* holds it at its pose, and all the way through its travel */
     body_travel travel;
     vec3 given_linear_velocity, given_angular_velocity;
     amble_pose first_pose;
@@ -80,7 +86,12 @@ struct amble_world {
 
     bool has_had_sensors, has_had_one_sided;
 
+    slots character_slots;
+    LIST_OF(uint64_t) character_user_data;
+    pair_grid grid;
     struct population *population;
+    struct crowd_state *crowd;
+
     world_activity activity;
     double dt; /* of the latest step */
     gravity_source gravity;
@@ -162,6 +173,8 @@ ALWAYS_INLINE amble_body_id world_body_id(const amble_world *world, uint32_t ind
     return (amble_body_id){index, world->body_slots.all.items[index].generation};
 }
 
-void amble_shape_release(amble_world *world, shape *released);
+ALWAYS_INLINE amble_character_id world_character_id(const amble_world *world, uint32_t index) {
+    return (amble_character_id){index, world->character_slots.all.items[index].generation};
+}
 
 #endif

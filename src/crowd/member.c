@@ -1,96 +1,180 @@
-/* What the crowd's solution means for one character: its fences, its pushes, and jostling. */
-#include "character/tick.h"
+#include "crowd/member.h"
 
-/* Capsules that press for one opening lock into an arch, as grain does in a hopper, and shaking
- * frees both. One that makes under this share of its way for this many seconds starts to jostle,
- * trying a new direction this often. */
+#include "character/forces.h"
+#include "crowd/forced.h"
+
+/* One that makes under this share of its way is held up. */
 #define JAMMED_SHARE 0.15
-#define JOSTLE_DELAY 0.25
-#define JOSTLE_PERIOD 0.15
-
-vec3 amble_crowd_jostle(const stance *at, double jam_time, vec3 wish) {
-    if (jam_time < JOSTLE_DELAY) {
-        return wish;
-    }
-    /* Seeded by place and not by index, so that the order of creation does not show. */
-    const double seeds[] = {at->foot.x / at->radius, at->foot.y / at->radius,
-                            at->foot.z / at->radius, jam_time / JOSTLE_PERIOD};
-    uint64_t random = 0;
-    for (size_t i = 0; i < COUNT_OF(seeds); i++) {
-        random = (random + (uint64_t)(int64_t)clamp(seeds[i], -1e15, 1e15)) * 0x9e3779b97f4a7c15u;
-        random ^= random >> 29;
-    }
-    /* A sidestep at first. Only backing off as often as not takes the pressure off an arch. */
-    double angle = min_of(0.5 + jam_time, 1.0) * PI * ((double)(random >> 48) / 32768.0 - 1.0);
-    return vec3_add_scaled(vec3_scale(wish, amble_cos(angle)), vec3_cross(at->ground.normal, wish),
-                           amble_sin(angle));
-}
 
 static vec3 normal_towards(const crowd_pair *pair, int side) {
     return side ? vec3_negate(pair->normal) : pair->normal;
 }
 
-/* Tighter fences first. */
-static bool fence_precedes(const plane *a, const plane *b) {
-    return a->offset != b->offset ? a->offset > b->offset : vec3_precedes(a->normal, b->normal);
+static void add_standing(tick_context *tick, const crowd_plan *own, const crowd_plan *other,
+                         uint32_t index) {
+    capsule_contact nearest = capsule_touch(&own->capsule, &other->capsule);
+    capsule_contact hit;
+    /* If there are too many, those in the way of a long move count before those beside it. */
+    bool in_the_way =
+        own->travel > own->capsule.radius &&
+        capsule_sweep(&own->capsule, &other->capsule, own->wish, own->skin, own->skin, &hit);
+    neighbor added = {.separation = {nearest.normal, in_the_way ? 1.0 - hit.time : -nearest.gap},
+                      .capsule = other->capsule,
+                      .collider = COLLIDER_CHARACTER | index,
+                      .stays_put = true};
+    amble_neighbors_add(&tick->motor.neighbors, &added);
 }
 
-uint32_t amble_crowd_fences(const amble_world *world, uint32_t index, plane fences[MAX_FENCES]) {
-    const crowd_plan *plans = world->population->crowd.plans;
-    crowd_links links = crowd_links_of(&world->population->crowd, index);
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < links.count; i++) {
-        const crowd_pair *pair = links.pairs[i];
-        if (pair->gap < -DEEP_OVERLAP) {
-            continue; /* fences on every side would lock a heap as it is */
-        }
-        int side = crowd_side_of(pair, index);
-        const crowd_plan *other = &plans[pair->members[!side]];
-        vec3 normal = normal_towards(pair, side);
-        double own_approach = max_of(-vec3_dot(normal, plans[index].solved), 0.0) + 1e-4;
-        double other_approach =
-            other->inverse_mass > 0.0 ? max_of(vec3_dot(normal, other->solved), 0.0) + 1e-4 : 0.0;
-        plane fence = {normal, -max_of(pair->gap + ALLOWED_OVERLAP, 0.0) * own_approach /
-                                   (own_approach + other_approach)};
-        uint32_t at = count - (count == MAX_FENCES);
-        if (count == MAX_FENCES && !fence_precedes(&fence, &fences[at])) {
-            continue;
-        }
-        for (; at > 0 && fence_precedes(&fence, &fences[at - 1]); at--) {
-            fences[at] = fences[at - 1];
-        }
-        fences[at] = fence;
-        count += count < MAX_FENCES;
-    }
-    return count;
+/* Each gets the room between them in proportion to how far it means to come. */
+static void add_moving(tick_context *tick, const crowd_pair *pair, const crowd_plan *own,
+                       const crowd_plan *other) {
+    int side = crowd_side_of(pair, tick->index);
+    vec3 normal = normal_towards(pair, side);
+    double own_approach = max_of(-vec3_dot(normal, own->solved), 0.0) + 1e-4;
+    double other_approach = max_of(vec3_dot(normal, other->solved), 0.0) + 1e-4;
+    neighbor added;
+    added.separation = (plane){normal, -max_of(pair->gap + ALLOWED_OVERLAP, 0.0) * own_approach /
+                                           (own_approach + other_approach)};
+    added.point = pair->point;
+    added.collider = COLLIDER_CHARACTER | pair->members[!side];
+    added.stays_put = false;
+    added.touching = pair->gap < PAIR_MARGIN;
+    amble_neighbors_add(&tick->motor.neighbors, &added);
 }
 
-bool amble_crowd_is_touching(const amble_world *world, uint32_t index, uint32_t other) {
-    crowd_links links = crowd_links_of(&world->population->crowd, index);
+static void add_pairs(tick_context *tick, crowd_links links) {
+    const crowd_plan *plans = tick->world->crowd->plans.items;
+    const crowd_plan *own = &plans[tick->index];
+    tick->motor.neighbors.origin = own->capsule.center;
     for (uint32_t i = 0; i < links.count; i++) {
         const crowd_pair *pair = links.pairs[i];
-        if (pair->members[!crowd_side_of(pair, index)] == other) {
-            return pair->gap < PAIR_MARGIN;
+        uint32_t index = pair->members[!crowd_side_of(pair, tick->index)];
+        if (!plan_moves(&plans[index])) {
+            add_standing(tick, own, &plans[index], index);
+        } else if (pair->gap >=
+                   -DEEP_OVERLAP) { /* planes on every side would lock a heap as it is */
+            add_moving(tick, pair, own, &plans[index]);
         }
     }
-    return false;
+}
+
+typedef struct neighbor_search {
+    tick_context *tick;
+    crowd_plan own;
+    bool forced;
+} neighbor_search;
+
+static void consider_neighbor(void *context, uint32_t index) {
+    neighbor_search *finding = context;
+    tick_context *tick = finding->tick;
+    if (index == tick->index) {
+        return;
+    }
+    const character *self = character_at(tick->world, index);
+    crowd_plan other;
+    amble_plan_describe(&other, tick->world, self, &self->state, NULL);
+    if (!plans_collide(&finding->own, tick->index, &other, index)) {
+        return;
+    }
+    vec3 normal;
+    double along;
+    finding->forced |= may_be_forced(&finding->own, &other) &&
+                       amble_forced_depth(&finding->own, &other, &normal) > 0.0;
+    if (plans_may_touch(&finding->own, &other,
+                        capsule_axes_apart(&finding->own.capsule, &other.capsule, &along))) {
+        COUNT_WORK(&tick->motor.search, pairs);
+        add_standing(tick, &finding->own, &other, index);
+    }
+}
+
+/* Returns whether it has been forced together with any. */
+static bool find_neighbors(tick_context *tick, vec3 displacement) {
+    tick->motor.neighbors.count = 0;
+    /* In a threaded step the others are in motion. */
+    if (!tick->self->def.solid || tick->world->population->solid_count < 2 ||
+        tick->world->activity == WORLD_THREADED) {
+        return false;
+    }
+    neighbor_search finding;
+    finding.tick = tick;
+    finding.forced = false;
+    crowd_plan *own = &finding.own;
+    amble_plan_describe(own, tick->world, tick->self, tick->state, tick->memo);
+    own->wish = displacement;
+    own->travel = vec3_length(displacement);
+    /* The grid has those who are behind where they were before the step. */
+    bounds box = capsule_bounds(&own->capsule, own->travel + PAIR_MARGIN);
+    box = bounds_sweep(bounds_sweep(box, vec3_scale(own->capsule.axis, own->stride)),
+                       vec3_scale(own->capsule.axis, -own->stride));
+    box = bounds_sweep(box, vec3_negate(own->carry));
+    amble_grid_visit(&tick->world->grid, &box, consider_neighbor, &finding);
+    return finding.forced;
+}
+
+void amble_find_neighbors(tick_context *tick, vec3 displacement) {
+    find_neighbors(tick, displacement);
+}
+
+/* Nobody shares the work of easing out of one that stays put. */
+static vec3 ease_out_of_standing(const tick_context *tick) {
+    const stance *at = &tick->state->stance;
+    capsule_shape capsule = stance_capsule(at);
+    double skin = tick->self->settings.skin;
+    vec3 parting = VEC3_ZERO;
+    for (uint32_t i = 0; i < tick->motor.neighbors.count; i++) {
+        const neighbor *other = &tick->motor.neighbors.items[i];
+        capsule_contact nearest = other->stays_put && other->collider != at->ground.collider
+                                      ? capsule_touch(&capsule, &other->capsule)
+                                      : (capsule_contact){.gap = skin};
+        if (nearest.gap < OVERLAP_SKINS * skin) {
+            vec3 normal =
+                vec3_is_zero(nearest.normal) ? vec3_perpendicular(at->up) : nearest.normal;
+            double depth = skin - nearest.gap;
+            parting = vec3_add_scaled(parting, normal,
+                                      tick->in_crowd ? amble_plan_parting(depth, tick->dt) : depth);
+        }
+    }
+    return parting;
+}
+
+void amble_crowd_join(tick_context *tick) {
+    tick_memo *memo = tick->memo;
+    if (!tick->self->def.solid) {
+        return;
+    }
+    if (tick->in_crowd) {
+        crowd_links links = crowd_links_of(tick->world->crowd, tick->index);
+        if (links.count == 0) {
+            return;
+        }
+        tick->motor.search.counters->pairs += links.count;
+        add_pairs(tick, links);
+        /* Whatever was owed is in the solved displacement. */
+        memo->owed =
+            vec3_sub(tick->world->crowd->plans.items[tick->index].solved, memo->displacement);
+    } else if (find_neighbors(tick, vec3_add(memo->displacement, memo->owed)) && memo->rides &&
+               tick->out) {
+        amble_make_room_for(tick);
+        find_neighbors(tick, vec3_add(memo->displacement, memo->owed));
+    }
+    memo->owed = vec3_add(memo->owed, ease_out_of_standing(tick));
 }
 
 /* The pushing pairs of a character, ordered by geometry and not by when they were found. */
-static uint32_t gather_pushes(crowd_links links, const crowd_pair *pushes[MAX_FENCES]) {
+static uint32_t gather_pushes(crowd_links links, const crowd_pair *pushes[MAX_NEIGHBORS]) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < links.count; i++) {
         const crowd_pair *pair = links.pairs[i];
-        uint32_t at = count - (count == MAX_FENCES);
+        uint32_t at = count - (count == MAX_NEIGHBORS);
         if (pair->push <= 0.0 ||
-            (count == MAX_FENCES && !vec3_precedes(pair->point, pushes[at]->point))) {
+            (count == MAX_NEIGHBORS && !vec3_precedes(pair->point, pushes[at]->point))) {
             continue;
         }
         for (; at > 0 && vec3_precedes(pair->point, pushes[at - 1]->point); at--) {
             pushes[at] = pushes[at - 1];
         }
         pushes[at] = pair;
-        count += count < MAX_FENCES;
+        count += count < MAX_NEIGHBORS;
     }
     return count;
 }
@@ -101,7 +185,7 @@ static bool is_blow(const crowd_pair *pair, const crowd_plan *struck, const crow
     if (!striker->hurled) {
         return false;
     }
-    double share = vec3_dot(crowd_mobility(struck, normal), normal) / pair->softness;
+    double share = vec3_dot(plan_mobility(struck, normal), normal) / pair->softness;
     return share * min_of(pair->closing_speed, vec3_dot(striker->wish, normal) / dt) >
            struck->knockback_speed;
 }
@@ -119,17 +203,20 @@ static double rebound_impulse(const crowd_pair *pair, const crowd_plan *one,
     return (still_closing + 0.5 * (one->restitution + other->restitution) * bounce) / softness;
 }
 
-/* Speed that the fences do not let it use would build up in a packed crowd, tick after tick. */
-static void hold_to_fences(tick_context *tick, double fastest) {
+/* Speed that its neighbours do not let it use would build up in a packed crowd, tick after tick. */
+static void hold_to_neighbors(tick_context *tick, double fastest) {
     const capsule_motor *motor = &tick->motor;
     character_state *state = tick->state;
-    plane limits[MAX_FENCES];
-    for (uint32_t i = 0; i < motor->fence_count; i++) {
-        limits[i] = (plane){motor->fences[i].normal, motor->fences[i].offset / tick->dt};
+    plane limits[MAX_NEIGHBORS];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < motor->neighbors.count; i++) {
+        const neighbor *other = &motor->neighbors.items[i];
+        limits[count] = (plane){other->separation.normal, other->separation.offset / tick->dt};
+        count += !other->stays_put;
     }
     vec3 velocity = vec3_limit(state->velocity, fastest);
     if (motor->hit_count < 2 ||
-        !amble_planes_solve_along(limits, motor->fence_count, state->stance.ground.normal, velocity,
+        !amble_planes_solve_along(limits, count, state->stance.ground.normal, velocity,
                                   &state->velocity)) {
         state->velocity = velocity;
     }
@@ -138,25 +225,23 @@ static void hold_to_fences(tick_context *tick, double fastest) {
 static void time_jam(tick_context *tick) {
     character_state *state = tick->state;
     vec3 wish = tick->memo->displacement;
-    double progress =
-        vec3_dot(vec3_sub(state->stance.foot,
-                          tick->world->population->crowd.plans[tick->index].capsule.center),
-                 wish) +
-        0.5 * state->stance.height * vec3_dot(state->stance.up, wish);
+    /* Being pushed along is progress too, and being carried is none. */
+    vec3 moved = vec3_add_scaled(vec3_sub(state->stance.foot, state->previous_foot),
+                                 state->frame_velocity, -tick->dt);
+    double progress = vec3_dot(moved, wish);
     uint32_t hemmed_in = tick->motor.hit_count + state->contact_count / 2;
     bool jammed = hemmed_in >= 2 && progress < JAMMED_SHARE * vec3_length_squared(wish);
     state->jam_time = jammed ? state->jam_time + tick->dt
                              : max_of(min_of(state->jam_time, 1.0) - 2.0 * tick->dt, 0.0);
 }
 
-void amble_crowd_meet(tick_context *tick) {
-    const crowd_plan *plans = tick->world->population->crowd.plans;
+NEVER_INLINE void take_pushes(tick_context *tick, crowd_links links) {
+    const crowd_plan *plans = tick->world->crowd->plans.items;
     const crowd_plan *plan = &plans[tick->index];
     character_state *state = tick->state;
     capsule_motor *motor = &tick->motor;
-    const crowd_pair *pushes[MAX_FENCES];
-    uint32_t count =
-        gather_pushes(crowd_links_of(&tick->world->population->crowd, tick->index), pushes);
+    const crowd_pair *pushes[MAX_NEIGHBORS];
+    uint32_t count = gather_pushes(links, pushes);
     double fastest_squared = vec3_length_squared(state->velocity);
     for (uint32_t i = 0; i < count && motor->hit_count < MAX_HITS; i++) {
         const crowd_pair *pair = pushes[i];
@@ -187,14 +272,29 @@ void amble_crowd_meet(tick_context *tick) {
         if (struck || is_blow(pair, other, plan, vec3_negate(normal), tick->dt)) {
             impulse += rebound_impulse(pair, plan, other, impulse, tick->dt);
         }
-        vec3 change = vec3_scale(crowd_mobility(plan, normal), impulse);
+        vec3 change = vec3_scale(plan_mobility(plan, normal), impulse);
         state->velocity = vec3_add(state->velocity, change);
         if (struck) {
             amble_knock_back(tick, &met, vec3_length(change));
         }
     }
     if (state->stance.ground.state == AMBLE_GROUND_STABLE && state->control == 1.0) {
-        hold_to_fences(tick, sqrt(fastest_squared));
+        hold_to_neighbors(tick, sqrt(fastest_squared));
     }
+}
+
+void amble_crowd_meet(tick_context *tick) {
+    const crowd_state *crowd = tick->world->crowd;
+    if (!tick->in_crowd || !tick->self->def.solid ||
+        crowd_links_of(crowd, tick->index).count == 0) {
+        tick->state->jam_time = 0.0;
+        return;
+    }
+    take_pushes(tick, crowd_links_of(crowd, tick->index));
     time_jam(tick);
+    if (carrier_of(tick->state) != NO_INDEX) {
+        const crowd_plan *carrier = &crowd->plans.items[carrier_of(tick->state)];
+        tick->carrier_velocity =
+            vec3_scale(vec3_add(carrier->solved, carrier->carry), 1.0 / tick->dt);
+    }
 }

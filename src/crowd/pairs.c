@@ -1,9 +1,7 @@
-/* Finds the characters that may meet in this step. */
-#include "character/tick.h"
+#include "crowd/pairs.h"
 
-/* An overlap closes at this rate in 1/s, and no faster than this in m/s. */
-#define PARTING_RATE 15.0
-#define FASTEST_PARTING 2.0
+#include "base/trig.h"
+#include "crowd/forced.h"
 
 /* Within this sine of head-on, rounding does not get to choose a side to pass on. */
 #define HEAD_ON_SINE 1e-4
@@ -17,7 +15,7 @@ enum { MOST_DEEP_OVERLAPS = 16 };
 
 typedef struct pair_search {
     amble_world *world;
-    tick_output *out;
+    crowd_batch *found;
     uint32_t finder, deep_overlaps; /* the latest finder, and how many it is inside */
 } pair_search;
 
@@ -32,8 +30,8 @@ static vec3 any_parting_direction(const crowd_plan *first, const crowd_plan *sec
 }
 
 static void describe_pair(crowd_pair *pair, const amble_world *world, vec3 apart, double along) {
-    const crowd_plan *first = &world->population->crowd.plans[pair->members[0]];
-    const crowd_plan *second = &world->population->crowd.plans[pair->members[1]];
+    const crowd_plan *first = &world->crowd->plans.items[pair->members[0]];
+    const crowd_plan *second = &world->crowd->plans.items[pair->members[1]];
     vec3 closing = vec3_sub(second->wish, first->wish);
     bool coincide = vec3_length_squared(apart) < 1e-12;
     vec3 normal = coincide
@@ -49,11 +47,11 @@ static void describe_pair(crowd_pair *pair, const amble_world *world, vec3 apart
     pair->point =
         vec3_add_scaled(vec3_add_scaled(second->capsule.center, second->capsule.axis, along),
                         normal, second->capsule.radius + 0.5 * pair->gap);
-    pair->least_parting = missing <= 0.0 ? missing
-                                         : min_of(missing * min_of(PARTING_RATE * world->dt, 1.0),
-                                                  FASTEST_PARTING * world->dt);
-    pair->softness = vec3_dot(crowd_mobility(first, normal), normal) +
-                     vec3_dot(crowd_mobility(second, normal), normal);
+    pair->least_parting = missing <= 0.0 ? missing : amble_plan_parting(missing, world->dt);
+    pair->softness = plan_moves(first) && plan_moves(second)
+                         ? vec3_dot(plan_mobility(first, normal), normal) +
+                               vec3_dot(plan_mobility(second, normal), normal)
+                         : 0.0;
     pair->closing_speed = max_of(approach, 0.0) / world->dt;
     pair->push = 0.0;
     pair->pressed = crowd_is_pressing(pair, first, second);
@@ -65,26 +63,30 @@ static void consider_couple(pair_search *finding, uint32_t one, uint32_t other) 
     if (finding->deep_overlaps == MOST_DEEP_OVERLAPS) {
         return;
     }
-    const crowd_plan *plans = finding->world->population->crowd.plans;
+    const crowd_plan *plans = finding->world->crowd->plans.items;
     bool in_order =
         vec3_precedes(plans[one].capsule.center, plans[other].capsule.center) ||
         (vec3_equal(plans[one].capsule.center, plans[other].capsule.center) && one < other);
     const uint32_t members[2] = {in_order ? one : other, in_order ? other : one};
     const crowd_plan *first = &plans[members[0]];
     const crowd_plan *second = &plans[members[1]];
-    double along;
-    vec3 apart = capsule_axes_apart(&first->capsule, &second->capsule, &along);
-    double gap = vec3_length(apart) - (first->capsule.radius + second->capsule.radius);
-    if (gap >= max_of(first->travel, 0.0) + max_of(second->travel, 0.0) + PAIR_MARGIN ||
-        max_of(first->travel, second->travel) < 0.0 || !(first->layers & second->mask) ||
-        !(first->mask & second->layers) || first->carrier == members[1] ||
-        second->carrier == members[0]) {
+    if (!(plan_moves(first) || plan_moves(second)) ||
+        !plans_collide(first, members[0], second, members[1])) {
         return;
     }
+    double along;
+    vec3 apart = capsule_axes_apart(&first->capsule, &second->capsule, &along);
+    vec3 normal;
+    bool forced = may_be_forced(first, second) && amble_forced_depth(first, second, &normal) > 0.0;
+    if (!forced && !plans_may_touch(first, second, apart)) {
+        return;
+    }
+    finding->found->forced |= forced;
+    double gap = vec3_length(apart) - (first->capsule.radius + second->capsule.radius);
     finding->deep_overlaps += gap < -DEEP_OVERLAP;
-    crowd_pair *pair = LIST_APPEND(world_memory(finding->world), finding->out->pairs);
+    crowd_pair *pair = LIST_APPEND(world_memory(finding->world), finding->found->pairs);
     if (!pair) {
-        finding->out->overflowed = true;
+        finding->found->overflowed = true;
         return;
     }
     pair->gap = gap;
@@ -93,9 +95,9 @@ static void consider_couple(pair_search *finding, uint32_t one, uint32_t other) 
     describe_pair(pair, finding->world, apart, along);
 }
 
-static bool consider_couples(void *context, const pair_grid_couple *couples, uint32_t count) {
+static bool consider_couples(void *context, const grid_couple *couples, uint32_t count) {
     pair_search *finding = context;
-    const crowd_plan *plans = finding->world->population->crowd.plans;
+    const crowd_plan *plans = finding->world->crowd->plans.items;
     for (uint32_t i = 0; i < count + COUPLES_AHEAD; i++) {
         if (i < count) {
             prefetch_bytes(&plans[couples[i].finder], sizeof *plans);
@@ -109,7 +111,43 @@ static bool consider_couples(void *context, const pair_grid_couple *couples, uin
     return finding->deep_overlaps < MOST_DEEP_OVERLAPS;
 }
 
-void amble_crowd_find_pairs(amble_world *world, uint32_t first, uint32_t end, tick_output *out) {
-    amble_pair_grid_visit(&world->population->crowd.grid, first, end, consider_couples,
-                          &(pair_search){.world = world, .out = out});
+/* The grid has them where the step began, so each must reach as much further as it has come. What
+ * all have in common, such as the way of the ship that they are on, does not count. */
+static void allow_for_carry(amble_world *world, vec3 common) {
+    pair_grid *grid = &world->grid;
+    for (uint32_t i = 0; i < grid->entries.count; i++) {
+        if (grid->spots.items[i].bucket != NO_INDEX) {
+            const crowd_plan *plan = &world->crowd->plans.items[i];
+            grid->spots.items[i].reach = reach_of(plan, vec3_length(vec3_sub(plan->carry, common)));
+        }
+    }
+}
+
+void amble_pairs_prepare(amble_world *world) {
+    crowd_state *crowd = world->crowd;
+    vec3 carry_sum = VEC3_ZERO;
+    bool carried = false;
+    crowd->spread = VEC3_ZERO;
+    for (uint32_t i = 0; i < world->population->batches.count; i++) {
+        const crowd_batch *batch = &crowd->batches.items[i];
+        crowd->spread = vec3_max(crowd->spread, batch->spread);
+        carry_sum = vec3_add(carry_sum, batch->carry_sum);
+        carried |= batch->carried;
+    }
+    if (!world->grid.sorted) {
+        amble_grid_sort(&world->grid);
+    }
+    if (carried) {
+        allow_for_carry(world, vec3_scale(carry_sum, 1.0 / world->population->solid_count));
+    }
+    amble_grid_rank(&world->grid);
+}
+
+void amble_pairs_find(amble_world *world, uint32_t batch) {
+    crowd_batch *found = &world->crowd->batches.items[batch];
+    found->pairs.count = 0;
+    found->forced = false;
+    amble_grid_visit_couples(&world->grid, world->crowd->spread, batch * BATCH_SIZE,
+                             (batch + 1) * BATCH_SIZE, consider_couples,
+                             &(pair_search){.world = world, .found = found});
 }

@@ -1,5 +1,4 @@
-/* Reconciles the wishes of near pairs by mass. */
-#include "character/tick.h"
+#include "crowd/solver.h"
 
 enum { SOLVER_ROUNDS = 6, PAIRS_AHEAD = 6 };
 
@@ -7,7 +6,7 @@ enum { SOLVER_ROUNDS = 6, PAIRS_AHEAD = 6 };
 
 /* Takes a pair up for the solver. */
 static bool press(amble_world *world, crowd_pair *pair) {
-    crowd_state *crowd = &world->population->crowd;
+    crowd_state *crowd = world->crowd;
     /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers. */
     crowd_pair **place = LIST_APPEND(world_memory(world), crowd->pressed);
     pair->pressed = place != NULL;
@@ -16,7 +15,7 @@ static bool press(amble_world *world, crowd_pair *pair) {
     }
     *place = pair;
     for (int side = 0; side < 2; side++) {
-        if (crowd->plans[pair->members[side]].pressed_count++ == 0) {
+        if (crowd->plans.items[pair->members[side]].pressed_count++ == 0) {
             crowd->pushed.items[crowd->pushed.count++] = pair->members[side];
         }
     }
@@ -24,7 +23,7 @@ static bool press(amble_world *world, crowd_pair *pair) {
 }
 
 ALWAYS_INLINE void add_correction(crowd_plan *plan, vec3 normal, double push) {
-    vec3 change = vec3_scale(vec3_limit(vec3_scale(crowd_mobility(plan, normal), push), 1000.0),
+    vec3 change = vec3_scale(vec3_limit(vec3_scale(plan_mobility(plan, normal), push), 1000.0),
                              FIXED_POINT_UNIT);
     plan->correction[0] += (int64_t)change.x;
     plan->correction[1] += (int64_t)change.y;
@@ -43,13 +42,13 @@ static double solve_round(crowd_state *crowd) {
     for (uint32_t i = 0; i < crowd->pressed.count; i++) {
         if (i + 2 * PAIRS_AHEAD < crowd->pressed.count) {
             const uint32_t *coming = crowd->pressed.items[i + PAIRS_AHEAD]->members;
-            prefetch_bytes(&crowd->plans[coming[0]], offsetof(crowd_plan, capsule));
-            prefetch_bytes(&crowd->plans[coming[1]], offsetof(crowd_plan, capsule));
+            prefetch_bytes(&crowd->plans.items[coming[0]], offsetof(crowd_plan, capsule));
+            prefetch_bytes(&crowd->plans.items[coming[1]], offsetof(crowd_plan, capsule));
             prefetch_bytes(crowd->pressed.items[i + 2 * PAIRS_AHEAD], sizeof(crowd_pair));
         }
         crowd_pair *pair = crowd->pressed.items[i];
-        crowd_plan *first = &crowd->plans[pair->members[0]];
-        crowd_plan *second = &crowd->plans[pair->members[1]];
+        crowd_plan *first = &crowd->plans.items[pair->members[0]];
+        crowd_plan *second = &crowd->plans.items[pair->members[1]];
         uint32_t sharers = first->pressed_count > second->pressed_count ? first->pressed_count
                                                                         : second->pressed_count;
         double change =
@@ -64,21 +63,21 @@ static double solve_round(crowd_state *crowd) {
         largest = max_of(largest, fabs(change) * pair->softness);
     }
     for (uint32_t i = 0; i < crowd->pushed.count; i++) {
-        apply_corrections(&crowd->plans[crowd->pushed.items[i]]);
+        apply_corrections(&crowd->plans.items[crowd->pushed.items[i]]);
     }
     return largest;
 }
 
 /* A push may have sent the members of pressed pairs into their other neighbours. */
 static bool press_neighbors(amble_world *world) {
-    const crowd_state *crowd = &world->population->crowd;
+    const crowd_state *crowd = world->crowd;
     bool complete = true;
     for (uint32_t i = 0, count = crowd->pushed.count; i < count; i++) {
         crowd_links links = crowd_links_of(crowd, crowd->pushed.items[i]);
         for (uint32_t j = 0; j < links.count; j++) {
             crowd_pair *pair = links.pairs[j];
-            if (!pair->pressed && crowd_is_pressing(pair, &crowd->plans[pair->members[0]],
-                                                    &crowd->plans[pair->members[1]])) {
+            if (!pair->pressed && crowd_is_pressing(pair, &crowd->plans.items[pair->members[0]],
+                                                    &crowd->plans.items[pair->members[1]])) {
                 complete &= press(world, pair);
             }
         }
@@ -88,7 +87,7 @@ static bool press_neighbors(amble_world *world) {
 
 /* A push must not take anyone further than its pairs were looked for. The speed is kept. */
 static void limit_travel(crowd_plan *plan) {
-    double most = max_of(plan->travel, 0.0) + 0.5 * (PAIR_MARGIN + ALLOWED_OVERLAP);
+    double most = plan->travel + 0.5 * (PAIR_MARGIN + ALLOWED_OVERLAP);
     if (vec3_length(plan->solved) > 1.000001 * most) {
         plan->solved = vec3_limit(plan->solved, most);
     }
@@ -99,8 +98,8 @@ static void retire_lone_pairs(crowd_state *crowd) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < crowd->pressed.count; i++) {
         crowd_pair *pair = crowd->pressed.items[i];
-        crowd_plan *first = &crowd->plans[pair->members[0]];
-        crowd_plan *second = &crowd->plans[pair->members[1]];
+        crowd_plan *first = &crowd->plans.items[pair->members[0]];
+        crowd_plan *second = &crowd->plans.items[pair->members[1]];
         if (first->pressed_count + second->pressed_count > 2) {
             crowd->pressed.items[kept++] = pair;
         } else {
@@ -114,21 +113,20 @@ static void retire_lone_pairs(crowd_state *crowd) {
     for (uint32_t i = 0; i < crowd->pushed.count; i++) {
         uint32_t member = crowd->pushed.items[i];
         crowd->pushed.items[kept] = member;
-        kept += crowd->plans[member].pressed_count > 0;
+        kept += crowd->plans.items[member].pressed_count > 0;
     }
     crowd->pushed.count = kept;
 }
 
 bool amble_crowd_solve(amble_world *world) {
-    population *all = world->population;
-    crowd_state *crowd = &all->crowd;
+    crowd_state *crowd = world->crowd;
     bool complete = true;
     crowd->pressed.count = crowd->pushed.count = 0;
-    for (uint32_t batch = 0; batch < all->batches.count; batch++) {
-        const tick_output *out = &all->batches.items[batch];
-        for (uint32_t i = 0; i < out->pairs.count; i++) {
-            if (out->pairs.items[i].pressed) {
-                complete &= press(world, &out->pairs.items[i]);
+    for (uint32_t batch = 0; batch < world->population->batches.count; batch++) {
+        const crowd_batch *found = &crowd->batches.items[batch];
+        for (uint32_t i = 0; i < found->pairs.count; i++) {
+            if (found->pairs.items[i].pressed) {
+                complete &= press(world, &found->pairs.items[i]);
             }
         }
     }
@@ -139,7 +137,7 @@ bool amble_crowd_solve(amble_world *world) {
         }
     }
     for (uint32_t i = 0; i < crowd->pushed.count; i++) {
-        limit_travel(&crowd->plans[crowd->pushed.items[i]]);
+        limit_travel(&crowd->plans.items[crowd->pushed.items[i]]);
     }
     return complete;
 }

@@ -4,6 +4,8 @@
 
 #include "base/bounds.h"
 
+#define MAX_CAPSULE_SIZE 1000.0 /* m */
+
 typedef struct capsule_shape {
     vec3 center, axis;
     double half_length, radius;
@@ -23,6 +25,52 @@ static inline vec3 capsule_axes_apart(const capsule_shape *a, const capsule_shap
     *along_b = clamp(offset_on_b + on_a * cosine, -b->half_length, b->half_length);
     on_a = clamp(*along_b * cosine - offset_on_a, -a->half_length, a->half_length);
     return vec3_add_scaled(vec3_add_scaled(offset, a->axis, on_a), b->axis, -*along_b);
+}
+
+ALWAYS_INLINE bounds capsule_bounds(const capsule_shape *capsule, double margin) {
+    return bounds_of_capsule(capsule->center, capsule->axis, capsule->half_length,
+                             capsule->radius + margin);
+}
+
+/* Where one capsule is nearest to another. */
+typedef struct capsule_contact {
+    vec3 normal; /* towards the first; zero if the axes meet */
+    vec3 point;  /* on the second */
+    double gap;
+    double time; /* share of a motion */
+} capsule_contact;
+
+static inline capsule_contact capsule_touch(const capsule_shape *a, const capsule_shape *b) {
+    double along;
+    vec3 apart = capsule_axes_apart(a, b, &along);
+    double distance = vec3_length(apart);
+    vec3 normal = distance > 1e-6 ? vec3_scale(apart, 1.0 / distance) : VEC3_ZERO;
+    return (capsule_contact){
+        normal, vec3_add_scaled(vec3_add_scaled(b->center, b->axis, along), normal, b->radius),
+        distance - (a->radius + b->radius), 0.0};
+}
+
+/* Whether `motion` would take a more than `tolerance` below `least_gap` from b; if so, where it
+ * reaches that gap. The gap is convex in time, so these Newton steps never overshoot. */
+static inline bool capsule_sweep(const capsule_shape *a, const capsule_shape *b, vec3 motion,
+                                 double least_gap, double tolerance, capsule_contact *hit) {
+    capsule_shape moved = *a;
+    double time = 0.0;
+    for (int step = 0; step < 32; step++) {
+        *hit = capsule_touch(&moved, b);
+        hit->time = time;
+        double approach = -vec3_dot(hit->normal, motion);
+        double room = hit->gap - least_gap;
+        if (approach * (1.0 - time) <= max_of(room + tolerance, 1e-9)) {
+            return false;
+        }
+        if (room <= tolerance) {
+            break;
+        }
+        time += room / approach;
+        moved.center = vec3_add_scaled(a->center, motion, time);
+    }
+    return true;
 }
 
 static inline void clip_to_span(double start, double travel, double low, double high,

@@ -1,7 +1,7 @@
-/* The default hooks: from a command to a facing and a velocity. */
-#include "character/tick.h"
+#include "modes/walk.h"
 
-#define FIRST_COMMAND_SIZE SIZE_THROUGH(amble_command, reserved)
+#include "base/trig.h"
+#include "character/place.h"
 
 /* Seconds of response that half grip adds, so that ice is slippery even with instant response. */
 #define SLIP_RESPONSE 0.05
@@ -15,7 +15,8 @@
 /* The jump's speed where there is no gravity to work it out from. */
 #define STANDARD_GRAVITY 9.81
 
-void amble_walker_turn(character *self) {
+static void turn_walker(tick_context *tick) {
+    character *self = tick->self;
     character_state *state = &self->state;
     if (self->def.face_mode == AMBLE_FACE_NEITHER) {
         return;
@@ -145,22 +146,14 @@ NEVER_INLINE void release_jump(character *self) {
     state->command.release_jump = (state->flags & STATE_JUMP_WAITING) != 0;
 }
 
-NEVER_INLINE void change_height(amble_world *world, uint32_t index, character *self,
-                                double height) {
-    capsule_motor motor;
-    prepare_motor(&motor, world, index, self, &self->state.stance);
-    motor.search.cache = &self->cache;
-    motor.search.asker_foot = &self->memo.filter_foot;
-    amble_try_resize(&motor, &self->state, self->state.stance.radius, height);
-}
-
-void amble_walker_steer(amble_world *world, uint32_t index, character *self) {
+static void steer_walker(tick_context *tick) {
+    character *self = tick->self;
     character_state *state = &self->state;
     const amble_command *command = &state->command;
     double height = max_of(command->height > 0.0 ? command->height : self->def.height,
                            2.0 * state->stance.radius);
     if (height != state->stance.height) {
-        change_height(world, index, self, height);
+        amble_try_resize(tick, state->stance.radius, height);
     }
     bool standing = is_standing(state);
     if (standing) {
@@ -172,7 +165,7 @@ void amble_walker_steer(amble_world *world, uint32_t index, character *self) {
     if (command->use_root_motion) {
         follow_root_motion(self);
     } else if (standing) {
-        ease_on_ground(world, self, wish);
+        ease_on_ground(tick->world, self, wish);
     } else {
         steer_off_ground(self, wish);
     }
@@ -189,68 +182,4 @@ void amble_walker_steer(amble_world *world, uint32_t index, character *self) {
     }
 }
 
-/* Null unless this is that character's own tick. */
-static character *character_in(const amble_tick *call) {
-    character *self =
-        call && call->world ? world_find_character(call->world, call->character) : NULL;
-    return self && self->ticking ? self : NULL;
-}
-
-void amble_walker_update_rotation(void *context, const amble_tick *call) {
-    (void)context;
-    character *self = character_in(call);
-    if (self) {
-        amble_walker_turn(self);
-    }
-}
-
-void amble_walker_update_velocity(void *context, const amble_tick *call) {
-    (void)context;
-    character *self = character_in(call);
-    if (self) {
-        amble_walker_steer(call->world, call->character.index, self);
-    }
-}
-
-amble_result amble_walker_check_command(amble_world *world, const amble_command *command) {
-    CHECK_ARGUMENT(world, check_vector(command->move, AMBLE_MAX_SPEED), "move");
-    CHECK_ARGUMENT(world, check_vector(command->look, 2.0 * AMBLE_MAX_COORDINATE), "look");
-    CHECK_ARGUMENT(world, check_number(command->forward, AMBLE_MAX_SPEED), "forward");
-    CHECK_ARGUMENT(
-        world, command->height == 0.0 ? AMBLE_OK : check_size(command->height, MAX_CAPSULE_SIZE),
-        "height");
-    return world_blame(world, check_vector(command->root_motion, AMBLE_MAX_DISTANCE),
-                       "root_motion");
-}
-
-amble_result amble_walker_set_command(amble_world *world, amble_character_id id,
-                                      const amble_command *given, size_t size) {
-    character *self;
-    RETURN_IF_FAILED(world_steer_character(world, id, &self));
-    CHECK_ARGUMENT(world, check_struct(given, size, FIRST_COMMAND_SIZE), "command");
-    amble_command command;
-    copy_struct(&command, sizeof command, given, size);
-    RETURN_IF_FAILED(amble_walker_check_command(world, &command));
-    CHECK_ARGUMENT(world,
-                   command.height == 0.0 || command.height >= 2.0 * self->def.radius
-                       ? AMBLE_OK
-                       : AMBLE_ERROR_HEIGHT_TOO_SMALL,
-                   "height");
-    const amble_command *waiting = &self->state.command;
-    command.release_jump = command.release_jump || (waiting->release_jump && !command.jump);
-    command.jump = command.jump || waiting->jump;
-    command.root_motion = command.use_root_motion ? command.root_motion : waiting->root_motion;
-    command.use_root_motion = command.use_root_motion || waiting->use_root_motion;
-    command.reserved = 0;
-    self->state.command = command;
-    return AMBLE_OK;
-}
-
-amble_result amble_walker_get_command(const amble_world *world, amble_character_id id,
-                                      amble_command *command, size_t size) {
-    const character *self;
-    RETURN_IF_FAILED(world_read_character(world, id, &self));
-    RETURN_IF_FAILED(check_struct(command, size, FIRST_COMMAND_SIZE));
-    copy_struct(command, size, &self->state.command, sizeof *command);
-    return AMBLE_OK;
-}
+const movement_mode amble_walk_mode = {turn_walker, steer_walker};

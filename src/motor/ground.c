@@ -26,90 +26,92 @@ static bool drop_ball(const search_scope *search, vec3 center, vec3 up, double r
     return true;
 }
 
-vec3 amble_ground_surface_normal(const capsule_motor *self, const contact *hit) {
-    vec3 up = self->at->up;
+vec3 amble_ground_surface_normal(const capsule_motor *motor, const contact *hit) {
+    vec3 up = motor->at->up;
     vec3 outward = vec3_flatten(hit->normal, up);
     if (hit->on_face || vec3_length_squared(outward) < 1e-6) {
-        return hit->normal;
+        return hit->on_face ? hit->face_normal : hit->normal;
     }
     vec3 behind = vec3_add_scaled(hit->point, outward, -SURFACE_INSET / vec3_length(outward));
     contact top;
-    if (drop_ball(&self->search, vec3_add_scaled(behind, up, SURFACE_ABOVE), up,
+    if (drop_ball(&motor->search, vec3_add_scaled(behind, up, SURFACE_ABOVE), up,
                   SURFACE_BALL_RADIUS, SURFACE_ABOVE + SURFACE_BELOW, &top) &&
-        (is_walkable(self, top.face_normal) || !is_walkable(self, hit->normal))) {
+        (is_walkable(motor, top.face_normal) || !is_walkable(motor, hit->normal))) {
         return top.face_normal;
     }
     /* A ridge or a thin rail. */
     return hit->normal;
 }
 
-static double overhang_of(const capsule_motor *self, vec3 contact_normal) {
-    return self->at->radius * vec3_length(vec3_flatten(contact_normal, self->at->up));
+static double overhang_of(const capsule_motor *motor, vec3 contact_normal) {
+    return motor->at->radius * vec3_length(vec3_flatten(contact_normal, motor->at->up));
 }
 
 /* Looks under the axis for walkable ground within a step of the foot, with a ball that is narrow
  * enough to pass the contact but does not fall down every crack. */
-static bool find_floor_below(const capsule_motor *self, vec3 foot, vec3 contact_normal,
+static bool find_floor_below(const capsule_motor *motor, vec3 foot, vec3 contact_normal,
                              contact *floor) {
-    const stance *at = self->at;
-    const motor_settings *settings = self->settings;
+    const stance *at = motor->at;
+    const motor_settings *settings = motor->settings;
     double cosine = vec3_dot(contact_normal, at->up);
     double radius =
-        max_of(0.5 * overhang_of(self, contact_normal) * (1.0 - cosine), SURFACE_BALL_RADIUS);
+        max_of(0.5 * overhang_of(motor, contact_normal) * (1.0 - cosine), SURFACE_BALL_RADIUS);
     double depth = max_of(settings->step_height, settings->snap_distance) + settings->skin;
-    return drop_ball(&self->search, vec3_add_scaled(foot, at->up, at->radius), at->up, radius,
+    return drop_ball(&motor->search, vec3_add_scaled(foot, at->up, at->radius), at->up, radius,
                      at->radius - radius + depth, floor) &&
-           (is_walkable(self, floor->normal) ||
-            (!floor->on_face && is_walkable(self, amble_ground_surface_normal(self, floor))));
+           (is_walkable(motor, floor->normal) ||
+            (!floor->on_face && is_walkable(motor, amble_ground_surface_normal(motor, floor))));
 }
 
-bool amble_ground_is_stable(const capsule_motor *self, vec3 foot, const contact *hit,
+bool amble_ground_is_stable(const capsule_motor *motor, vec3 foot, const contact *hit,
                             ground_contact *ground) {
-    if (!can_support(self, hit->normal)) {
+    if (!can_support(motor, hit->normal)) {
         return false;
     }
-    vec3 surface = amble_ground_surface_normal(self, hit);
-    if (!is_walkable(self, surface)) {
+    vec3 surface = amble_ground_surface_normal(motor, hit);
+    if (!is_walkable(motor, surface)) {
         return false;
     }
     contact floor;
-    if (!hit->on_face && overhang_of(self, hit->normal) > self->settings->ledge_overhang &&
-        !find_floor_below(self, foot, hit->normal, &floor)) {
+    if (!hit->on_face && overhang_of(motor, hit->normal) > motor->settings->ledge_overhang &&
+        !find_floor_below(motor, foot, hit->normal, &floor)) {
         return false;
     }
     *ground = ground_on(hit, surface, AMBLE_GROUND_STABLE);
     if (!hit->on_face) {
         /* A sweep gives an edge's normal from a little further on than it stops. */
-        vec3 center = vec3_add_scaled(foot, self->at->up, self->at->radius);
+        vec3 center = vec3_add_scaled(foot, motor->at->up, motor->at->radius);
         ground->contact_normal = vec3_normalize_or(vec3_sub(center, hit->point), hit->normal);
     }
     return true;
 }
 
-bool amble_motor_is_on_ledge(const capsule_motor *self) {
-    const ground_contact *ground = &self->at->ground;
+bool amble_motor_is_on_ledge(const capsule_motor *motor) {
+    const ground_contact *ground = &motor->at->ground;
     contact floor;
     if (ground->state == AMBLE_GROUND_AIR ||
-        vec3_dot(ground->normal, ground->contact_normal) > 0.99999) {
+        vec3_dot(ground->normal, ground->contact_normal) > SAME_FACE_COSINE) {
         return false;
     }
-    const stance *at = self->at;
-    double depth = at->radius + max_of(self->settings->step_height, self->settings->snap_distance) +
-                   self->settings->skin;
-    return !drop_ball(&self->search, vec3_add_scaled(at->foot, at->up, at->radius), at->up,
-                      SURFACE_BALL_RADIUS, depth, &floor);
+    const stance *at = motor->at;
+    double depth = at->radius +
+                   max_of(motor->settings->step_height, motor->settings->snap_distance) +
+                   motor->settings->skin;
+    return !drop_ball(&motor->search, stance_anchor(at), at->up, SURFACE_BALL_RADIUS, depth,
+                      &floor);
 }
 
 /* Lets the capsule slip a little down a steep contact, to learn whether something stops it: the
  * floor at the bottom, the other side of a groove, or a wall. If so it stays there. */
-static bool find_wedge(capsule_motor *self, vec3 foot, const contact *first,
+static bool find_wedge(capsule_motor *motor, vec3 foot, const contact *first,
                        ground_contact *ground) {
-    stance *at = self->at;
-    double distance = WEDGE_SKINS * self->settings->skin;
+    stance *at = motor->at;
+    double distance = WEDGE_SKINS * motor->settings->skin;
     double walkable_sine_squared =
-        1.0 - self->settings->walkable_cosine * self->settings->walkable_cosine;
+        1.0 - motor->settings->walkable_cosine * motor->settings->walkable_cosine;
     vec3 down = vec3_scale(at->up, -distance);
-    plane planes[4] = {{first->normal, 0.0}};
+    plane planes[MAX_PLANES];
+    planes[0] = (plane){first->normal, 0.0};
     for (uint32_t count = 1; count <= COUNT_OF(planes); count++) {
         vec3 slip;
         if (!amble_planes_solve(planes, count, down, &slip)) {
@@ -123,12 +125,12 @@ static bool find_wedge(capsule_motor *self, vec3 foot, const contact *first,
         }
         sweep cast;
         if (count == COUNT_OF(planes) ||
-            !motor_sweep(self, foot, vec3_scale(vec3_normalize_or(slip, VEC3_ZERO), distance),
+            !motor_sweep(motor, foot, vec3_scale(vec3_normalize_or(slip, VEC3_ZERO), distance),
                          &cast)) {
             return false;
         }
         foot = vec3_add_scaled(foot, cast.query.motion, cast.hit.time);
-        if (amble_ground_is_stable(self, foot, &cast.hit, ground)) {
+        if (amble_ground_is_stable(motor, foot, &cast.hit, ground)) {
             at->foot = foot;
             return true;
         }
@@ -138,31 +140,32 @@ static bool find_wedge(capsule_motor *self, vec3 foot, const contact *first,
 }
 
 /* Restores a worn skin straight up, so that standing on a slope never creeps downhill. */
-NEVER_INLINE void lift_to_skin(capsule_motor *self, const contact *hit) {
-    stance *at = self->at;
-    vec3 lift = vec3_scale(at->up, min_of(self->settings->skin - hit->gap, self->settings->skin) /
+NEVER_INLINE void lift_to_skin(capsule_motor *motor, const contact *hit) {
+    stance *at = motor->at;
+    vec3 lift = vec3_scale(at->up, min_of(motor->settings->skin - hit->gap, motor->settings->skin) /
                                        vec3_dot(hit->normal, at->up));
     sweep cast;
     at->foot = vec3_add_scaled(at->foot, lift,
-                               motor_sweep(self, at->foot, lift, &cast) ? cast.hit.time : 1.0);
+                               motor_sweep(motor, at->foot, lift, &cast) ? cast.hit.time : 1.0);
 }
 
-NEVER_INLINE void settle_on_edge_or_slope(capsule_motor *self, const contact *hit, double drop) {
-    stance *at = self->at;
+NEVER_INLINE void settle_on_edge_or_slope(capsule_motor *motor, const contact *hit, double drop) {
+    stance *at = motor->at;
     bool was_stable = at->ground.state == AMBLE_GROUND_STABLE;
     vec3 foot = vec3_add_scaled(at->foot, at->up, -drop);
     contact floor;
-    if (amble_ground_is_stable(self, foot, hit, &at->ground)) {
+    if (amble_ground_is_stable(motor, foot, hit, &at->ground)) {
         at->foot = foot;
-    } else if (find_wedge(self, foot, hit, &at->ground)) {
+    } else if (find_wedge(motor, foot, hit, &at->ground)) {
         return;
-    } else if (was_stable && can_support(self, hit->normal) &&
-               find_floor_below(self, foot, hit->normal, &floor) && floor.on_face) {
+    } else if (was_stable && can_support(motor, hit->normal) &&
+               find_floor_below(motor, foot, hit->normal, &floor) && floor.on_face) {
         /* The bevel of a kerb, or a stone on the floor: too low to be a slide. */
         at->foot = foot;
         at->ground = ground_on(&floor, floor.normal, AMBLE_GROUND_STABLE);
         at->ground.contact_normal = hit->normal;
-    } else if (can_support(self, hit->normal) && drop <= self->slide_reach) {
+    } else if (can_support(motor, hit->normal) && collider_is_body(hit->collider) &&
+               drop <= 2.0 * motor->settings->skin) {
         at->foot = foot;
         at->ground = ground_on(hit, hit->normal, AMBLE_GROUND_SLIDING);
     } else {
@@ -170,27 +173,28 @@ NEVER_INLINE void settle_on_edge_or_slope(capsule_motor *self, const contact *hi
     }
 }
 
-void amble_motor_find_ground(capsule_motor *self, double reach) {
-    stance *at = self->at;
-    double skin = self->settings->skin;
+void amble_motor_find_ground(capsule_motor *motor, double reach) {
+    stance *at = motor->at;
+    double skin = motor->settings->skin;
     double distance = min_of(reach + 2.0 * skin, LONGEST_SWEEP);
     sweep cast;
-    bool found = motor_sweep_upright(self, at->foot, -distance, &cast);
+    bool found = motor_sweep_upright(motor, at->foot, -distance, &cast);
     const contact *hit = &cast.hit;
-    self->worn |= cast.worn;
+    motor->worn |= cast.worn;
+    motor->leans = found && collider_is_character(hit->collider);
     if (!found) {
         at->ground = NO_GROUND;
         return;
     }
     double drop = distance * hit->time;
     drop = drop > SETTLED_SHARE * skin ? drop : 0.0;
-    if (!hit->on_face || !is_walkable(self, hit->normal) || !can_support(self, hit->normal)) {
-        settle_on_edge_or_slope(self, hit, drop);
+    if (!hit->on_face || !is_walkable(motor, hit->normal) || !can_support(motor, hit->normal)) {
+        settle_on_edge_or_slope(motor, hit, drop);
         return;
     }
     at->foot = vec3_add_scaled(at->foot, at->up, -drop);
-    at->ground = ground_on(hit, hit->normal, AMBLE_GROUND_STABLE);
+    at->ground = ground_on(hit, hit->face_normal, AMBLE_GROUND_STABLE);
     if (hit->gap < 0.9 * skin) {
-        lift_to_skin(self, hit);
+        lift_to_skin(motor, hit);
     }
 }

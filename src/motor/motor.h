@@ -4,7 +4,7 @@
 
 #include "amble/character.h"
 #include "collision/contact.h"
-#include "motor/planes.h"
+#include "motor/neighbors.h"
 
 typedef struct ground_contact {
     vec3 point;
@@ -32,12 +32,12 @@ typedef struct motor_settings {
     double ledge_overhang, ground_contact_height;
 } motor_settings;
 
-enum { MAX_HITS = 24, MAX_STEPS = 8, MAX_FENCES = 12 };
+enum { MAX_HITS = 24, MAX_STEPS = 8 };
 
 typedef enum hit_role {
     HIT_WALL,    /* it blocked the way */
     HIT_GROUND,  /* it was walked onto or landed on */
-    HIT_NEIGHBOR /* added after the move, by a caller that has dealt with it */
+    HIT_NEIGHBOR /* a character that moves too, which the crowd has dealt with */
 } hit_role;
 
 typedef struct motor_hit {
@@ -60,19 +60,20 @@ typedef struct capsule_motor {
     uint32_t flags;
     search_scope search;
 
-    double slide_reach; /* m that it may be pulled down to stay on a slide */
-
-    /* Planes that the move must stay in front of, measured from where it starts. */
-    const plane *fences;
-    uint32_t fence_count;
+    /* Displacements are relative to a frame with this velocity, and take this long. */
+    const vec3 *frame_velocity;
+    double dt;
 
     /* What happened. */
     bool worn;             /* something was nearer than the skin allows */
     bool must_find_ground; /* it has moved since the ground was set */
+    bool leans;            /* a character stopped its latest look for ground */
     bool landed;           /* it met stable ground in flight */
     uint32_t hit_count, step_count;
     motor_hit hits[MAX_HITS];
     motor_step steps[MAX_STEPS];
+
+    neighbor_list neighbors;
 } capsule_motor;
 
 ALWAYS_INLINE capsule_shape stance_capsule_at(const stance *at, vec3 foot) {
@@ -83,6 +84,34 @@ ALWAYS_INLINE capsule_shape stance_capsule_at(const stance *at, vec3 foot) {
 
 ALWAYS_INLINE capsule_shape stance_capsule(const stance *at) {
     return stance_capsule_at(at, at->foot);
+}
+
+/* The centre of the lower cap. It is the point that is carried, and whose velocity is meant. */
+ALWAYS_INLINE vec3 stance_anchor(const stance *at) {
+    return vec3_add_scaled(at->foot, at->up, at->radius);
+}
+
+ALWAYS_INLINE bool is_walkable(const capsule_motor *motor, vec3 normal) {
+    return vec3_dot(normal, motor->at->up) >= motor->settings->walkable_cosine;
+}
+
+/* Whether a contact with this normal is low enough on the capsule to be ground. */
+ALWAYS_INLINE bool can_support(const capsule_motor *motor, vec3 normal) {
+    double cosine = vec3_dot(normal, motor->at->up);
+    return cosine > LEAST_SUPPORT_COSINE &&
+           motor->at->radius * (1.0 - cosine) <= motor->settings->ground_contact_height;
+}
+
+ALWAYS_INLINE ground_contact ground_on(const contact *hit, vec3 surface_normal,
+                                       amble_ground_state state) {
+    return (ground_contact){hit->point,    surface_normal, hit->normal,  state,
+                            hit->collider, hit->piece,     hit->material};
+}
+
+ALWAYS_INLINE void record_hit(capsule_motor *motor, const contact *hit, hit_role role) {
+    if (motor->hit_count < MAX_HITS) {
+        motor->hits[motor->hit_count++] = (motor_hit){*hit, motor->at->foot, role};
+    }
 }
 
 /* The vector along a plane that has the same heading and length as `v`. */
@@ -104,53 +133,51 @@ ALWAYS_INLINE vec3 land_along(vec3 v, vec3 normal, vec3 up) {
                : lay_along(vec3_flatten(v, up), normal, up);
 }
 
-/* Sweeps the capsule from `foot`. Moves nothing. */
-ALWAYS_INLINE bool motor_sweep(capsule_motor *self, vec3 foot, vec3 motion, sweep *cast) {
-    cast->query.capsule = stance_capsule_at(self->at, foot);
+/* Sweeps the capsule from `foot` against the world alone, to learn its shape. Moves nothing. */
+ALWAYS_INLINE bool motor_probe(capsule_motor *motor, vec3 foot, vec3 motion, sweep *cast) {
+    cast->query.capsule = stance_capsule_at(motor->at, foot);
     cast->query.motion = motion;
-    cast->query.limits = self->settings->gaps;
+    cast->query.limits = motor->settings->gaps;
     cast->walks = false;
-    amble_sweep(&self->search, cast);
-    self->worn |= cast->came_through;
+    amble_sweep(&motor->search, cast);
+    motor->worn |= cast->came_through;
     return cast->found;
 }
 
-/* Sweeps straight up, or down for a negative `rise`. Only the leading cap can meet anything, so it
- * goes alone, unless one-sided faces need to know where the centre is. */
-ALWAYS_INLINE bool motor_sweep_upright(capsule_motor *self, vec3 foot, double rise, sweep *cast) {
-    const stance *at = self->at;
-    if (self->search.world->has_had_one_sided) {
-        return motor_sweep(self, foot, vec3_scale(at->up, rise), cast);
+/* The same straight up, or down for a negative `rise`. Only the leading cap can meet anything, so
+ * it goes alone, unless one-sided faces need to know where the centre is. */
+ALWAYS_INLINE bool motor_probe_upright(capsule_motor *motor, vec3 foot, double rise, sweep *cast) {
+    const stance *at = motor->at;
+    if (motor->search.world->has_had_one_sided) {
+        return motor_probe(motor, foot, vec3_scale(at->up, rise), cast);
     }
     cast->query.capsule = (capsule_shape){
         vec3_add_scaled(foot, at->up, rise < 0.0 ? at->radius : at->height - at->radius), at->up,
         0.0, at->radius};
     cast->query.motion = vec3_scale(at->up, rise);
-    cast->query.limits = self->settings->gaps;
+    cast->query.limits = motor->settings->gaps;
     cast->walks = false;
-    return amble_sweep(&self->search, cast);
+    return amble_sweep(&motor->search, cast);
 }
 
-/* Follows stable ground by a displacement that lies along it, stepping up and snapping down. */
-void amble_motor_walk(capsule_motor *self, vec3 displacement);
+/* Lets other characters cut short a sweep that was made from `foot`. */
+ALWAYS_INLINE bool motor_heed_neighbors(const capsule_motor *motor, vec3 foot, sweep *cast) {
+    if (motor->neighbors.count > 0) {
+        capsule_shape capsule = stance_capsule_at(motor->at, foot);
+        amble_neighbors_sweep(&motor->neighbors, &capsule, cast);
+    }
+    return cast->found;
+}
 
-/* Moves through the air or down a slide, and walks the rest of the way after a landing. */
-void amble_motor_fly(capsule_motor *self, vec3 displacement);
+/* These two are for a way that the capsule may really take. */
+ALWAYS_INLINE bool motor_sweep(capsule_motor *motor, vec3 foot, vec3 motion, sweep *cast) {
+    motor_probe(motor, foot, motion, cast);
+    return motor_heed_neighbors(motor, foot, cast);
+}
 
-/* Slides along whatever is in the way, with no regard to ground. Records no hits. */
-void amble_motor_shove(capsule_motor *self, vec3 displacement);
-
-/* Looks up to `reach` below the foot, settles on what is there, and sets the ground. */
-void amble_motor_find_ground(capsule_motor *self, double reach);
-
-/* Whether the axis is past an edge, over a drop of more than a step. */
-bool amble_motor_is_on_ledge(const capsule_motor *self);
-
-/* Takes the capsule out of what it overlaps by the shortest way, and never through anything that
- * it was clear of. False if that leaves it overlapping. */
-bool amble_motor_recover(capsule_motor *self);
-
-/* The same for a capsule that was just put there, and so may pass through anything. */
-bool amble_motor_place(capsule_motor *self);
+ALWAYS_INLINE bool motor_sweep_upright(capsule_motor *motor, vec3 foot, double rise, sweep *cast) {
+    motor_probe_upright(motor, foot, rise, cast);
+    return motor_heed_neighbors(motor, foot, cast);
+}
 
 #endif

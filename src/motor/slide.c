@@ -1,7 +1,11 @@
 /* Sweep and slide. Every plane met on the way is kept, and what is left of the wish is solved
  * against all of them together. */
+#include "motor/slide.h"
+
 #include "collision/free_space.h"
+#include "collision/movers.h"
 #include "motor/ground.h"
+#include "motor/step.h"
 
 enum { MAX_SLIDES = 12 };
 
@@ -15,19 +19,26 @@ typedef struct slide {
     double restore[MAX_PLANES]; /* m of worn skin to win back, if there is room */
 } slide;
 
-ALWAYS_INLINE void start_slide(slide *path, const capsule_motor *self) {
-    path->origin = self->at->foot;
-    path->count = self->fence_count;
-    for (uint32_t i = 0; i < self->fence_count; i++) {
-        path->planes[i] = self->fences[i];
-        path->restore[i] = 0.0;
+/* The planes of neighbours that move are known beforehand. */
+ALWAYS_INLINE void start_slide(slide *path, const capsule_motor *motor) {
+    path->origin = motor->at->foot;
+    path->count = 0;
+    for (uint32_t i = 0; i < motor->neighbors.count; i++) {
+        const neighbor *other = &motor->neighbors.items[i];
+        if (!other->stays_put) {
+            plane limit = other->separation;
+            limit.offset -= vec3_dot(
+                limit.normal, vec3_sub(stance_capsule(motor->at).center, motor->neighbors.origin));
+            path->restore[path->count] = 0.0;
+            path->planes[path->count++] = limit;
+        }
     }
 }
 
 /* False if the plane was known already, so that adding it can change nothing. */
-static bool add_plane(slide *path, const capsule_motor *self, const contact *hit) {
-    double skin = self->settings->skin;
-    plane added = {hit->normal, vec3_dot(hit->normal, vec3_sub(self->at->foot, path->origin))};
+static bool add_plane(slide *path, const capsule_motor *motor, const contact *hit) {
+    double skin = motor->settings->skin;
+    plane added = {hit->normal, vec3_dot(hit->normal, vec3_sub(motor->at->foot, path->origin))};
     for (uint32_t i = 0; i < path->count; i++) {
         if (vec3_length_squared(vec3_sub(path->planes[i].normal, added.normal)) < 1e-12 &&
             path->planes[i].offset >= added.offset - 1e-7) {
@@ -37,7 +48,7 @@ static bool add_plane(slide *path, const capsule_motor *self, const contact *hit
     if (path->count == MAX_PLANES - 1) {
         return false;
     }
-    bool wall = fabs(vec3_dot(hit->normal, self->at->up)) < 0.9;
+    bool wall = fabs(vec3_dot(hit->normal, motor->at->up)) < 0.9;
     path->restore[path->count] =
         hit->on_face && wall && hit->gap < 0.9 * skin ? min_of(skin - hit->gap, skin) : 0.0;
     path->planes[path->count++] = added;
@@ -46,9 +57,9 @@ static bool add_plane(slide *path, const capsule_motor *self, const contact *hit
 
 typedef enum slide_mode { SLIDE_FREELY, SLIDE_WITHOUT_CLIMBING, SLIDE_ALONG_GROUND } slide_mode;
 
-NEVER_INLINE vec3 solve_slide(const slide *path, const capsule_motor *self, vec3 wish,
+NEVER_INLINE vec3 solve_slide(const slide *path, const capsule_motor *motor, vec3 wish,
                               slide_mode mode) {
-    const stance *at = self->at;
+    const stance *at = motor->at;
     vec3 moved = vec3_sub(at->foot, path->origin);
     plane planes[MAX_PLANES];
     vec3 move = VEC3_ZERO;
@@ -67,7 +78,7 @@ NEVER_INLINE vec3 solve_slide(const slide *path, const capsule_motor *self, vec3
                           ? amble_planes_solve_along(planes, count, at->ground.normal, wish, &move)
                           : amble_planes_solve(planes, count, wish, &move);
         /* Winning back skin in a narrow wedge could otherwise throw it a long way. */
-        if (solved && vec3_length(move) <= vec3_length(wish) + self->settings->skin) {
+        if (solved && vec3_length(move) <= vec3_length(wish) + motor->settings->skin) {
             return vec3_length_squared(move) <
                            RESTING_SHARE * RESTING_SHARE * vec3_length_squared(wish)
                        ? VEC3_ZERO
@@ -78,14 +89,14 @@ NEVER_INLINE vec3 solve_slide(const slide *path, const capsule_motor *self, vec3
 }
 
 /* Moves up to the first hit, and takes the share of the way that was made off the wish. */
-ALWAYS_INLINE bool advance(capsule_motor *self, vec3 move, vec3 *wish, sweep *cast) {
-    stance *at = self->at;
+ALWAYS_INLINE bool advance(capsule_motor *motor, vec3 move, vec3 *wish, sweep *cast) {
+    stance *at = motor->at;
     cast->query.capsule = stance_capsule(at);
     cast->query.motion = move;
-    cast->query.limits = self->settings->gaps;
-    bool found = sweep_travel(&self->search, cast);
-    self->worn |= cast->worn || cast->came_through;
-    if (!found) {
+    cast->query.limits = motor->settings->gaps;
+    sweep_travel(&motor->search, cast);
+    motor->worn |= cast->worn || cast->came_through;
+    if (!motor_heed_neighbors(motor, at->foot, cast)) {
         at->foot = vec3_add(at->foot, move);
         return false;
     }
@@ -95,46 +106,46 @@ ALWAYS_INLINE bool advance(capsule_motor *self, vec3 move, vec3 *wish, sweep *ca
 }
 
 /* Deals with something met while walking. False if the walk can go no further. */
-NEVER_INLINE bool get_past(capsule_motor *self, slide *path, const contact *hit, vec3 rest,
+NEVER_INLINE bool get_past(capsule_motor *motor, slide *path, const contact *hit, vec3 rest,
                            vec3 *wish) {
-    stance *at = self->at;
-    if (hit->on_face && is_walkable(self, hit->normal) && can_support(self, hit->normal)) {
-        record_hit(self, hit, HIT_GROUND);
-        at->ground = ground_on(hit, hit->normal, AMBLE_GROUND_STABLE);
-        *wish = lay_along(*wish, hit->normal, at->up);
+    stance *at = motor->at;
+    if (hit->on_face && is_walkable(motor, hit->normal) && can_support(motor, hit->normal)) {
+        record_hit(motor, hit, HIT_GROUND);
+        at->ground = ground_on(hit, hit->face_normal, AMBLE_GROUND_STABLE);
+        *wish = lay_along(*wish, hit->face_normal, at->up);
         return true;
     }
     double share = 0.0;
     contact blocker;
-    bool may_step = !(self->flags & MOTOR_NO_STEP) || is_walkable(self, hit->normal);
+    bool may_step = !(motor->flags & MOTOR_NO_STEP) || is_walkable(motor, hit->normal);
     step_outcome outcome =
-        may_step ? amble_step_over(self, hit, rest, &share, &blocker) : STEP_REFUSED;
+        may_step ? amble_step_over(motor, hit, rest, &share, &blocker) : STEP_REFUSED;
     if (outcome == STEP_TAKEN) {
-        record_hit(self, hit, HIT_GROUND);
+        record_hit(motor, hit, HIT_GROUND);
         *wish = lay_along(vec3_scale(*wish, 1.0 - share), at->ground.normal, at->up);
         return share < 1.0;
     }
     if (outcome == STEP_DEFLECTED && fabs(vec3_dot(blocker.normal, at->up)) < 0.1 &&
-        add_plane(path, self, &blocker)) {
-        record_hit(self, &blocker, HIT_WALL);
+        add_plane(path, motor, &blocker)) {
+        record_hit(motor, &blocker, HIT_WALL);
         return true;
     }
-    record_hit(self, hit, HIT_WALL);
-    if (self->settings->slide_uphill && hit->on_face && can_support(self, hit->normal) &&
-        !self->landed) {
+    record_hit(motor, hit, HIT_WALL);
+    if (motor->settings->slide_uphill && hit->on_face && can_support(motor, hit->normal) &&
+        collider_is_body(hit->collider) && !motor->landed) {
         at->ground = ground_on(hit, hit->normal, AMBLE_GROUND_SLIDING);
-        self->must_find_ground = false;
+        motor->must_find_ground = false;
         return false;
     }
-    return add_plane(path, self, hit);
+    return add_plane(path, motor, hit);
 }
 
-ALWAYS_INLINE void walk_path(capsule_motor *self, slide *path, vec3 wish) {
-    stance *at = self->at;
-    const motor_settings *settings = self->settings;
-    self->must_find_ground = true;
+ALWAYS_INLINE void walk_path(capsule_motor *motor, slide *path, vec3 wish) {
+    stance *at = motor->at;
+    const motor_settings *settings = motor->settings;
+    motor->must_find_ground = true;
     for (int i = 0; i < MAX_SLIDES; i++) {
-        vec3 move = path->count > 0 ? solve_slide(path, self, wish, SLIDE_ALONG_GROUND) : wish;
+        vec3 move = path->count > 0 ? solve_slide(path, motor, wish, SLIDE_ALONG_GROUND) : wish;
         if (vec3_is_zero(move)) {
             break;
         }
@@ -146,8 +157,8 @@ ALWAYS_INLINE void walk_path(capsule_motor *self, slide *path, vec3 wish) {
                         max_of(vec3_dot(move, at->up), 0.0) + settings->step_height +
                         0.5 * at->radius - 0.5 * at->height;
         vec3 before = at->foot;
-        bool blocked = advance(self, move, &wish, &cast);
-        self->must_find_ground |= !vec3_equal(before, at->foot);
+        bool blocked = advance(motor, move, &wish, &cast);
+        motor->must_find_ground |= !vec3_equal(before, at->foot);
         if (!blocked && cast.rests) {
             vec3 normal = cast.rest.normal;
             vec3 point = vec3_add_scaled(vec3_add_scaled(at->foot, at->up, at->radius), normal,
@@ -162,50 +173,57 @@ ALWAYS_INLINE void walk_path(capsule_motor *self, slide *path, vec3 wish) {
             return;
         }
         if (!blocked ||
-            !get_past(self, path, &cast.hit, vec3_scale(move, 1.0 - cast.hit.time), &wish)) {
+            !get_past(motor, path, &cast.hit, vec3_scale(move, 1.0 - cast.hit.time), &wish)) {
             break;
         }
     }
-    if (self->must_find_ground) {
-        amble_motor_find_ground(self,
-                                (self->flags & MOTOR_NO_SNAP) ? 0.0 : settings->snap_distance);
+    if (motor->must_find_ground) {
+        amble_motor_find_ground(motor,
+                                (motor->flags & MOTOR_NO_SNAP) ? 0.0 : settings->snap_distance);
     }
 }
 
-static void fly_path(capsule_motor *self, slide *path, vec3 wish) {
-    stance *at = self->at;
+/* Rising past the edge of a ledge is not landing on it. The ledge may be rising too. */
+static bool may_land_on(const capsule_motor *motor, const contact *hit, vec3 move) {
+    if (hit->on_face) {
+        return true;
+    }
+    vec3 velocity =
+        vec3_sub(body_velocity_at(&motor->search.world->bodies[hit->collider], hit->point),
+                 *motor->frame_velocity);
+    return vec3_dot(vec3_add_scaled(move, velocity, -motor->dt), motor->at->up) <= SAME_MOTION;
+}
+
+static void fly_path(capsule_motor *motor, slide *path, vec3 wish) {
+    stance *at = motor->at;
     bool supported = at->ground.state == AMBLE_GROUND_SLIDING;
-    slide_mode mode = SLIDE_FREELY;
+    slide_mode mode = motor->settings->slide_uphill ? SLIDE_FREELY : SLIDE_WITHOUT_CLIMBING;
     at->ground = NO_GROUND;
     for (int i = 0; i < MAX_SLIDES; i++) {
-        vec3 move = path->count > 0 ? solve_slide(path, self, wish, mode) : wish;
+        vec3 move = path->count > 0 ? solve_slide(path, motor, wish, mode) : wish;
         sweep cast;
         cast.walks = false;
-        if (vec3_is_zero(move) || !advance(self, move, &wish, &cast)) {
+        if (vec3_is_zero(move) || !advance(motor, move, &wish, &cast)) {
             break;
         }
         ground_contact ground;
-        /* Rising past the edge of a ledge is not landing on it. */
-        bool may_land = cast.hit.on_face || vec3_dot(move, at->up) <= 0.0;
-        if (may_land && amble_ground_is_stable(self, at->foot, &cast.hit, &ground)) {
-            record_hit(self, &cast.hit, HIT_GROUND);
-            self->landed = true;
+        bool may_land = may_land_on(motor, &cast.hit, move);
+        if (may_land && amble_ground_is_stable(motor, at->foot, &cast.hit, &ground)) {
+            record_hit(motor, &cast.hit, HIT_GROUND);
+            motor->landed = true;
             at->ground = ground;
-            walk_path(self, path, land_along(wish, ground.normal, at->up));
+            walk_path(motor, path, land_along(wish, ground.normal, at->up));
             return;
         }
-        record_hit(self, &cast.hit, HIT_WALL);
-        if (can_support(self, cast.hit.normal)) {
-            supported |= may_land;
-            mode = self->settings->slide_uphill ? mode : SLIDE_WITHOUT_CLIMBING;
-        }
-        if (!add_plane(path, self, &cast.hit)) {
+        record_hit(motor, &cast.hit, HIT_WALL);
+        supported |= may_land && can_support(motor, cast.hit.normal);
+        if (!add_plane(path, motor, &cast.hit)) {
             break;
         }
     }
     if (supported) {
-        amble_motor_find_ground(self, self->slide_reach);
-        self->landed = at->ground.state == AMBLE_GROUND_STABLE;
+        amble_motor_find_ground(motor, 2.0 * motor->settings->skin);
+        motor->landed = at->ground.state == AMBLE_GROUND_STABLE;
     }
 }
 
@@ -221,60 +239,34 @@ static uint32_t cut_into_parts(vec3 displacement, vec3 *part) {
     return count;
 }
 
-NEVER_INLINE void move_in_parts(capsule_motor *self, vec3 displacement, bool walking) {
+NEVER_INLINE void move_in_parts(capsule_motor *motor, vec3 displacement, bool walking) {
     vec3 part;
     uint32_t parts = cut_into_parts(displacement, &part);
     for (uint32_t i = 0; i < parts; i++) {
         slide path;
-        start_slide(&path, self);
+        start_slide(&path, motor);
         if (walking) {
-            walk_path(self, &path, land_along(part, self->at->ground.normal, self->at->up));
+            walk_path(motor, &path, land_along(part, motor->at->ground.normal, motor->at->up));
         } else {
-            fly_path(self, &path, part);
+            fly_path(motor, &path, part);
         }
-        walking = self->at->ground.state == AMBLE_GROUND_STABLE;
-        if (vec3_equal(path.origin, self->at->foot)) {
+        walking = motor->at->ground.state == AMBLE_GROUND_STABLE;
+        if (vec3_equal(path.origin, motor->at->foot)) {
             break;
         }
     }
 }
 
-void amble_motor_walk(capsule_motor *self, vec3 displacement) {
+void amble_motor_walk(capsule_motor *motor, vec3 displacement) {
     if (vec3_largest(displacement) >= LONGEST_SWEEP) {
-        move_in_parts(self, displacement, true);
+        move_in_parts(motor, displacement, true);
         return;
     }
     slide path;
-    start_slide(&path, self);
-    walk_path(self, &path, displacement);
+    start_slide(&path, motor);
+    walk_path(motor, &path, displacement);
 }
 
-void amble_motor_fly(capsule_motor *self, vec3 displacement) {
-    move_in_parts(self, displacement, false);
-}
-
-void amble_motor_shove(capsule_motor *self, vec3 displacement) {
-    vec3 part;
-    for (uint32_t parts = cut_into_parts(displacement, &part); parts > 0; parts--) {
-        slide path;
-        path.origin = self->at->foot;
-        path.count = 0;
-        vec3 wish = part;
-        for (int i = 0; i < MAX_SLIDES; i++) {
-            vec3 move = i > 0 ? solve_slide(&path, self, wish,
-                                            self->at->ground.state == AMBLE_GROUND_STABLE
-                                                ? SLIDE_WITHOUT_CLIMBING
-                                                : SLIDE_FREELY)
-                              : wish;
-            sweep cast;
-            cast.walks = false;
-            if (vec3_is_zero(move) || !advance(self, move, &wish, &cast) ||
-                !add_plane(&path, self, &cast.hit)) {
-                break;
-            }
-        }
-        if (vec3_equal(path.origin, self->at->foot)) {
-            break;
-        }
-    }
+void amble_motor_fly(capsule_motor *motor, vec3 displacement) {
+    move_in_parts(motor, displacement, false);
 }

@@ -1,3 +1,4 @@
+#include "base/trig.h"
 #include "character/tick.h"
 
 enum {
@@ -59,7 +60,7 @@ amble_result amble_character_debug_draw(const amble_world *world, amble_characte
     const character *self;
     RETURN_IF_FAILED(world_read_character(world, id, &self));
     RETURN_IF_FAILED(draw_line ? check_range(flags, 0, AMBLE_DRAW_ALL) : AMBLE_ERROR_NULL_ARGUMENT);
-    const stance at = self->state.stance;
+    stance at = self->state.stance;
     capsule_shape capsule = stance_capsule(&at);
     if (flags & AMBLE_DRAW_CAPSULE) {
         draw_capsule(&(pen){draw_line, context, ground_colors[at.ground.state], 0.0}, &capsule,
@@ -76,9 +77,12 @@ amble_result amble_character_debug_draw(const amble_world *world, amble_characte
                   COLOR_VELOCITY);
     }
     if (flags & AMBLE_DRAW_CONTACTS) {
-        search_scope search;
-        prepare_search(&search, world, id.index, self, &at);
-        search.find_capsules = self->def.solid ? amble_find_other_characters : NULL;
+        capsule_motor motor;
+        prepare_motor(&motor, world, id.index, &at);
+        exception_list itself;
+        search_scope search = search_with_exceptions(&motor.search, &itself);
+        ignore_collider(&itself, COLLIDER_CHARACTER | id.index);
+        search.flags |= self->def.solid ? SEARCH_CHARACTERS : 0;
         amble_touch(&search, &capsule, TOUCHING_SKINS * self->def.skin, draw_contact,
                     &(pen){draw_line, context, COLOR_CONTACT, at.radius});
     }

@@ -1,18 +1,19 @@
 /* Creating and destroying worlds and characters. */
-#include "character/tick.h"
+#include "character/gravity.h"
+#include "character/place.h"
+#include "collision/shapes.h"
+#include "crowd/crowd.h"
+#include "world/settings.h"
 
 #define FIRST_WORLD_DEF_SIZE SIZE_THROUGH(amble_world_def, user_data)
 
 /* Room set aside in each batch, so that ordinary play never has to grow a list. */
-enum {
-    RESERVED_EVENTS = 3 * BATCH_SIZE,
-    RESERVED_IMPULSES = BATCH_SIZE,
-    RESERVED_PAIRS = 2 * BATCH_SIZE
-};
+enum { RESERVED_EVENTS = 3 * BATCH_SIZE, RESERVED_IMPULSES = BATCH_SIZE };
 
 typedef struct world_block {
     amble_world world;
     population characters;
+    crowd_state crowd;
     world_services services;
 } world_block;
 
@@ -48,31 +49,28 @@ amble_result amble_world_create(const amble_world_def *given, amble_world **crea
     block->services.memory = memory;
     world.services = &block->services;
     world.population = &block->characters;
+    world.crowd = &block->crowd;
     block->world = world;
     *created = &block->world;
     return AMBLE_OK;
 }
 
-static void free_tick_output(allocator *memory, tick_output *out) {
-    amble_memory_free(memory, out->events.items);
-    amble_memory_free(memory, out->impulses.items);
-    amble_memory_free(memory, out->pairs.items);
-}
-
-static void free_population(population *all, allocator *memory) {
-    for (uint32_t i = 0; i < all->slots.all.count; i++) {
+static void free_characters(amble_world *world, allocator *memory) {
+    population *all = world->population;
+    for (uint32_t i = 0; i < character_slot_count(world); i++) {
         amble_local_cache_drop(&all->characters[i]->cache, memory);
     }
     for (uint32_t i = 0; i < all->capacity; i++) {
         amble_memory_free(memory, all->characters[i]);
     }
-    amble_crowd_free(&all->crowd, memory);
     for (uint32_t i = 0; i < all->batches.capacity; i++) {
-        free_tick_output(memory, &all->batches.items[i]);
+        amble_output_free(&all->batches.items[i], memory);
     }
-    free_tick_output(memory, &all->loose);
-    void *arrays[] = {(void *)all->characters, all->slots.all.items, all->grid.entries,
-                      all->grid.buckets,       all->batches.items,   all->riders.items};
+    amble_output_free(&all->loose, memory);
+    amble_crowd_free(world->crowd, memory);
+    amble_grid_free(&world->grid, memory);
+    void *arrays[] = {(void *)all->characters, world->character_slots.all.items,
+                      world->character_user_data.items, all->batches.items, all->riders.items};
     for (size_t i = 0; i < COUNT_OF(arrays); i++) {
         amble_memory_free(memory, arrays[i]);
     }
@@ -96,7 +94,7 @@ amble_result amble_world_destroy(amble_world *world) {
         }
     }
     allocator memory = *world_memory(world);
-    free_population(world->population, &memory);
+    free_characters(world, &memory);
     void *arrays[] = {world->bodies,
                       world->body_slots.all.items,
                       world->forest.nodes.items,
@@ -114,20 +112,11 @@ amble_result amble_world_destroy(amble_world *world) {
 amble_result amble_world_drop_caches(amble_world *world) {
     RETURN_IF_FAILED(world_check_idle(world));
     population *all = world->population;
-    for (uint32_t i = 0; i < all->slots.all.count; i++) {
+    for (uint32_t i = 0; i < character_slot_count(world); i++) {
         amble_local_cache_drop(&all->characters[i]->cache, world_memory(world));
         all->characters[i]->memo.checked_revision = 0;
     }
     return AMBLE_OK;
-}
-
-void amble_population_track(amble_world *world, uint32_t index) {
-    population *all = world->population;
-    const character *self = all->characters[index];
-    if (world->activity != WORLD_THREADED && self->def.solid) {
-        capsule_shape capsule = stance_capsule(&self->state.stance);
-        amble_grid_put(&all->grid, index, &capsule);
-    }
 }
 
 static bool allocate_character(population *all, allocator *memory, uint32_t index) {
@@ -144,7 +133,7 @@ static bool allocate_character(population *all, allocator *memory, uint32_t inde
 static amble_result make_room_for_character(amble_world *world, uint32_t *index) {
     population *all = world->population;
     allocator *memory = world_memory(world);
-    RETURN_IF_FAILED(slots_prepare(&all->slots, memory, index));
+    RETURN_IF_FAILED(slots_prepare(&world->character_slots, memory, index));
     uint32_t count = *index + 1;
     uint32_t batch = *index / BATCH_SIZE;
     if (!LIST_RESERVE(memory, all->batches, batch + 1)) {
@@ -152,12 +141,12 @@ static amble_result make_room_for_character(amble_world *world, uint32_t *index)
     }
     tick_output *out = &all->batches.items[batch];
     bool reserved = allocate_character(all, memory, *index) &&
-                    amble_crowd_reserve(&all->crowd, memory, count) &&
+                    amble_crowd_reserve(world->crowd, memory, count) &&
                     LIST_RESERVE(memory, all->riders, count) &&
-                    amble_grid_reserve(&all->grid, memory, count) &&
+                    LIST_RESERVE(memory, world->character_user_data, count) &&
                     LIST_RESERVE(memory, out->events, RESERVED_EVENTS) &&
                     LIST_RESERVE(memory, out->impulses, RESERVED_IMPULSES) &&
-                    LIST_RESERVE(memory, out->pairs, RESERVED_PAIRS);
+                    amble_grid_reserve(&world->grid, memory, count);
     if (reserved && batch >= all->batches.count) {
         all->batches.count = batch + 1;
     }
@@ -177,12 +166,12 @@ amble_result amble_character_create(amble_world *world, const amble_character_de
     CHECK_ARGUMENT(world, make_room_for_character(world, &index), "character");
 
     population *all = world->population;
-    *id = (amble_character_id){index, slots_take(&all->slots, index)};
+    *id = (amble_character_id){index, slots_take(&world->character_slots, index)};
     character *self = all->characters[index];
     character_state *state = &self->state;
     memset(self, 0, sizeof *self);
-    memset(&all->crowd.plans[index], 0, sizeof *all->crowd.plans);
-    amble_settings_apply(self, &def);
+    amble_character_apply_def(self, &def);
+    world->character_user_data.items[index] = def.user_data;
     world->activity = WORLD_CALLING_MOVER;
     state->gravity = vec3_scale(amble_gravity_at(world, self, *id, def.position),
                                 def.gravity_enabled ? def.gravity_scale : 0.0);
@@ -194,13 +183,14 @@ amble_result amble_character_create(amble_world *world, const amble_character_de
     state->previous_facing = state->facing =
         vec3_level_direction(vec3_normalize_or(def.facing, up), up);
     state->control = 1.0;
-    amble_put_down(world, index, vec3_add(def.position, center_offset_of(self, up, state->facing)));
+    amble_put_down(world, index, vec3_add(def.position, center_offset_of(self, up, state->facing)),
+                   true);
     world->activity = WORLD_IDLE;
-    /* It starts at rest on whatever it stands on, and a start in mid-air earns no coyote time. */
-    state->velocity = VEC3_ZERO;
+    /* A start in mid-air earns no coyote time. */
     state->air_time = is_grounded(state) ? 0.0 : def.coyote_time + 1.0;
     state->previous_ground = state->reported_ground = state->stance.ground.state;
     all->solid_count += def.solid != 0;
+    all->manual_count += def.manual != 0;
     amble_population_track(world, index);
     return AMBLE_OK;
 }
@@ -210,10 +200,9 @@ amble_result amble_character_destroy(amble_world *world, amble_character_id id) 
     RETURN_IF_FAILED(world_change_character(world, id, &self));
     population *all = world->population;
     all->solid_count -= self->def.solid != 0;
-    all->crowd.plans[id.index] = (crowd_plan){0};
-    pair_grid_leave(&all->crowd.grid, id.index);
-    amble_grid_remove(&all->grid, id.index);
+    all->manual_count -= self->def.manual != 0;
+    amble_grid_put(&world->grid, id.index, &(grid_entry){0});
     amble_local_cache_drop(&self->cache, world_memory(world));
-    slots_release(&all->slots, id.index);
+    slots_release(&world->character_slots, id.index);
     return AMBLE_OK;
 }

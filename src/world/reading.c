@@ -1,5 +1,6 @@
 /* The calls by which a game reads a character, for its logic and for drawing. */
 #include "character/tick.h"
+#include "motor/ground.h"
 
 amble_result amble_character_get_state(const amble_world *world, amble_character_id id,
                                        amble_character_state *out, size_t size) {
@@ -34,7 +35,7 @@ amble_result amble_character_get_ground(const amble_world *world, amble_characte
     RETURN_IF_FAILED(check_struct(out, size, SIZE_THROUGH(amble_ground, on_ledge)));
     stance at = self->state.stance;
     capsule_motor motor;
-    prepare_motor(&motor, world, id.index, self, &at);
+    prepare_motor(&motor, world, id.index, &at);
     amble_ground read = {.state = at.ground.state,
                          .previous_state = self->state.previous_ground,
                          .point = at.ground.point,

@@ -4,68 +4,90 @@
  *   the contents, and a hash (u64) of all that came before.
  *
  * A world's contents are its tick and gravity, then a count and a list of characters, then the same
- * for bodies. Each starts with its handle; state_fields.c has the rest. */
+ * for bodies. Each starts with its handle; tables of fields have the rest.
+ *
+ * Version 2 added two flags and a field to each character, which are zero in a state of version 1.
+ */
 #include "amble/state.h"
-#include "character/state_fields.h"
-#include "character/tick.h"
+#include "character/population.h"
 
 enum {
     MAGIC = 0x4c424d41,
     KIND_CHARACTER = 1,
     KIND_WORLD = 2,
-    VERSION = 1,
+    VERSION = 2,
     HEADER_SIZE = 20,
     HASH_SIZE = 8
 };
 
-static void write_character(stream *flow, const character *self) {
-    character_state state = self->state;
-    amble_stream_character(flow, &state);
+typedef struct body_state {
+    amble_pose pose;
+    body_travel travel;
+    vec3 given_linear_velocity, given_angular_velocity;
+} body_state;
+
+#define BODY_FIELD(type, name, limit)                                                              \
+    { type, offsetof(body_state, name), 0, 1, -2.0 * (limit), 2.0 * (limit) }
+
+static void stream_body(byte_stream *stream, body_state *state) {
+    static const state_field fields[] = {
+        BODY_FIELD(FIELD_POSE, pose, AMBLE_MAX_COORDINATE),
+        BODY_FIELD(FIELD_POSE, travel.start, AMBLE_MAX_COORDINATE),
+        BODY_FIELD(FIELD_POSE, travel.end, AMBLE_MAX_COORDINATE),
+        BODY_FIELD(FIELD_VECTOR, travel.linear_velocity, AMBLE_MAX_SPEED),
+        BODY_FIELD(FIELD_VECTOR, travel.angular_velocity, AMBLE_MAX_SPEED),
+        BODY_FIELD(FIELD_VECTOR, given_linear_velocity, AMBLE_MAX_SPEED),
+        BODY_FIELD(FIELD_VECTOR, given_angular_velocity, AMBLE_MAX_SPEED)};
+    amble_fields_stream(stream, (field_table){fields, COUNT_OF(fields)}, state);
 }
 
-static void write_handle(stream *flow, const slots *pool, uint32_t index) {
-    stream_integer(flow, index, 4);
-    stream_integer(flow, pool->all.items[index].generation, 4);
+static void write_character(byte_stream *stream, const character *self) {
+    character_state state = self->state;
+    amble_stream_character(stream, &state);
+}
+
+static void write_handle(byte_stream *stream, const slots *pool, uint32_t index) {
+    stream_integer(stream, index, 4);
+    stream_integer(stream, pool->all.items[index].generation, 4);
 }
 
 static bool is_saved_body(const amble_world *world, uint32_t index) {
     return slots_in_use(&world->body_slots, index) && world->bodies[index].has_moved;
 }
 
-static void write_world(stream *flow, const amble_world *world) {
+static void write_world(byte_stream *stream, const amble_world *world) {
     const population *all = world->population;
-    stream_double(flow, &(double){world->dt});
+    stream_double(stream, &(double){world->dt});
     gravity_source gravity = world->gravity;
-    amble_stream_gravity(flow, &gravity);
-    stream_integer(flow, all->slots.live_count, 4);
-    for (uint32_t i = 0; i < all->slots.all.count; i++) {
-        if (slots_in_use(&all->slots, i)) {
-            write_handle(flow, &all->slots, i);
-            write_character(flow, all->characters[i]);
+    amble_stream_gravity(stream, &gravity);
+    stream_integer(stream, world->character_slots.live_count, 4);
+    for (uint32_t i = 0; i < world->character_slots.all.count; i++) {
+        if (slots_in_use(&world->character_slots, i)) {
+            write_handle(stream, &world->character_slots, i);
+            write_character(stream, all->characters[i]);
         }
     }
     uint32_t count = 0;
     for (uint32_t i = 0; i < world->body_slots.all.count; i++) {
         count += is_saved_body(world, i);
     }
-    stream_integer(flow, count, 4);
+    stream_integer(stream, count, 4);
     for (uint32_t i = 0; i < world->body_slots.all.count; i++) {
         if (is_saved_body(world, i)) {
             const body_object *body = &world->bodies[i];
-            write_handle(flow, &world->body_slots, i);
-            amble_stream_body(flow,
-                              &(body_state){body->pose, body->travel, body->given_linear_velocity,
-                                            body->given_angular_velocity});
+            write_handle(stream, &world->body_slots, i);
+            stream_body(stream, &(body_state){body->pose, body->travel, body->given_linear_velocity,
+                                              body->given_angular_velocity});
         }
     }
 }
 
 /* Of one character, or of the world if that is null. */
-static void write_contents(stream *flow, const amble_world *world, const character *self) {
+static void write_contents(byte_stream *stream, const amble_world *world, const character *self) {
     if (self) {
-        write_character(flow, self);
+        write_character(stream, self);
     } else {
-        write_world(flow, world);
+        write_world(stream, world);
     }
 }
 
@@ -76,22 +98,22 @@ static amble_result save(const amble_world *world, const character *self,
         return AMBLE_ERROR_NULL_ARGUMENT;
     }
     RETURN_IF_FAILED(extra_size <= SIZE_MAX / 4 ? AMBLE_OK : AMBLE_ERROR_LIMIT);
-    stream measure = {0};
+    byte_stream measure = {.version = VERSION};
     write_contents(&measure, world, self);
     *size = HEADER_SIZE + extra_size + measure.at + HASH_SIZE;
     if (!buffer || capacity < *size) {
         return buffer ? AMBLE_ERROR_BUFFER_TOO_SMALL : AMBLE_OK;
     }
-    stream flow = {.output = buffer, .hash = STREAM_FIRST_HASH};
-    stream_integer(&flow, MAGIC, 4);
-    stream_integer(&flow, self ? KIND_CHARACTER : KIND_WORLD, 4);
-    stream_integer(&flow, VERSION, 4);
-    stream_integer(&flow, extra_size, 8);
+    byte_stream stream = {.output = buffer, .hash = STREAM_FIRST_HASH, .version = VERSION};
+    stream_integer(&stream, MAGIC, 4);
+    stream_integer(&stream, self ? KIND_CHARACTER : KIND_WORLD, 4);
+    stream_integer(&stream, VERSION, 4);
+    stream_integer(&stream, extra_size, 8);
     for (size_t i = 0; i < extra_size; i++) {
-        stream_byte(&flow, extra[i]);
+        stream_byte(&stream, extra[i]);
     }
-    write_contents(&flow, world, self);
-    stream_integer(&flow, flow.hash, HASH_SIZE);
+    write_contents(&stream, world, self);
+    stream_integer(&stream, stream.hash, HASH_SIZE);
     return AMBLE_OK;
 }
 
@@ -120,9 +142,9 @@ static amble_result hash_contents(const amble_world *world, const character *sel
     if (!hash) {
         return AMBLE_ERROR_NULL_ARGUMENT;
     }
-    stream flow = {.hash = STREAM_FIRST_HASH};
-    write_contents(&flow, world, self);
-    *hash = flow.hash;
+    byte_stream stream = {.hash = STREAM_FIRST_HASH, .version = VERSION};
+    write_contents(&stream, world, self);
+    *hash = stream.hash;
     return AMBLE_OK;
 }
 
@@ -138,51 +160,53 @@ amble_result amble_world_hash(const amble_world *world, uint64_t *hash) {
 }
 
 /* Checks the wrapping, and leaves the stream over the contents. */
-static amble_result open_saved(stream *flow, const void *data, size_t size, uint32_t *kind) {
+static amble_result open_saved(byte_stream *stream, const void *data, size_t size, uint32_t *kind) {
     if (!data) {
         return AMBLE_ERROR_NULL_ARGUMENT;
     }
-    *flow = (stream){.input = data, .size = size, .hash = STREAM_FIRST_HASH};
-    if (size < HEADER_SIZE + HASH_SIZE || stream_integer(flow, 0, 4) != MAGIC) {
+    *stream =
+        (byte_stream){.input = data, .size = size, .hash = STREAM_FIRST_HASH, .version = VERSION};
+    if (size < HEADER_SIZE + HASH_SIZE || stream_integer(stream, 0, 4) != MAGIC) {
         return AMBLE_ERROR_CORRUPT_DATA;
     }
-    *kind = (uint32_t)stream_integer(flow, 0, 4);
-    uint64_t version = stream_integer(flow, 0, 4);
-    uint64_t extra_size = stream_integer(flow, 0, 8);
+    *kind = (uint32_t)stream_integer(stream, 0, 4);
+    uint64_t version = stream_integer(stream, 0, 4);
+    uint64_t extra_size = stream_integer(stream, 0, 8);
     if (version > VERSION) {
         return AMBLE_ERROR_NEWER_VERSION;
     }
-    while (flow->at < size - HASH_SIZE) {
-        stream_byte(flow, 0);
+    while (stream->at < size - HASH_SIZE) {
+        stream_byte(stream, 0);
     }
-    uint64_t hash = flow->hash;
+    uint64_t hash = stream->hash;
     if (version == 0 || extra_size > size - HEADER_SIZE - HASH_SIZE ||
-        stream_integer(flow, 0, HASH_SIZE) != hash) {
+        stream_integer(stream, 0, HASH_SIZE) != hash) {
         return AMBLE_ERROR_CORRUPT_DATA;
     }
-    flow->at = HEADER_SIZE + (size_t)extra_size;
-    flow->size = size - HASH_SIZE;
+    stream->at = HEADER_SIZE + (size_t)extra_size;
+    stream->size = size - HASH_SIZE;
+    stream->version = (uint32_t)version;
     return AMBLE_OK;
 }
 
-static amble_result open_kind(stream *flow, const void *data, size_t size, uint32_t wanted) {
+static amble_result open_kind(byte_stream *stream, const void *data, size_t size, uint32_t wanted) {
     uint32_t kind = 0;
-    RETURN_IF_FAILED(open_saved(flow, data, size, &kind));
+    RETURN_IF_FAILED(open_saved(stream, data, size, &kind));
     return kind == wanted ? AMBLE_OK : AMBLE_ERROR_CORRUPT_DATA;
 }
 
-static amble_result check_finished(const stream *flow) {
-    return flow->failed || flow->at != flow->size ? AMBLE_ERROR_CORRUPT_DATA : AMBLE_OK;
+static amble_result check_finished(const byte_stream *stream) {
+    return stream->failed || stream->at != stream->size ? AMBLE_ERROR_CORRUPT_DATA : AMBLE_OK;
 }
 
 amble_result amble_state_get_extra(const void *data, size_t size, const void **extra,
                                    size_t *extra_size) {
-    stream flow;
+    byte_stream stream;
     uint32_t kind;
-    RETURN_IF_FAILED(extra && extra_size ? open_saved(&flow, data, size, &kind)
+    RETURN_IF_FAILED(extra && extra_size ? open_saved(&stream, data, size, &kind)
                                          : AMBLE_ERROR_NULL_ARGUMENT);
-    *extra = flow.input + HEADER_SIZE;
-    *extra_size = flow.at - HEADER_SIZE;
+    *extra = stream.input + HEADER_SIZE;
+    *extra_size = stream.at - HEADER_SIZE;
     return AMBLE_OK;
 }
 
@@ -190,20 +214,20 @@ amble_result amble_character_restore(amble_world *world, amble_character_id id, 
                                      size_t size) {
     character *self;
     RETURN_IF_FAILED(world_change_character(world, id, &self));
-    stream flow;
-    CHECK_ARGUMENT(world, open_kind(&flow, data, size, KIND_CHARACTER), "data");
+    byte_stream stream;
+    CHECK_ARGUMENT(world, open_kind(&stream, data, size, KIND_CHARACTER), "data");
     character_state state = {0};
-    amble_stream_character(&flow, &state);
-    CHECK_ARGUMENT(world, check_finished(&flow), "data");
+    amble_stream_character(&stream, &state);
+    CHECK_ARGUMENT(world, check_finished(&stream), "data");
     amble_character_adopt_state(world, id.index, &state);
     return AMBLE_OK;
 }
 
 /* Reads a handle, which must be alive and come after `*next` less one. */
-static amble_result read_handle(stream *flow, const slots *pool, uint32_t *next) {
-    uint32_t index = (uint32_t)stream_integer(flow, 0, 4);
-    uint32_t generation = (uint32_t)stream_integer(flow, 0, 4);
-    if (flow->failed || index < *next) {
+static amble_result read_handle(byte_stream *stream, const slots *pool, uint32_t *next) {
+    uint32_t index = (uint32_t)stream_integer(stream, 0, 4);
+    uint32_t generation = (uint32_t)stream_integer(stream, 0, 4);
+    if (stream->failed || index < *next) {
         return AMBLE_ERROR_CORRUPT_DATA;
     }
     *next = index + 1;
@@ -234,17 +258,17 @@ static void send_bodies_home(amble_world *world) {
 }
 
 /* Run once to check everything, and again to apply it. */
-static amble_result read_world(stream flow, amble_world *world, bool apply) {
+static amble_result read_world(byte_stream stream, amble_world *world, bool apply) {
     double dt = 0.0;
     gravity_source gravity = {0};
-    stream_double(&flow, &dt);
-    amble_stream_gravity(&flow, &gravity);
-    uint32_t count = (uint32_t)stream_integer(&flow, 0, 4);
-    RETURN_IF_FAILED(flow.failed || check_tick(dt) != AMBLE_OK || (dt > 0.0 && dt < SHORTEST_TICK)
+    stream_double(&stream, &dt);
+    amble_stream_gravity(&stream, &gravity);
+    uint32_t count = (uint32_t)stream_integer(&stream, 0, 4);
+    RETURN_IF_FAILED(stream.failed || check_tick(dt) != AMBLE_OK || (dt > 0.0 && dt < SHORTEST_TICK)
                          ? AMBLE_ERROR_CORRUPT_DATA
                          : AMBLE_OK);
-    RETURN_IF_FAILED(count == world->population->slots.live_count ? AMBLE_OK
-                                                                  : AMBLE_ERROR_STATE_MISMATCH);
+    RETURN_IF_FAILED(count == world->character_slots.live_count ? AMBLE_OK
+                                                                : AMBLE_ERROR_STATE_MISMATCH);
     if (apply) {
         world->dt = dt;
         world->gravity = gravity;
@@ -252,28 +276,28 @@ static amble_result read_world(stream flow, amble_world *world, bool apply) {
     }
     for (uint32_t i = 0, next = 0; i < count; i++) {
         character_state state = {0};
-        RETURN_IF_FAILED(read_handle(&flow, &world->population->slots, &next));
-        amble_stream_character(&flow, &state);
+        RETURN_IF_FAILED(read_handle(&stream, &world->character_slots, &next));
+        amble_stream_character(&stream, &state);
         if (apply) {
             amble_character_adopt_state(world, next - 1, &state);
         }
     }
-    count = (uint32_t)stream_integer(&flow, 0, 4);
+    count = (uint32_t)stream_integer(&stream, 0, 4);
     for (uint32_t i = 0, next = 0; i < count; i++) {
         body_state state = {0};
-        RETURN_IF_FAILED(read_handle(&flow, &world->body_slots, &next));
-        amble_stream_body(&flow, &state);
+        RETURN_IF_FAILED(read_handle(&stream, &world->body_slots, &next));
+        stream_body(&stream, &state);
         if (apply) {
             restore_body(world, next - 1, &state, true);
         }
     }
-    return check_finished(&flow);
+    return check_finished(&stream);
 }
 
 amble_result amble_world_restore(amble_world *world, const void *data, size_t size) {
     RETURN_IF_FAILED(world_check_idle(world));
-    stream flow;
-    CHECK_ARGUMENT(world, open_kind(&flow, data, size, KIND_WORLD), "data");
-    CHECK_ARGUMENT(world, read_world(flow, world, false), "data");
-    return read_world(flow, world, true);
+    byte_stream stream;
+    CHECK_ARGUMENT(world, open_kind(&stream, data, size, KIND_WORLD), "data");
+    CHECK_ARGUMENT(world, read_world(stream, world, false), "data");
+    return read_world(stream, world, true);
 }

@@ -1,5 +1,6 @@
 /* The calls by which a game or a hook changes a character. */
-#include "character/tick.h"
+#include "character/place.h"
+#include "world/settings.h"
 
 amble_result amble_character_teleport(amble_world *world, amble_character_id id,
                                       amble_vec3 position) {
@@ -9,7 +10,8 @@ amble_result amble_character_teleport(amble_world *world, amble_character_id id,
     world_activity activity = world_hold(world);
     amble_put_down(
         world, id.index,
-        vec3_add(position, center_offset_of(self, self->state.stance.up, self->state.facing)));
+        vec3_add(position, center_offset_of(self, self->state.stance.up, self->state.facing)),
+        false);
     world_release(world, activity);
     self->state.flags |= STATE_TELEPORTED;
     amble_population_track(world, id.index);
@@ -78,12 +80,10 @@ static bool fit_capsule(amble_world *world, uint32_t index, const amble_characte
     double height = self->state.command.height > 0.0
                         ? max_of(self->state.stance.height, 2.0 * def->radius)
                         : def->height;
-    vec3 foot = self->state.stance.foot;
-    capsule_motor motor;
-    prepare_motor(&motor, world, index, self, &self->state.stance);
-    motor.search.asker_foot = &foot;
+    tick_context tick;
+    prepare_errand(&tick, world, index);
     world_activity activity = world_hold(world);
-    bool fits = amble_try_resize(&motor, &self->state, def->radius, height);
+    bool fits = amble_try_resize(&tick, def->radius, height);
     world_release(world, activity);
     return fits;
 }
@@ -103,18 +103,19 @@ amble_result amble_character_set_def(amble_world *world, amble_character_id id,
     CHECK_ARGUMENT(world, fit_capsule(world, id.index, &def) ? AMBLE_OK : AMBLE_ERROR_NO_ROOM,
                    "height");
     population *all = world->population;
-    if (!def.solid != !self->def.solid) {
-        all->solid_count = def.solid ? all->solid_count + 1 : all->solid_count - 1;
-        amble_grid_remove(&all->grid, id.index);
+    if (shared_changes) {
+        all->solid_count += (uint32_t)(def.solid != 0) - (uint32_t)(self->def.solid != 0);
+        all->manual_count += (uint32_t)(def.manual != 0) - (uint32_t)(self->def.manual != 0);
+        world->character_user_data.items[id.index] = def.user_data;
     }
     double dt = self->rates.dt;
     if (def.slope_limit != self->def.slope_limit ||
         def.ledge_overhang != self->def.ledge_overhang || def.skin != self->def.skin) {
         self->state.flags |= STATE_UNSETTLED;
     }
-    amble_settings_apply(self, &def);
+    amble_character_apply_def(self, &def);
     if (dt > 0.0) {
-        amble_settings_update_rates(self, dt);
+        amble_character_update_rates(self, dt);
     }
     amble_population_track(world, id.index);
     return AMBLE_OK;
@@ -129,10 +130,20 @@ amble_result amble_character_resize(amble_world *world, amble_character_id id, d
     return amble_character_set_def(world, id, &def);
 }
 
-void amble_character_adopt_state(amble_world *world, uint32_t index, const character_state *state) {
-    character *self = world->population->characters[index];
-    self->state = *state;
-    self->memo.checked_revision = 0;
-    self->memo.begun = false;
-    amble_population_track(world, index);
+amble_result amble_character_add_force(amble_world *world, amble_character_id id, amble_vec3 amount,
+                                       amble_force_mode mode) {
+    character *self;
+    RETURN_IF_FAILED(world_steer_character(world, id, &self));
+    CHECK_ARGUMENT(world, check_range(mode, AMBLE_FORCE, AMBLE_VELOCITY_CHANGE), "mode");
+    CHECK_ARGUMENT(world, check_vector(amount, 1e30), "amount");
+    character_state *state = &self->state;
+    vec3 *pending = mode == AMBLE_FORCE || mode == AMBLE_ACCELERATION ? &state->pending_acceleration
+                                                                      : &state->pending_impulse;
+    vec3 sum =
+        vec3_add_scaled(*pending, amount,
+                        mode == AMBLE_FORCE || mode == AMBLE_IMPULSE ? 1.0 / self->def.mass : 1.0);
+    CHECK_ARGUMENT(world, check_vector(sum, MAX_PENDING_FORCE), "amount");
+    *pending = sum;
+    state->flags |= STATE_FORCES_PENDING;
+    return AMBLE_OK;
 }

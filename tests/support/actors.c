@@ -12,14 +12,18 @@ void refresh(actor *a) {
     now->rotation = combine(undo(s->frame.rotation), now->rotation);
     now->up = scene_vector(s, now->up);
     now->facing = scene_vector(s, now->facing);
-    now->velocity = scene_vector(s, now->velocity);
-    now->ground_velocity = scene_vector(s, now->ground_velocity);
+    now->velocity = scene_velocity(s, now->velocity);
+    now->ground_velocity = scene_velocity(s, now->ground_velocity);
     now->gravity = scene_vector(s, now->gravity);
 }
 
 void make_weightless(scene *s) {
     s->def.gravity_enabled = false;
     s->def.up = AXIS_Y;
+}
+
+void make_instant(scene *s) {
+    s->def.ground_response = 0;
 }
 
 actor *spawn(scene *s, amble_vec3 position) {
@@ -33,8 +37,23 @@ actor *spawn(scene *s, amble_vec3 position) {
     EXPECT_OK(amble_character_create(s->world, &def, &a->id));
     s->actor_count++;
     refresh(a);
+    if (a->now.ground == AMBLE_GROUND_AIR) {
+        set_velocity(a, ZERO);
+    }
     a->before = a->now;
     return a;
+}
+
+bool has_room(const scene *s, amble_vec3 foot) {
+    amble_capsule body = {along(foot, AXIS_Y, s->def.radius),
+                          along(foot, AXIS_Y, s->def.height - s->def.radius), s->def.radius + 0.01};
+    body = world_capsule(s, body);
+    amble_query_def def;
+    amble_query_def_init(&def, sizeof def);
+    def.include_characters = true;
+    amble_bool found = false;
+    EXPECT_OK(amble_world_find_penetration(s->world, &body, &def, NULL, 0, &found));
+    return !found;
 }
 
 actor *spawn_at(scene *s, double x, double z) {
@@ -61,7 +80,7 @@ void jump(actor *a) {
 
 void set_velocity(actor *a, amble_vec3 velocity) {
     EXPECT_OK(
-        amble_character_set_velocity(a->scene->world, a->id, world_vector(a->scene, velocity)));
+        amble_character_set_velocity(a->scene->world, a->id, world_velocity(a->scene, velocity)));
     refresh(a);
 }
 
@@ -170,6 +189,28 @@ static amble_capsule capsule_in_the_world(const actor *a) {
                                                    now->radius});
 }
 
+double overlap_of(const actor *a, const actor *b) {
+    amble_capsule one = capsule_in_the_world(a);
+    amble_capsule other = capsule_in_the_world(b);
+    triangle axis = {{ZERO, minus(other.b, other.a), minus(other.b, other.a)}};
+    double reach = one.radius + other.radius;
+    return reach - segment_to_figure(minus(one.a, other.a), minus(one.b, other.a),
+                                     &(figure){&axis, 1, false, 0}, 2 * reach);
+}
+
+void expect_characters_apart(const scene *s) {
+    for (int i = 0; i < s->actor_count; i++) {
+        for (int k = 0; k < i; k++) {
+            const actor *a = &s->actors[i];
+            const actor *b = &s->actors[k];
+            double overlap = a->now.crushed || b->now.crushed ? 0 : overlap_of(a, b);
+            if (overlap > 0.02) {
+                fail_at(HERE("characters"), "#%d and #%d overlap by %.4f m", k, i, overlap);
+            }
+        }
+    }
+}
+
 void observe(scene *s) {
     amble_capsule capsules[MAX_ACTORS];
     count_events(s);
@@ -209,7 +250,16 @@ amble_move_report move_by(actor *a, amble_vec3 displacement, uint32_t flags) {
 }
 
 bool step(scene *s) {
+    s->frame.position = along(s->frame.position, s->drift, s->dt);
+    if (s->planet_gravity != 0) {
+        set_planet_gravity(s, s->planet_gravity);
+    }
     EXPECT_OK(amble_world_step(s->world, s->dt));
+    for (int i = 0; s->ticks_manual && i < s->actor_count; i++) {
+        if (def_of(&s->actors[i]).manual) {
+            EXPECT_OK(amble_character_tick(s->world, s->actors[i].id, s->dt, 0));
+        }
+    }
     s->tick++;
     s->time += s->dt;
     observe(s);

@@ -8,7 +8,8 @@
 
 #include <cmocka.h>
 
-enum { VARIANT_COUNT = 36, FAILURES_SHOWN = 6, FAILURES_SHOWN_PER_CASE = 2 };
+enum { STILL_VARIANTS = 36, VARIANT_COUNT = 6 * STILL_VARIANTS };
+enum { FAILURES_SHOWN = 6, FAILURES_SHOWN_PER_CASE = 2 };
 
 static struct {
     jmp_buf escape;
@@ -36,17 +37,35 @@ static variant variant_at(int index) {
     return (variant){.geometry = (geometry)(index % 3),
                      .rate = rates[index / 3 % 3],
                      .turned = index / 9 % 2 == 1,
-                     .far = index / 18 == 1};
+                     .far = index / 18 % 2 == 1,
+                     .drift = (drift)(index / STILL_VARIANTS % 3),
+                     .eased = index / STILL_VARIANTS >= 3};
 }
 
-static bool spread_includes(spread variants, variant v) {
+/* Which variants that drift or ease are run: enough for each of the five ways to meet every
+ * geometry and rate. */
+static bool is_sampled(spread variants, int index, bool hardest) {
+    int way = index / STILL_VARIANTS;
+    if (variants == COSTLY_ROW || getenv("AMBLE_BRIEF")) {
+        return hardest && way == 3 + RACING;
+    }
+    return getenv("AMBLE_THOROUGH") || (index % STILL_VARIANTS + way) % 7 == 0;
+}
+
+static bool spread_includes(spread variants, int index) {
+    variant v = variant_at(index);
     bool plainest = v.geometry == BOX && v.rate == 60 && !v.turned && !v.far;
     bool hardest = v.geometry == MESH && v.rate == 30 && v.turned && v.far;
     if (getenv("AMBLE_BRIEF") && !plainest && !hardest) {
         return false;
     }
+    bool is_row = variants == EVERY_VARIANT || variants == EVERY_FRAME || variants == COSTLY_ROW;
+    if (index >= STILL_VARIANTS && !(is_row && is_sampled(variants, index, hardest))) {
+        return false;
+    }
     switch (variants) {
     case COSTLY:
+    case COSTLY_ROW:
         return hardest || getenv("AMBLE_THOROUGH");
     case ONE_VARIANT:
         return plainest;
@@ -84,9 +103,11 @@ static bool variant_is_wanted(const char *name) {
 
 static void name_variant(variant v, int case_index) {
     static const char *const geometries[] = {"box", "hull", "mesh"};
-    (void)snprintf(running.variant_name, sizeof running.variant_name, "%s/%dhz/%s/%s/case%d",
+    static const char *const drifts[] = {"still", "creeping", "racing"};
+    (void)snprintf(running.variant_name, sizeof running.variant_name, "%s/%dhz/%s/%s/%s/%s/case%d",
                    geometries[v.geometry], v.rate, v.turned ? "turned" : "level",
-                   v.far ? "far" : "near", case_index);
+                   v.far ? "far" : "near", drifts[v.drift], v.eased ? "eased" : "instant",
+                   case_index);
 }
 
 static bool passes(const scene_test *test, variant v, int case_index) {
@@ -114,7 +135,7 @@ static void run_every_variant(void **state) {
         for (int i = 0; i < VARIANT_COUNT; i++) {
             variant v = variant_at(i);
             name_variant(v, case_index);
-            if (!spread_includes(test->variants, v) || !variant_is_wanted(running.variant_name)) {
+            if (!spread_includes(test->variants, i) || !variant_is_wanted(running.variant_name)) {
                 continue;
             }
             runs++;

@@ -3,7 +3,7 @@
  *   AMBLE_TEST=stairs*               only the tests whose names match
  *   AMBLE_VARIANT=mesh/30hz/case2    only the variants whose names have all of these parts
  *   AMBLE_TRACE=1                    print every character after every tick, in the scene's frame
- *   AMBLE_THOROUGH=1                 run FEW_VARIANTS and COSTLY tests in every variant too
+ *   AMBLE_THOROUGH=1                 run every variant where only some are run
  *   AMBLE_SEED=7                     other numbers for the seeded tests */
 #ifndef AMBLE_TESTS_RUNNER_H
 #define AMBLE_TESTS_RUNNER_H
@@ -11,11 +11,14 @@
 #include "support/scene.h"
 
 typedef enum spread {
-    EVERY_VARIANT, /* box, hull, mesh; 30, 60, 240 Hz; level, turned; near, far */
-    EVERY_FRAME,   /* the same, for a test that fixes its geometry */
-    FEW_VARIANTS,  /* three, which between them have every value */
-    COSTLY,        /* the hardest one: mesh, 30 Hz, turned, far */
-    ONE_VARIANT    /* box, 60 Hz, level, near: the scene's frame is the world's */
+    /* Box, hull, mesh; 30, 60, 240 Hz; level, turned; near, far. A sample of those also runs with
+     * the scene drifting at 1 cm/s and 100 m/s, and at the default ground_response. */
+    EVERY_VARIANT,
+    EVERY_FRAME,  /* the same, for a test that fixes its geometry */
+    FEW_VARIANTS, /* three still ones, which between them have every value */
+    COSTLY,       /* the hardest still one: mesh, 30 Hz, turned, far */
+    COSTLY_ROW,   /* that, and the same at 100 m/s and the default response */
+    ONE_VARIANT   /* box, 60 Hz, level, near: the scene's frame is the world's */
 } spread;
 
 typedef struct scene_test {

@@ -39,7 +39,10 @@ scene *scene_create(variant v, int case_index) {
     s->world_def.gravity = world_vector(s, vec(0, -GRAVITY, 0));
     counting_allocator_attach(&s->allocator, &s->world_def);
     amble_character_def_init(&s->def, sizeof s->def);
-    s->def.ground_response = 0;
+    s->def.ground_response = v.eased ? s->def.ground_response : 0;
+    dice own = {s->dice.state + v.drift};
+    s->drift =
+        v.drift == STILL ? ZERO : times(random_direction(&own), v.drift == RACING ? 100 : 0.01);
     return s;
 }
 
@@ -140,6 +143,14 @@ amble_vec3 scene_vector(const scene *s, amble_vec3 vector) {
     return rotate(undo(s->frame.rotation), vector);
 }
 
+amble_vec3 world_velocity(const scene *s, amble_vec3 velocity) {
+    return plus(world_vector(s, velocity), s->drift);
+}
+
+amble_vec3 scene_velocity(const scene *s, amble_vec3 velocity) {
+    return scene_vector(s, minus(velocity, s->drift));
+}
+
 amble_hit scene_hit(const scene *s, amble_hit hit) {
     hit.point = scene_point(s, hit.point);
     hit.normal = scene_vector(s, hit.normal);
@@ -153,6 +164,11 @@ amble_capsule world_capsule(const scene *s, amble_capsule capsule) {
 
 void set_gravity(scene *s, amble_vec3 acceleration) {
     EXPECT_OK(amble_world_set_gravity(s->world, world_vector(s, acceleration)));
+}
+
+void set_planet_gravity(scene *s, double strength) {
+    s->planet_gravity = strength;
+    EXPECT_OK(amble_world_set_point_gravity(s->world, s->frame.position, strength));
 }
 
 uint64_t world_hash(const scene *s) {

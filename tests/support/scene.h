@@ -1,5 +1,5 @@
 /* A world seen through a frame. Tests build and measure in that frame, where Y is up and the origin
- * is near, while the library sees everything turned and moved as the variant says.
+ * is near, while the library sees everything turned, moved and drifting as the variant says.
  *
  * After every tick the scene checks that each character is finite and clear of every body, with
  * the geometry of reference.h. At the end it checks that the world freed all of its memory. */
@@ -27,10 +27,14 @@ enum { EVENT_TYPES = AMBLE_EVENT_SENSOR_EXITED + 1, MAX_ACTORS = 256, MAX_PARTS 
 
 typedef enum geometry { BOX, HULL, MESH } geometry;
 
+typedef enum drift { STILL, CREEPING, RACING } drift; /* 0, 0.01 and 100 m/s */
+
 typedef struct variant {
     geometry geometry; /* what box_shape makes */
     int rate;          /* Hz */
     bool turned, far;
+    drift drift;
+    bool eased; /* ground_response is the default, and not 0 */
 } variant;
 
 /* A character as of the latest tick, in the scene's frame. */
@@ -56,16 +60,19 @@ typedef struct scene {
     int case_index;
     char description[96];
     amble_pose frame;
-    dice dice; /* seeded by the case and the variant */
+    amble_vec3 drift;      /* m/s of the frame, in world axes; every body is given it */
+    double planet_gravity; /* m/s^2 towards the origin; 0 for none */
+    dice dice;             /* seeded by the case and the variant */
     double dt, time;
     int tick;
 
     amble_world *world;
     amble_world_def world_def;
     counting_allocator allocator;
-    amble_character_def def; /* for the next spawn: the defaults, with ground_response 0 */
+    amble_character_def def; /* for the next spawn: the defaults, with the variant's response */
 
-    bool squeezes; /* set by a test in which moving bodies may overlap a character */
+    bool squeezes;     /* set by a test in which moving bodies may overlap a character */
+    bool ticks_manual; /* each step is followed by a tick of every manual character */
     bool traces;
 
     actor actors[MAX_ACTORS];
@@ -104,10 +111,13 @@ amble_vec3 world_vector(const scene *s, amble_vec3 vector);
 amble_quat world_rotation(const scene *s, amble_quat rotation);
 amble_vec3 scene_point(const scene *s, amble_vec3 point);
 amble_vec3 scene_vector(const scene *s, amble_vec3 vector);
+amble_vec3 world_velocity(const scene *s, amble_vec3 velocity);
+amble_vec3 scene_velocity(const scene *s, amble_vec3 velocity);
 amble_hit scene_hit(const scene *s, amble_hit hit);
 amble_capsule world_capsule(const scene *s, amble_capsule capsule);
 
 void set_gravity(scene *s, amble_vec3 acceleration);
+void set_planet_gravity(scene *s, double strength);
 uint64_t world_hash(const scene *s);
 
 /* ---- Shapes and bodies (scenery.c) ---- */
@@ -163,7 +173,13 @@ double ground_height(const scene *s, double x, double z);
 /* Those spawned from now on feel no gravity, and still stand upright in the scene. */
 void make_weightless(scene *s);
 
+/* They reach the wanted velocity at once, for a test whose values depend on that. */
+void make_instant(scene *s);
+
 actor *spawn(scene *s, amble_vec3 position);
+
+/* Whether the next to be spawned would be clear of bodies and characters there. */
+bool has_room(const scene *s, amble_vec3 foot);
 
 /* On ground at y = 0. */
 actor *spawn_at(scene *s, double x, double z);
@@ -188,6 +204,12 @@ void refresh(actor *a);
 
 /* Counts the events, refreshes every actor and checks it: all that `step` does after stepping. */
 void observe(scene *s);
+
+/* m by which the two go into each other; negative if they are apart. */
+double overlap_of(const actor *a, const actor *b);
+
+/* Two may overlap by 2 cm, or more if one is reported crushed. */
+void expect_characters_apart(const scene *s);
 
 /* Always true, so that it can be a loop's condition. */
 bool step(scene *s);

@@ -99,7 +99,9 @@ amble_body_def face_def(scene *s, amble_vec3 point, amble_vec3 normal, double si
 amble_body_id add_body(scene *s, amble_body_def def) {
     def.position = world_point(s, def.position);
     def.rotation = world_rotation(s, def.rotation);
-    def.linear_velocity = world_vector(s, def.linear_velocity);
+    def.linear_velocity = world_velocity(s, def.linear_velocity);
+    bool moves = def.kind != AMBLE_BODY_STATIC;
+    def.kind = !moves && length(s->drift) > 0 ? AMBLE_BODY_KINEMATIC : def.kind;
     def.angular_velocity = world_vector(s, def.angular_velocity);
     amble_body_id body = {0};
     EXPECT_OK(amble_body_create(s->world, &def, &body));
@@ -107,9 +109,8 @@ amble_body_id add_body(scene *s, amble_body_def def) {
     bool always_blocks = !def.sensor && !def.filter && def.layers == 1;
     if (always_blocks && def.shape.index < MAX_PARTS && s->figures[def.shape.index]) {
         EXPECT(s->part_count < MAX_PARTS);
-        s->parts[s->part_count++] =
-            (scene_part){body, s->figures[def.shape.index],
-                         figure_extent(s->figures[def.shape.index]), def.kind != AMBLE_BODY_STATIC};
+        s->parts[s->part_count++] = (scene_part){body, s->figures[def.shape.index],
+                                                 figure_extent(s->figures[def.shape.index]), moves};
     }
     return body;
 }
@@ -153,8 +154,8 @@ void move_body(scene *s, amble_body_id body, amble_vec3 position, amble_quat rot
 }
 
 void set_body_velocity(scene *s, amble_body_id body, amble_vec3 linear, amble_vec3 angular) {
-    EXPECT_OK(
-        amble_body_set_velocity(s->world, body, world_vector(s, linear), world_vector(s, angular)));
+    EXPECT_OK(amble_body_set_velocity(s->world, body, world_velocity(s, linear),
+                                      world_vector(s, angular)));
 }
 
 amble_shape_id grid_shape(scene *s, double cell, int columns, int rows) {

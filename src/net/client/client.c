@@ -5,7 +5,7 @@
 #include "net/endpoint/settings.h"
 #include "net/endpoint/stats.h"
 
-#include "character/tick.h"
+#include "modes/command.h"
 
 #define MAX_ELAPSED 1e6        /* s in one call */
 #define MAX_CATCH_UP_TIME 0.25 /* s of ticks in one frame; the client leaps over any more */

@@ -25,7 +25,7 @@ static void set_in_frame(pose_sample *sample, const net_frame *frame, vec3 posit
     sample->velocity = quat_unrotate(frame->pose.rotation, relative);
 }
 
-static vec3 world_velocity(const pose_sample *sample, const net_frame *frame) {
+static vec3 sample_velocity(const pose_sample *sample, const net_frame *frame) {
     return vec3_add(quat_rotate(frame->pose.rotation, sample->velocity),
                     frame_velocity_at(frame, pose_to_world(&frame->pose, sample->position)));
 }
@@ -59,7 +59,7 @@ static pose_sample in_frame(const amble_net_client *client, pose_sample sample, 
         net_frame to = amble_client_frame_at(client, id, tick);
         set_in_frame(&sample, &to, pose_to_world(&from.pose, sample.position),
                      quat_rotate(from.pose.rotation, sample.facing),
-                     world_velocity(&sample, &from));
+                     sample_velocity(&sample, &from));
     }
     return sample;
 }
@@ -173,7 +173,7 @@ static amble_net_view make_view(const amble_net_client *client, const client_cha
         .pose = {vec3_add(position, shown->step_offset),
                  amble_quat_from_frame(shown->up, vec3_level_direction(facing, shown->up))},
         .step_offset = shown->step_offset,
-        .velocity = world_velocity(shown, &frame),
+        .velocity = sample_velocity(shown, &frame),
         .height = shown->height,
         .tick = max_of(client->end.tick - display->delay, subject->first_sample_tick),
         .frame = frame.id,

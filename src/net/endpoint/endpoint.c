@@ -109,7 +109,7 @@ static net_frame frame_of_member(const endpoint *end, const net_member *member) 
     if (!body) {
         return WORLD_FRAME;
     }
-    bool moves = body_is_mover(body);
+    bool moves = body->in_motion;
     return (net_frame){.id = member->id,
                        .body = member_body(member),
                        .pose = body->pose,
@@ -217,6 +217,8 @@ void amble_endpoint_begin_character(endpoint *end, const net_member *member, uin
         end->def.before_tick(end->def.context, member->id, member_character(member), tick_number);
         end->world->activity = WORLD_IDLE;
     }
+    /* Each tick follows its own step of the bodies, also in a replay. */
+    character_at(end->world, member->index)->state.flags &= ~(uint32_t)STATE_RODE;
     note_result(end, amble_character_begin_tick(end->world, member_character(member),
                                                 end->timing.dt, flags));
 }

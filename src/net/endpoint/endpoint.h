@@ -56,6 +56,8 @@ static inline const character_state *endpoint_state(const endpoint *end, const n
 static inline void endpoint_set_state(const endpoint *end, const net_member *member,
                                       const character_state *state) {
     amble_character_adopt_state(end->world, member->index, state);
+    /* The network has put it where it is now, so no step is left for it to catch up with. */
+    character_at(end->world, member->index)->state.flags &= ~(uint32_t)STATE_BEHIND;
 }
 
 void amble_endpoint_free(endpoint *end);

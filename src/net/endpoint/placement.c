@@ -1,6 +1,9 @@
 #include "net/endpoint/placement.h"
 
-#include "character/tick.h"
+#include "character/frame.h"
+#include "character/place.h"
+#include "crowd/member.h"
+#include "motor/ground.h"
 
 /* m below the foot, beyond the skin. It covers the rounding of any position that travels. */
 #define GROUND_REACH 0.004
@@ -45,16 +48,17 @@ void amble_state_load(const endpoint *end, const net_member *member, const frame
 }
 
 /* The motor of the character as it stands in the world, outside any tick. */
-static void open_motor(tick_context *now, const endpoint *end, const net_member *member) {
-    prepare_tick(now, end->world, member->index, NULL, COMPANY_FIXED);
-    now->memo->filter_foot = now->state->stance.foot;
+static void open_motor(tick_context *tick, const endpoint *end, const net_member *member,
+                       vec3 way) {
+    prepare_errand(tick, end->world, member->index);
     end->world->activity = WORLD_CALLING_MOVER;
+    amble_find_neighbors(tick, way);
 }
 
-static void close_motor(const tick_context *now) {
-    now->world->activity = WORLD_IDLE;
-    now->memo->checked_revision = 0;
-    amble_population_track(now->world, now->index);
+static void close_motor(const tick_context *tick) {
+    tick->world->activity = WORLD_IDLE;
+    tick->memo->checked_revision = 0;
+    amble_population_track(tick->world, tick->index);
 }
 
 void amble_state_assume_last_move(const endpoint *end, character_state *state) {
@@ -74,33 +78,23 @@ void amble_state_put_down(const endpoint *end, const net_member *member, charact
     if (!grounded) {
         return;
     }
-    tick_context now;
-    open_motor(&now, end, member);
-    amble_motor_find_ground(&now.motor, GROUND_REACH);
-    if (is_grounded(now.state)) {
-        amble_adopt_ground_frame(end->world, now.state);
-        now.state->velocity = state->velocity;
+    tick_context tick;
+    open_motor(&tick, end, member, VEC3_ZERO);
+    amble_motor_find_ground(&tick.motor, GROUND_REACH);
+    if (is_grounded(tick.state)) {
+        amble_adopt_ground_frame(&tick);
+        tick.state->velocity = state->velocity;
     }
-    close_motor(&now);
+    close_motor(&tick);
 }
 
 vec3 amble_state_nudge(const endpoint *end, const net_member *member, vec3 displacement) {
-    tick_context now;
-    open_motor(&now, end, member);
-    const stance *at = &now.state->stance;
-    stance before = *at;
-    if (at->ground.state == AMBLE_GROUND_STABLE) {
-        double rise =
-            -vec3_dot(displacement, at->ground.normal) / vec3_dot(at->up, at->ground.normal);
-        amble_motor_walk(&now.motor, vec3_add_scaled(displacement, at->up, rise));
-    } else {
-        amble_motor_fly(&now.motor, displacement);
-    }
-    if (is_grounded(now.state) && at->ground.collider != before.ground.collider) {
-        amble_adopt_ground_frame(end->world, now.state);
-    }
-    close_motor(&now);
-    return vec3_sub(at->foot, before.foot);
+    tick_context tick;
+    open_motor(&tick, end, member, displacement);
+    vec3 from = tick.state->stance.foot;
+    amble_nudge(&tick, displacement);
+    close_motor(&tick);
+    return vec3_sub(tick.state->stance.foot, from);
 }
 
 static bool gravity_equal(const gravity_source *a, const gravity_source *b) {

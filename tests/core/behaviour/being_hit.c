@@ -74,5 +74,27 @@ static void crush_under_a_ceiling(scene *s) {
     expect_crush(spawn_at(s, 0, 0), AXIS_Y, 3, HEIGHT, speed, 3 - HEIGHT);
 }
 
+static void fast_blade_misses_nobody(scene *s) {
+    double degrees = 30 + 20 * s->case_index;
+    describe(s, "%g degrees a tick", degrees);
+    add_floor(s);
+    amble_body_def def = block_def(s, vec(-4, 0.2, -0.02), vec(4, 3, 0.02));
+    def.angular_velocity = vec(0, radians(degrees) / s->dt, 0);
+    add_kinematic(s, def, ZERO);
+    s->def.solid = false;
+    s->def.knockback_speed = 1e6;
+    for (int i = 0; i < 40; i++) {
+        amble_vec3 place = rotate(turn(AXIS_Y, 20 + 3.5 * i), vec(1.5 + 0.05 * i, 0, 0));
+        spawn_at(s, place.x, place.z);
+    }
+    for (int i = 0; i * degrees < 180; i++) {
+        step(s);
+    }
+    for (int i = 0; i < s->actor_count; i++) {
+        EXPECT_AT_LEAST(s->actors[i].events[AMBLE_EVENT_CONTACT_BEGAN], 1);
+    }
+}
+
 SUITE(being_hit, TEST(idle_and_hit, 4, EVERY_VARIANT), TEST(crush_between_walls, 2, EVERY_VARIANT),
-      TEST(crush_under_a_ceiling, 2, EVERY_VARIANT));
+      TEST(crush_under_a_ceiling, 2, EVERY_VARIANT),
+      TEST(fast_blade_misses_nobody, 7, EVERY_VARIANT));

@@ -84,5 +84,82 @@ static void crowd(scene *s) {
     EXPECT_EQUAL(steer_through_the_door(s), 0);
 }
 
+static void jump_at_another_on_a_deck(scene *s) {
+    static const double speeds[] = {3, -3, 30};
+    double speed = speeds[s->case_index % 3];
+    describe(s, "%g m/s%s", speed, s->case_index < 3 ? "" : ", manual");
+    add_kinematic(s, face_def(s, ZERO, AXIS_Y, 40), vec(speed, 0, 0));
+    actor *jumper = spawn_at(s, 2, 0);
+    s->def.manual = s->case_index >= 3;
+    actor *other = spawn_at(s, 0, 0);
+    walk(jumper, vec(-WALK, 0, 0));
+    s->ticks_manual = true;
+    DURING(s, 2) {
+        if (s->tick == ticks_in(s, 0.3)) {
+            jump(jumper);
+        }
+        EXPECT_AT_MOST(overlap_of(jumper, other), 0.02);
+    }
+}
+
+static void wall_pushes_a_row(scene *s) {
+    static const double speeds[] = {0.5, 2.9, 12};
+    double speed = speeds[s->case_index % 3];
+    s->def.manual = s->case_index >= 3;
+    describe(s, "%g m/s%s", speed, s->def.manual ? ", manual" : "");
+    add_floor(s);
+    add_kinematic(s, block_def(s, vec(-1.5, 0, -30), vec(-0.5, 9, 30)), vec(speed, 0, 0));
+    s->ticks_manual = true;
+    for (int i = 0; i < 6; i++) {
+        spawn_at(s, 0.62 * (i * 5 % 6), 0);
+    }
+    DURING(s, 1.5) {
+        for (int i = 0; i < s->actor_count; i++) {
+            EXPECT(!s->actors[i].now.crushed);
+            EXPECT_AT_LEAST(s->actors[i].now.position.x,
+                            speed * s->time - 0.5 + RADIUS - MILLIMETRE);
+        }
+        expect_characters_apart(s);
+    }
+}
+
+static void row_pushed_into_a_dead_end_is_crushed(scene *s) {
+    add_floor(s);
+    add_block(s, vec(3, 0, -9), vec(4, 9, 9));
+    add_block(s, vec(-9, 0, 0.32), vec(4, 9, 1));
+    add_block(s, vec(-9, 0, -1), vec(4, 9, -0.32));
+    add_kinematic(s, block_def(s, vec(-1.5, 0, -0.3), vec(-0.5, 3, 0.3)), AXIS_X);
+    for (int i = 0; i < 4; i++) {
+        spawn_at(s, 0.7 * i, 0);
+    }
+    DURING(s, 1.4) {
+        double spare = 3.5 - s->time - 8 * RADIUS;
+        bool crushed = false;
+        for (int i = 0; i < s->actor_count; i++) {
+            crushed |= s->actors[i].now.crushed;
+        }
+        EXPECT(spare < 0 || !crushed);
+        EXPECT(spare > -0.1 || crushed);
+        expect_characters_apart(s);
+    }
+}
+
+static void rider_of_a_fast_deck_meets_a_bystander(scene *s) {
+    double speed = s->case_index == 0 ? 5 : 60;
+    describe(s, "%g m/s", speed);
+    add_block(s, vec(-90, -1, 0.02), vec(90, 0, 9));
+    add_kinematic(s, block_def(s, vec(-90, -1, -9), vec(90, 0, 0)), vec(speed, 0, 0));
+    actor *rider = spawn_at(s, -2.7, -0.1);
+    actor *bystander = spawn_at(s, 0, 0.12);
+    DURING(s, 1) {
+        expect_characters_apart(s);
+    }
+    EXPECT_AT_LEAST(rider->events[AMBLE_EVENT_CONTACT_BEGAN], 1);
+    EXPECT_AT_LEAST(distance(bystander->now.position, vec(0, SKIN, 0.12)), 0.1);
+}
+
 SUITE(crowds, TEST(two_characters_head_on, 2, EVERY_VARIANT),
-      TEST(two_characters_heavy_and_light, 2, EVERY_VARIANT), TEST(crowd, 1, COSTLY));
+      TEST(two_characters_heavy_and_light, 2, EVERY_VARIANT), TEST(crowd, 1, COSTLY_ROW),
+      TEST(jump_at_another_on_a_deck, 6, EVERY_VARIANT), TEST(wall_pushes_a_row, 6, EVERY_VARIANT),
+      TEST(row_pushed_into_a_dead_end_is_crushed, 1, EVERY_VARIANT),
+      TEST(rider_of_a_fast_deck_meets_a_bystander, 2, EVERY_VARIANT));

@@ -37,7 +37,7 @@ static amble_shape_id planet_shape(scene *s) {
 }
 
 static actor *spawn_on_planet(scene *s, amble_vec3 direction) {
-    EXPECT_OK(amble_world_set_point_gravity(s->world, world_point(s, ZERO), GRAVITY));
+    set_planet_gravity(s, GRAVITY);
     add_body(s, shape_def(planet_shape(s), ZERO));
     actor *hero = spawn(s, times(unit(direction), PLANET_RADIUS + SKIN));
     run_until_ground(hero, AMBLE_GROUND_STABLE, 1);

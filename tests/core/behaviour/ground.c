@@ -91,6 +91,7 @@ static void ledge(scene *s) {
 }
 
 static void walk_to_a_ledge(scene *s) {
+    make_instant(s);
     add_block(s, vec(-4, -5, -4), vec(0, 0, 4));
     actor *hero = spawn_at(s, -0.9, 0);
     EXPECT(!ground_of(hero).on_ledge);
@@ -106,6 +107,7 @@ static void walk_to_a_ledge(scene *s) {
 }
 
 static void tiny_moves(scene *s) {
+    make_instant(s);
     const amble_vec3 tiny = vec(0.6e-5, 0, 0.8e-5);
     bool by_hand = s->case_index == 1;
     describe(s, by_hand ? "move level" : "walker");
@@ -142,6 +144,7 @@ static void zero_time_in_flight(scene *s) {
 }
 
 static void dense_mesh(scene *s) {
+    make_instant(s);
     add_body(s, shape_def(grid_shape(s, 0.02, 160, 50), vec(-0.5, 0, -0.5)));
     actor *hero = spawn_at(s, 0, -0.1);
     amble_vec3 velocity = times(unit(vec(10, 0, 1)), WALK);
@@ -166,6 +169,7 @@ static void dense_mesh(scene *s) {
 }
 
 static void sensor(scene *s) {
+    make_instant(s);
     double speed = s->case_index % 2 == 0 ? WALK : 100;
     bool is_mat = s->case_index >= 2;
     describe(s, "%s at %g m/s", is_mat ? "mat" : "gate", speed);

@@ -93,6 +93,34 @@ static void grace_before_landing(scene *s) {
     EXPECT_EQUAL(hero->events[AMBLE_EVENT_LANDED], 1);
 }
 
+static void jump_against_a_leaning_wall(scene *s) {
+    static const double leans[] = {0.1, 0.5, 1, 1.2, 3, 10};
+    describe(s, "%g degrees", leans[s->case_index]);
+    add_floor(s);
+    add_body(s, face_def(s, vec(0.35, 0, 0), slope_normal(90 - leans[s->case_index]), 20));
+    s->def.slide_friction = 0;
+    actor *hero = spawn_at(s, 0, 0);
+    walk(hero, vec(12, 0, 0));
+    run_for(s, 0.2);
+    jump(hero);
+    run_for(s, 0.8);
+    EXPECT_NEAR(hero->highest - SKIN, JUMP_HEIGHT, 0.01);
+}
+
+static void edge_of_a_ledge_gives_no_boost(scene *s) {
+    double height = 1.1 + 0.1 * (s->case_index % 4);
+    double creep = s->case_index < 4 ? 0 : 0.001;
+    describe(s, "%g m high, moving at %g m/s", height, creep);
+    add_floor(s);
+    add_kinematic(s, block_def(s, vec(1.3, 0, -9), vec(20, height, 9)), vec(0, 0, creep));
+    actor *hero = spawn_at(s, 0, 0);
+    command(hero, (amble_command){.move = {6, 0, 0}, .jump = true});
+    run_for(s, 1);
+    EXPECT_AT_MOST(hero->highest - SKIN, fmax(JUMP_HEIGHT, height) + 0.01);
+}
+
 SUITE(jumps, TEST(jump_height, COUNT(takeoffs), EVERY_VARIANT), TEST(more_jumps, 2, EVERY_VARIANT),
       TEST(more_jumps_on_steep_ground, 1, EVERY_VARIANT),
-      TEST(grace_after_a_ledge, 2, EVERY_VARIANT), TEST(grace_before_landing, 4, EVERY_VARIANT));
+      TEST(grace_after_a_ledge, 2, EVERY_VARIANT), TEST(grace_before_landing, 4, EVERY_VARIANT),
+      TEST(jump_against_a_leaning_wall, 6, EVERY_VARIANT),
+      TEST(edge_of_a_ledge_gives_no_boost, 8, EVERY_VARIANT));

@@ -112,6 +112,7 @@ static void coast(void *context, const amble_tick *tick) {
 }
 
 static void momentum_crossing_over(scene *s) {
+    make_instant(s);
     double other_speed = s->case_index == 0 ? -3 : 0;
     describe(s, "to ground at %g m/s", other_speed);
     add_kinematic(s, block_def(s, vec(-20, -1, -3), vec(20, 0, 0)), vec(5, 0, 0));
@@ -138,10 +139,16 @@ static void carried_into_a_wall(scene *s) {
     add_kinematic(s, deck_def(s, 100), vec(speed, 0, 0));
     add_block(s, vec(2, 0.05, -5), vec(2.1, 3, 5));
     actor *hero = spawn_at(s, 0, 0);
+    /* Where wall and deck both race through the world, this is the same scene as a wall that
+     * strikes one who stands on a floor, and so is a knock-back. */
+    bool struck = s->variant.drift == RACING && speed > s->def.knockback_speed;
     DURING(s, 2) {
-        EXPECT_NEAR(hero->now.position.x, fmin(speed * s->time, 2 - REACH), SKIN);
-        EXPECT_EQUAL(hero->now.ground, AMBLE_GROUND_STABLE);
+        EXPECT_AT_MOST(hero->now.position.x, 2 - RADIUS);
         EXPECT(!hero->now.crushed);
+        if (!struck) {
+            EXPECT_NEAR(hero->now.position.x, fmin(speed * s->time, 2 - REACH), SKIN);
+            EXPECT_EQUAL(hero->now.ground, AMBLE_GROUND_STABLE);
+        }
     }
 }
 
@@ -169,8 +176,92 @@ static void lost_ground(scene *s) {
     EXPECT_EQUAL(hero->events[AMBLE_EVENT_LEFT_GROUND], 1);
 }
 
+static void jump_in_a_cabin(scene *s) {
+    static const amble_vec3 velocities[] = {{12, 0, 9}, {24, 0, 18}, {-30, 5, 40}, {0, -30, 0}};
+    amble_vec3 velocity = velocities[s->case_index];
+    describe(s, "%g m/s", length(velocity));
+    triangle faces[12];
+    box_triangles(vec(6, 3.5, 3), faces);
+    amble_body_id cabin =
+        add_kinematic(s, shape_def(mesh_shape(s, faces, 12), vec(0, 1.75, 0)), velocity);
+    for (int corner = 0; corner < 4; corner++) {
+        jump(spawn_at(s, corner % 2 == 0 ? -2.6 : 2.6, corner < 2 ? -1.19 : 1.19));
+    }
+    amble_vec3 starts[4];
+    for (int i = 0; i < 4; i++) {
+        starts[i] = place_on(&s->actors[i], cabin);
+    }
+    DURING(s, 1.2) {
+        double height =
+            fmax(sqrt(2 * GRAVITY * JUMP_HEIGHT) * s->time - GRAVITY * s->time * s->time / 2, 0);
+        for (int i = 0; i < 4; i++) {
+            EXPECT_VECTOR(place_on(&s->actors[i], cabin), along(starts[i], AXIS_Y, height),
+                          MILLIMETRE);
+        }
+    }
+}
+
+static void flight_on_a_lift_takes_the_usual_time(scene *s) {
+    static const double speeds[] = {2, 8, 30, -8};
+    describe(s, "%+g m/s", speeds[s->case_index]);
+    add_kinematic(s, deck_def(s, 6), vec(0, speeds[s->case_index], 0));
+    actor *hero = spawn_at(s, 0, 0);
+    for (int round = 1; round <= 2; round++) {
+        double start = s->time;
+        jump(hero);
+        step(s);
+        run_until_ground(hero, AMBLE_GROUND_STABLE, 2);
+        double flight = 2 * sqrt(2 * JUMP_HEIGHT / GRAVITY);
+        EXPECT_BETWEEN(s->time - start, flight - 0.001, flight + s->dt + 0.001);
+        EXPECT_EQUAL(hero->events[AMBLE_EVENT_JUMPED], round);
+    }
+}
+
+/* The roof's edge meets the upper cap, which cannot duck. */
+static void carried_under_a_low_roof(scene *s) {
+    static const double shortfalls[] = {0.005, 0.02, 0.1, 0.25};
+    double roof = HEIGHT - shortfalls[s->case_index % 4];
+    double speed = s->case_index < 4 ? 2.5 : 10;
+    describe(s, "%g m high at %g m/s", roof, speed);
+    add_kinematic(s, deck_def(s, 60), vec(speed, 0, 0));
+    add_block(s, vec(1, roof, -9), vec(9, 4, 9));
+    actor *hero = spawn_at(s, 0, 0);
+    double above = roof - (SKIN + HEIGHT - RADIUS);
+    DURING(s, 1) {
+        EXPECT_AT_MOST(hero->now.position.x, 1 - sqrt(RADIUS * RADIUS - above * above));
+        EXPECT(!hero->now.crushed);
+    }
+}
+
+static void steps_without_a_move_are_ridden_too(scene *s) {
+    bool ticks = s->case_index == 1;
+    amble_body_id deck = add_kinematic(s, deck_def(s, 4), vec(3, 1, 0));
+    s->squeezes = true; /* the deck rises into it until it has moved */
+    s->def.manual = true;
+    actor *hero = spawn_at(s, 0, 0);
+    amble_vec3 place = place_on(hero, deck);
+    for (int frame = 0; frame < 40; frame++) {
+        int steps = 1 + frame % 3;
+        for (int i = 0; i < steps; i++) {
+            step(s);
+        }
+        if (ticks && frame == 5) {
+            jump(hero);
+        }
+        EXPECT_OK(ticks ? amble_character_tick(s->world, hero->id, steps * s->dt, 0)
+                        : amble_character_move(s->world, hero->id, ZERO, 0, NULL));
+        refresh(hero);
+        EXPECT_VECTOR(horizontal(place_on(hero, deck)), horizontal(place), MILLIMETRE);
+        EXPECT_BETWEEN(place_on(hero, deck).y - place.y, -MILLIMETRE,
+                       ticks ? JUMP_HEIGHT + 0.01 : MILLIMETRE);
+    }
+}
+
 SUITE(riding, TEST(lift, 2, EVERY_VARIANT), TEST(jump_on_a_lift, 2, EVERY_VARIANT),
       TEST(turntable, 1, EVERY_VARIANT), TEST(turntable_that_rolls, 1, EVERY_VARIANT),
       TEST(momentum_in_a_jump, 1, EVERY_VARIANT), TEST(momentum_stepping_off, 1, EVERY_VARIANT),
       TEST(momentum_crossing_over, 2, EVERY_VARIANT), TEST(carried_into_a_wall, 2, EVERY_VARIANT),
-      TEST(lost_ground, 4, EVERY_VARIANT));
+      TEST(lost_ground, 4, EVERY_VARIANT), TEST(jump_in_a_cabin, 4, EVERY_FRAME),
+      TEST(flight_on_a_lift_takes_the_usual_time, 4, EVERY_VARIANT),
+      TEST(carried_under_a_low_roof, 8, EVERY_VARIANT),
+      TEST(steps_without_a_move_are_ridden_too, 2, EVERY_VARIANT));

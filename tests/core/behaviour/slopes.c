@@ -2,6 +2,7 @@
 #include "support/runner.h"
 
 static void groove(scene *s) {
+    make_instant(s);
     add_slope(s, 60);
     add_slope(s, -60);
     actor *hero = spawn(s, vec(0.4 * s->case_index, 2, 0)); /* over the crease, or over a face */
@@ -37,6 +38,7 @@ static void no_creep(scene *s) {
 }
 
 static void slope_heading(scene *s) {
+    make_instant(s);
     static const double headings[] = {45, 135, -70, 90};
     describe(s, "%g degrees from uphill", headings[s->case_index]);
     add_slope(s, 30);
@@ -131,7 +133,64 @@ static void steep_slope_uphill(scene *s) {
     EXPECT_AT_MOST(hero->now.position.y, -0.5);
 }
 
+static void funnel(scene *s) {
+    static const int side_counts[] = {3, 4, 5, 6, 8, 12, 16, 32};
+    int sides = side_counts[s->case_index];
+    for (int i = 0; i < 6; i++) {
+        double steepness = 55 + 5 * i;
+        triangle faces[32];
+        amble_vec3 rim = vec(4 / tan(radians(steepness)) / cos(PI / sides), 4, 0);
+        for (int k = 0; k < sides; k++) {
+            faces[k] = (triangle){{ZERO, rotate(turn(AXIS_Y, 360.0 * k / sides), rim),
+                                   rotate(turn(AXIS_Y, 360.0 * ((k + 1) % sides) / sides), rim)}};
+        }
+        add_body(s, shape_def(mesh_shape(s, faces, sides), vec(20 * i, 0, 0)));
+        spawn(s, vec(20 * i + 0.1 * (i % 2), 3, 0.07 * (i % 3)));
+    }
+    run_for(s, 3);
+    double starts[6];
+    for (int i = 0; i < s->actor_count; i++) {
+        describe(s, "%d sides at %d degrees", sides, 55 + 5 * i);
+        actor *hero = &s->actors[i];
+        EXPECT_EQUAL(hero->now.ground, AMBLE_GROUND_STABLE);
+        /* It can also stand in a crease that is within the slope limit. */
+        double steepness = radians(55 + 5 * i);
+        if (tan(steepness) * cos(PI / sides) > tan(radians(s->def.slope_limit))) {
+            EXPECT_NEAR(hero->now.position.y, REACH / cos(steepness) - RADIUS, 0.01);
+        }
+        starts[i] = hero->highest = hero->now.position.y;
+        jump(hero);
+    }
+    run_for(s, 0.6);
+    for (int i = 0; i < s->actor_count; i++) {
+        EXPECT_NEAR(s->actors[i].highest - starts[i], JUMP_HEIGHT, 0.01);
+    }
+}
+
+static void first_touch_of_a_slope_is_a_landing(scene *s) {
+    bool slope_first = s->case_index == 0;
+    if (slope_first) {
+        add_slope(s, 60);
+    }
+    for (int i = 0; i < 12; i++) {
+        spawn(s, plus(rest_on_slope(60), vec(0, 0.004 * i, i)));
+    }
+    if (!slope_first) {
+        add_slope(s, 60);
+    }
+    int airborne[12];
+    for (int i = 0; i < 12; i++) {
+        airborne[i] = s->actors[i].now.ground == AMBLE_GROUND_AIR;
+    }
+    run_for(s, 0.3);
+    for (int i = 0; i < 12; i++) {
+        EXPECT_EQUAL(s->actors[i].now.ground, AMBLE_GROUND_SLIDING);
+        EXPECT_EQUAL(s->actors[i].events[AMBLE_EVENT_LANDED], airborne[i]);
+    }
+}
+
 SUITE(slopes, TEST(groove, 2, EVERY_VARIANT), TEST(no_creep, 3, EVERY_VARIANT),
       TEST(slope_heading, 4, EVERY_VARIANT), TEST(slope_limit, 2 * OBSTACLE_COUNT, EVERY_VARIANT),
       TEST(crests, 2, EVERY_VARIANT), TEST(steep_slope, 1, EVERY_VARIANT),
-      TEST(steep_slope_uphill, 2, EVERY_VARIANT));
+      TEST(steep_slope_uphill, 2, EVERY_VARIANT), TEST(funnel, 8, EVERY_FRAME),
+      TEST(first_touch_of_a_slope_is_a_landing, 2, EVERY_VARIANT));

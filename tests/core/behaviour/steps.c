@@ -10,6 +10,7 @@ enum { HEAD_ON, AT_SIXTY_DEGREES, ALONG_A_WALL, APPROACH_COUNT };
 static const double stair_speeds[] = {0.5, 1.5, 4, 8};
 
 static void stairs(scene *s) {
+    make_instant(s);
     static const char *const approaches[] = {"head-on", "at 60 degrees", "along a wall"};
     bool down = s->case_index % 2 == 1;
     int approach = s->case_index / 2 % APPROACH_COUNT;
@@ -76,6 +77,7 @@ static void add_ceiling(scene *s, double from_x, double to_x, double height) {
 }
 
 static void ceiling_high_door(scene *s) {
+    make_instant(s);
     add_floor(s);
     add_ceiling(s, 0, 0.5, 1.85);
     actor *hero = spawn_at(s, -1, 0);
@@ -118,6 +120,7 @@ static void ceiling_jump(scene *s) {
 }
 
 static void ceiling_over_a_step(scene *s) {
+    make_instant(s);
     /* Both leave less room than step_height; only the lower step leaves enough to stand on it. */
     bool fits = s->case_index == 1;
     double height = fits ? 0.15 : 0.3;
@@ -133,6 +136,7 @@ static void ceiling_over_a_step(scene *s) {
 }
 
 static void crouch(scene *s) {
+    make_instant(s);
     add_floor(s);
     add_ceiling(s, 0, 2, 1.5);
     actor *hero = spawn_at(s, -1, 0);
@@ -152,8 +156,70 @@ static void crouch(scene *s) {
     EXPECT_VECTOR(hero->now.position, vec(3, SKIN, 0), 0.01);
 }
 
+/* Pipes from 4 to 34 cm thick, and half-buried logs as high. */
+static void round_things_lower_than_a_step(scene *s) {
+    double speed = s->case_index % 2 == 0 ? 1.4 : 6;
+    double angle = s->case_index % 4 < 2 ? 0 : 40;
+    bool buried = s->case_index >= 4;
+    add_floor(s);
+    for (int i = 0; i < 16; i++) {
+        double top = 0.04 + 0.02 * i;
+        double radius = buried ? top : top / 2;
+        amble_body_def def = shape_def(capsule_shape(s, radius, 6), vec(1.2, top - radius, 8 * i));
+        def.rotation = turn(AXIS_X, 90);
+        add_body(s, def);
+        walk(spawn_at(s, 0, 8 * i - 1), rotate(turn(AXIS_Y, -angle), vec(speed, 0, 0)));
+    }
+    run_for(s, 0.3 + 3 / speed);
+    for (int i = 0; i < s->actor_count; i++) {
+        describe(s, "%s %d cm, %g m/s at %g degrees", buried ? "log" : "pipe", 4 + 2 * i, speed,
+                 angle);
+        EXPECT_AT_LEAST(s->actors[i].now.position.x, 2);
+        EXPECT_EQUAL(s->actors[i].events[AMBLE_EVENT_LEFT_GROUND], 0);
+    }
+}
+
+/* From 43 cm, no part of a pipe that is within a step of the floor is level enough to stand on. */
+static void pipes_higher_than_a_step(scene *s) {
+    add_floor(s);
+    for (int i = 0; i < 8; i++) {
+        double radius = 0.22 + 0.04 * i;
+        amble_body_def def = shape_def(capsule_shape(s, radius, 6), vec(1.2, radius, 8 * i));
+        def.rotation = turn(AXIS_X, 90);
+        add_body(s, def);
+        walk(spawn_at(s, 0, 8 * i), vec(WALK, 0, 0));
+    }
+    run_for(s, 1);
+    for (int i = 0; i < s->actor_count; i++) {
+        describe(s, "%d cm", 44 + 8 * i);
+        EXPECT_AT_MOST(s->actors[i].highest, 0.01 + SKIN);
+    }
+}
+
+static void one_sided_ceiling_keeps_it_crouched(scene *s) {
+    double ceiling = 0.75 + 0.2 * s->case_index;
+    describe(s, "%g m", ceiling);
+    add_floor(s);
+    triangle face = {{{1, ceiling, -9}, {9, ceiling, 0}, {1, ceiling, 9}}};
+    amble_mesh_def def = mesh_def(s, &face, 1);
+    def.one_sided = true;
+    add_body(s, shape_def(unchecked_mesh(s, &def), ZERO));
+    actor *hero = spawn_at(s, 0, 0);
+    command(hero, (amble_command){.move = {WALK, 0, 0}, .height = 0.7});
+    run_for(s, 0.75);
+    walk(hero, ZERO);
+    DURING(s, 0.3) {
+        EXPECT_NEAR(hero->now.height, 0.7, 1e-6);
+    }
+    walk(hero, vec(-WALK, 0, 0));
+    run_for(s, 1);
+    EXPECT_NEAR(hero->now.height, HEIGHT, 1e-6);
+}
+
 SUITE(steps, TEST(stairs, 2 * APPROACH_COUNT * COUNT(stair_speeds), EVERY_VARIANT),
       TEST(step_limit, 2 * COUNT(block_speeds), EVERY_VARIANT),
       TEST(ceiling_high_door, 1, EVERY_VARIANT), TEST(ceiling_low_door, 1, EVERY_VARIANT),
       TEST(ceiling_jump, 1, EVERY_VARIANT), TEST(ceiling_over_a_step, 2, EVERY_VARIANT),
-      TEST(crouch, 1, EVERY_VARIANT));
+      TEST(crouch, 1, EVERY_VARIANT), TEST(round_things_lower_than_a_step, 8, EVERY_FRAME),
+      TEST(pipes_higher_than_a_step, 1, EVERY_FRAME),
+      TEST(one_sided_ceiling_keeps_it_crouched, 5, EVERY_FRAME));

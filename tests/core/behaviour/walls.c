@@ -2,6 +2,7 @@
 #include "support/runner.h"
 
 static void seams(scene *s) {
+    make_instant(s);
     /* In case 1 the character's axis also runs exactly along a seam of the floor. */
     double floor_seam = s->case_index == 0 ? 0 : -REACH;
     amble_shape_id cube = box_shape(s, vec(1, 1, 1));
@@ -24,6 +25,7 @@ static void seams(scene *s) {
 }
 
 static void wall_slide(scene *s) {
+    make_instant(s);
     add_floor(s);
     add_block(s, vec(-5, 0, 0), vec(25, 3, 1));
     actor *hero = spawn_at(s, 0, -REACH - s->case_index); /* touching, or 1 m off */
@@ -36,6 +38,7 @@ static void wall_slide(scene *s) {
 }
 
 static void corner(scene *s) {
+    make_instant(s);
     static const double headings[] = {0, 10, -40};
     double heading = headings[s->case_index];
     describe(s, "%g degrees off the bisector", heading);
@@ -98,6 +101,7 @@ static void thin_wall(scene *s) {
         add_floor(s);
     }
     actor *hero = spawn_at(s, -10 * side, 0);
+    step(s);
     set_velocity(hero, vec(140 * side, 0, 0));
     walk(hero, vec(140 * side, 0, 0));
     DURING(s, 0.5) {
@@ -111,6 +115,7 @@ static void thin_floor(scene *s) {
     triangle face = {{{-5, 0, -5}, {5, 0, -5}, {0, 0, 5}}};
     add_body(s, shape_def(mesh_shape(s, &face, 1), ZERO));
     actor *hero = spawn(s, vec(0, 10, 0));
+    step(s);
     set_velocity(hero, vec(0, -140, 0));
     run_for(s, 0.5);
     EXPECT_VECTOR(hero->now.position, vec(0, SKIN, 0), MILLIMETRE);

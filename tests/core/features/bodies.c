@@ -98,19 +98,19 @@ static void masks_and_filters_let_a_character_through(scene *s) {
 }
 
 typedef struct one_way {
-    amble_vec3 top;
+    const scene *scene;
     bool open;
 } one_way;
 
 static amble_bool holds_from_above(void *context, const amble_filter_query *query) {
     const one_way *platform = context;
-    return !platform->open && dot(minus(query->position, platform->top), query->up) >= -0.01;
+    return !platform->open && scene_point(platform->scene, query->position).y >= 1 - 0.01;
 }
 
 static void one_way_platform(scene *s) {
     add_floor(s);
     one_way *platform = scene_allocate(s, sizeof *platform);
-    platform->top = world_point(s, AXIS_Y);
+    platform->scene = s;
     amble_body_def def = block_def(s, vec(-2, 0.9, -2), vec(2, 1, 2));
     def.filter = holds_from_above;
     def.context = platform;

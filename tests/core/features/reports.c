@@ -18,6 +18,7 @@ static void landing_event_describes_the_contact(scene *s) {
 }
 
 static void contact_begins_and_ends_once(scene *s) {
+    make_instant(s);
     add_floor(s);
     amble_body_id wall = add_block(s, vec(1, 0, -9), vec(2, 3, 9));
     actor *hero = spawn_at(s, 0, 0);

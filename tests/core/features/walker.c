@@ -205,6 +205,7 @@ static void snap_distance_is_a_setting(scene *s) {
 }
 
 static void any_size_of_capsule_climbs_stairs(scene *s) {
+    make_instant(s);
     const double sizes[][3] = {{0.15, 1.2, 0.002}, {0.5, 2.4, 0.02}, {0.4, 0.8, 0.005}};
     s->def.radius = sizes[s->case_index][0];
     s->def.height = sizes[s->case_index][1];

@@ -77,6 +77,7 @@ static void mesh_with_indices_stride_and_materials(scene *s) {
 }
 
 static void untidy_mesh_walks_like_a_clean_one(scene *s) {
+    make_instant(s);
     triangle faces[100];
     int count = 0;
     for (int x = -1; x < 15; x++) {

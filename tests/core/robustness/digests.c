@@ -56,9 +56,9 @@ static const struct {
     const char *name;
     void (*build)(scene *s);
     uint64_t digest;
-} pinned[] = {{"alone on one mesh", alone_on_one_mesh, 0xd80b73fecfe89322U},
-              {"among steps and pillars", among_steps_and_pillars, 0x480e66abacb9fafbU},
-              {"on a turning ship", on_a_turning_ship, 0xab6c7ce4b0db44a6U}};
+} pinned[] = {{"alone on one mesh", alone_on_one_mesh, 0x0c2df9ddb506e982U},
+              {"among steps and pillars", among_steps_and_pillars, 0x60fa55b0fe21e0a4U},
+              {"on a turning ship", on_a_turning_ship, 0xcdacc403d0bfa999U}};
 
 static void trajectories_are_as_pinned(scene *s) {
     describe(s, "%s", pinned[s->case_index].name);

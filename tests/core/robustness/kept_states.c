@@ -9,7 +9,7 @@
 #define SAVED_AT 0.25 /* s into a running jump from a moving deck */
 #define EXTRA "the game's own"
 
-enum { FORMAT_VERSIONS = 1, CAPACITY = 8192 };
+enum { FORMAT_VERSIONS = 2, CAPACITY = 8192 };
 
 typedef struct sample {
     char path[1024];

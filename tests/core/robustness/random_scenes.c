@@ -33,18 +33,6 @@ static amble_body_def random_obstacle(scene *s) {
     return def;
 }
 
-static bool has_room(const scene *s, amble_vec3 foot) {
-    amble_capsule body = {along(foot, AXIS_Y, s->def.radius),
-                          along(foot, AXIS_Y, s->def.height - s->def.radius), s->def.radius + 0.01};
-    body = world_capsule(s, body);
-    amble_query_def def;
-    amble_query_def_init(&def, sizeof def);
-    def.include_characters = true;
-    amble_bool found = false;
-    EXPECT_OK(amble_world_find_penetration(s->world, &body, &def, NULL, 0, &found));
-    return !found;
-}
-
 static void add_characters(scene *s) {
     while (s->actor_count < CHARACTERS) {
         s->def.radius = random_between(&s->dice, 0.15, 0.5);

@@ -1,5 +1,7 @@
 /* One table gives each setting's default, range and unit. */
-#include "character/tick.h"
+#include "world/settings.h"
+
+#include "amble/walker.h"
 
 #define SETTING(type, field, default_value, low, high, unit)                                       \
     { low, high, default_value, type, offsetof(amble_character_def, field), #field, unit }
@@ -95,31 +97,4 @@ amble_result amble_settings_read(amble_world *world, const amble_character_def *
                    def->height >= 2.0 * def->radius ? AMBLE_OK : AMBLE_ERROR_HEIGHT_TOO_SMALL,
                    "height");
     return world_blame(world, check_vector(def->center_offset, MAX_CAPSULE_SIZE), "center_offset");
-}
-
-void amble_settings_apply(character *self, const amble_character_def *def) {
-    self->def = *def;
-    /* A slope of exactly the limit is walkable despite its normal's rounding; a wall never is. */
-    double walkable_cosine = max_of(amble_cos(def->slope_limit * RADIANS_PER_DEGREE) - 1e-6, 0.03);
-    self->settings = (motor_settings){gap_limits_for(def->skin),
-                                      def->slide_uphill != 0,
-                                      def->skin,
-                                      def->step_height,
-                                      def->snap_distance,
-                                      walkable_cosine,
-                                      def->ledge_overhang,
-                                      def->ground_contact_height + 1e-6};
-    self->has_early_hooks = def->on_ground_hit || def->after_ground_update;
-    self->rates.dt = -1.0;
-    self->memo.checked_revision = 0;
-}
-
-void amble_settings_update_rates(character *self, double dt) {
-    const amble_character_def *def = &self->def;
-    double turn =
-        def->face_turn_rate > 0.0 ? min_of(def->face_turn_rate * RADIANS_PER_DEGREE * dt, PI) : PI;
-    self->rates = (tick_rates){
-        dt, def->ground_response > 0.0 ? 1.0 - amble_decay(dt / def->ground_response) : 1.0,
-        def->step_smoothing > 0.0 ? amble_decay(dt / def->step_smoothing) : 0.0, amble_cos(turn),
-        amble_sin(turn)};
 }

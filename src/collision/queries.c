@@ -1,61 +1,8 @@
-/* The public queries. They are here and not with the world because they can find characters. */
+/* The public queries. */
 #include "amble/query.h"
-#include "character/tick.h"
+#include "collision/contact.h"
 
 enum { OVERLAP_BATCH = 64 };
-
-typedef struct character_search {
-    const search_scope *search;
-    probe *query;
-    const character *asker; /* null for a query */
-} character_search;
-
-/* Whether a plane parts the capsule from the probe's whole way, by more than floats could blur. */
-static bool stays_clear(const probe *query, const capsule_shape *other) {
-    const capsule_shape *own = &query->capsule;
-    double along;
-    vec3 apart = capsule_axes_apart(own, other, &along);
-    double room = own->radius + other->radius + query->limits.skin + query->limits.tolerance;
-    double least = vec3_dot(apart, vec3_sub(own->center, other->center)) +
-                   min_of(vec3_dot(apart, query->motion), 0.0) -
-                   own->half_length * fabs(vec3_dot(apart, own->axis)) -
-                   other->half_length * fabs(vec3_dot(apart, other->axis));
-    room += 1e-4 * (room + own->half_length + other->half_length + vec3_largest(query->motion));
-    return least > 0.0 && least * least > room * room * vec3_length_squared(apart);
-}
-
-static void visit_character(void *context, uint32_t index, const grid_entry *entry) {
-    const character_search *finding = context;
-    const search_scope *search = finding->search;
-    uint32_t collider = COLLIDER_CHARACTER | index;
-    const character *other = search->world->population->characters[index];
-    if (collider == search->own_collider || collider == search->skip_collider ||
-        (search->only_collider != NO_COLLIDER && collider != search->only_collider) ||
-        stays_clear(finding->query, &entry->capsule) || !(other->def.layers & search->mask)) {
-        return;
-    }
-    /* Whoever stands on the asker is carried along, and not in its way. */
-    if (!finding->asker || ((other->def.mask & finding->asker->def.layers) &&
-                            (search->world->activity == WORLD_THREADED ||
-                             other->state.stance.ground.collider != search->own_collider))) {
-        amble_search_capsule(finding->query, &entry->capsule, collider);
-    }
-}
-
-void amble_find_other_characters(const search_scope *search, probe *query) {
-    const population *all = search->world->population;
-    const character *asker = search->asker.generation ? all->characters[search->asker.index] : NULL;
-    character_search finding = {search, query, asker};
-    if (all->solid_count <= (asker ? 1u : 0u)) {
-        return;
-    }
-    if (search->capsule_notes) {
-        amble_grid_revisit(&all->grid, search->capsule_notes, &query->box, visit_character,
-                           &finding);
-    } else {
-        amble_grid_visit(&all->grid, &query->box, visit_character, &finding);
-    }
-}
 
 void amble_query_def_init(amble_query_def *def, size_t size) {
     const amble_query_def defaults = {.mask = UINT64_MAX};
@@ -64,6 +11,7 @@ void amble_query_def_init(amble_query_def *def, size_t size) {
 
 typedef struct query_setup {
     search_scope search;
+    exception_list ignored;
     capsule_shape capsule;
     vec3 foot;
 } query_setup;
@@ -84,21 +32,25 @@ static amble_result set_up_query(query_setup *setup, const amble_world *world,
     setup->capsule = (capsule_shape){vec3_add_scaled(capsule->a, span, 0.5), axis,
                                      0.5 * vec3_length(span), capsule->radius};
     setup->foot = vec3_add_scaled(capsule->a, axis, -capsule->radius);
-    setup->search = (search_scope){
-        .world = world,
-        .mask = def.mask,
-        .flags = SEARCH_SOLIDS | (def.include_sensors ? SEARCH_SENSORS : 0),
-        .only_collider = NO_COLLIDER,
-        .skip_collider =
-            world_find_body(world, def.ignore_body) ? def.ignore_body.index : NO_COLLIDER,
-        .find_capsules = def.include_characters ? amble_find_other_characters : NULL,
-        .own_collider = world_find_character(world, def.ignore_character)
-                            ? COLLIDER_CHARACTER | def.ignore_character.index
-                            : NO_COLLIDER,
-        .filter = def.filter,
-        .filter_context = def.context,
-        .asker_foot = &setup->foot,
-        .asker_up = &setup->capsule.axis};
+    setup->ignored.count = 0;
+    if (world_find_body(world, def.ignore_body)) {
+        ignore_collider(&setup->ignored, def.ignore_body.index);
+    }
+    if (slots_hold(&world->character_slots, def.ignore_character.index,
+                   def.ignore_character.generation)) {
+        ignore_collider(&setup->ignored, COLLIDER_CHARACTER | def.ignore_character.index);
+    }
+    setup->search =
+        (search_scope){.world = world,
+                       .mask = def.mask,
+                       .flags = SEARCH_SOLIDS | (def.include_sensors ? SEARCH_SENSORS : 0) |
+                                (def.include_characters ? SEARCH_CHARACTERS : 0),
+                       .only_body = NO_COLLIDER,
+                       .exceptions = &setup->ignored,
+                       .filter = def.filter,
+                       .filter_context = def.context,
+                       .asker_foot = &setup->foot,
+                       .asker_up = &setup->capsule.axis};
     return AMBLE_OK;
 }
 

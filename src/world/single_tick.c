@@ -1,6 +1,10 @@
 /* Ticking or moving one character by itself. */
 #include "amble/move.h"
-#include "character/tick.h"
+#include "character/place.h"
+#include "character/report.h"
+#include "modes/direct.h"
+#include "modes/walk.h"
+#include "world/step.h"
 
 #define FIRST_REPORT_SIZE SIZE_THROUGH(amble_move_report, ground_material)
 
@@ -10,7 +14,7 @@ enum { MOST_UNREAD_EVENTS = 65536 };
 /* More than one tick can put out, so that a lack of memory is known before anything changes. */
 enum {
     EVENTS_OF_A_TICK = 8 * MAX_TOUCHED_COLLIDERS,
-    IMPULSES_OF_A_TICK = MAX_HITS + MAX_PUSHERS + 1
+    IMPULSES_OF_A_TICK = MAX_HITS + MAX_EXCEPTIONS + 1
 };
 
 static amble_result reserve_output(amble_world *world) {
@@ -24,16 +28,21 @@ static amble_result reserve_output(amble_world *world) {
     return world_blame(world, reserved ? AMBLE_OK : AMBLE_ERROR_OUT_OF_MEMORY, "events");
 }
 
-static void open_alone(tick_context *tick, amble_world *world, uint32_t index, uint32_t flags) {
+static void step_alone(tick_context *tick, uint32_t phases) {
+    amble_world *world = tick->world;
+    tick->out = (tick->memo->flags & AMBLE_TICK_REPLAY) ? NULL : &world->population->loose;
     world->activity = WORLD_TICKING;
-    prepare_tick(tick, world, index, (flags & AMBLE_TICK_REPLAY) ? NULL : &world->population->loose,
-                 COMPANY_FIXED);
+    amble_step(world, tick, phases);
+    amble_population_track(world, tick->index);
+    amble_output_deliver(world, &world->population->loose);
+    world->activity = WORLD_IDLE;
 }
 
-static void close_alone(const tick_context *tick) {
-    amble_population_track(tick->world, tick->index);
-    amble_tick_output_deliver(tick->world, &tick->world->population->loose);
-    tick->world->activity = WORLD_IDLE;
+static void tick_alone(amble_world *world, uint32_t index, uint32_t phases) {
+    tick_context tick;
+    prepare_tick(&tick, world, index, NULL);
+    tick.mode = &amble_walk_mode;
+    step_alone(&tick, phases);
 }
 
 amble_result amble_character_begin_tick(amble_world *world, amble_character_id id, double dt,
@@ -43,20 +52,12 @@ amble_result amble_character_begin_tick(amble_world *world, amble_character_id i
     CHECK_ARGUMENT(world, check_tick(dt), "dt");
     CHECK_ARGUMENT(world, check_range(flags, 0, AMBLE_TICK_REPLAY), "flags");
     RETURN_IF_FAILED(reserve_output(world));
-    if (dt < SHORTEST_TICK) {
-        self->memo.begun = true;
-        self->memo.dt = 0.0;
-        return AMBLE_OK;
+    self->memo.dt = dt < SHORTEST_TICK ? 0.0 : dt;
+    self->memo.flags = flags;
+    if (self->memo.dt > 0.0) {
+        tick_alone(world, id.index, FIRST_HALF);
     }
-    tick_context tick;
-    open_alone(&tick, world, id.index, flags);
-    /* The others may not have ridden their ground yet, so only one underfoot can be trusted. */
-    if (!collider_is_character(self->state.stance.ground.collider)) {
-        tick.motor.search.find_capsules = NULL;
-    }
-    amble_tick_begin(&tick, dt, flags);
-    amble_population_track(world, id.index);
-    world->activity = WORLD_IDLE;
+    self->memo.begun = true;
     self->begun_revision = world->revision;
     return AMBLE_OK;
 }
@@ -70,22 +71,17 @@ amble_result amble_character_finish_tick(amble_world *world, amble_character_id 
         return AMBLE_OK;
     }
     RETURN_IF_FAILED(reserve_output(world));
-    if (self->begun_revision != world->revision) {
-        /* The bodies that the first phase met may be gone. */
-        self->memo.pusher_count = self->memo.shift_count = 0;
+    bool changed = self->begun_revision != world->revision;
+    if (changed) {
+        /* The bodies that the first half met may be gone. */
+        self->memo.pushes.count = self->memo.pushes.shifts.count = 0;
     }
-    tick_context tick;
-    open_alone(&tick, world, id.index, self->memo.flags);
-    if (self->begun_revision != world->revision ||
-        (is_grounded(&self->state) && !collider_is_alive(world, self->state.frame_body))) {
-        amble_check_place(&tick);
+    changed |= is_grounded(&self->state) && !collider_is_alive(world, self->state.frame_body);
+    self->memo.disturbed |= changed;
+    if (self->rates.dt != self->memo.dt) {
+        amble_character_update_rates(self, self->memo.dt);
     }
-    if (self->rates.dt != tick.dt) {
-        amble_settings_update_rates(self, tick.dt);
-    }
-    amble_tick_plan(&tick);
-    amble_tick_finish(&tick);
-    close_alone(&tick);
+    tick_alone(world, id.index, SECOND_HALF | (changed ? PHASE_RECOVER : 0));
     return AMBLE_OK;
 }
 
@@ -100,39 +96,14 @@ void amble_move_report_init(amble_move_report *report, size_t size) {
     write_def(report, size, &defaults, sizeof defaults);
 }
 
-static void run_move(tick_context *tick, vec3 displacement, uint32_t flags) {
-    character_state *state = tick->state;
-    double dt = tick->world->dt;
-    bool rides = dt > 0.0 && !(state->flags & STATE_RODE);
+static void prepare_move(tick_context *tick, vec3 displacement, uint32_t flags) {
+    tick->mode = &amble_direct_mode;
     tick->is_move = true;
-    tick->push_budget = rides ? tick->self->def.push_force * dt : 0.0;
-    state->push_debt = max_of(state->push_debt - tick->push_budget, 0.0);
-    tick->push_budget = state->push_debt > 0.0 ? 0.0 : tick->push_budget;
+    tick->dt = tick->world->dt;
+    tick->memo->flags = 0;
+    tick->memo->displacement = displacement;
     tick->motor.flags = ((flags & AMBLE_MOVE_NO_STEP) ? MOTOR_NO_STEP : 0) |
                         ((flags & AMBLE_MOVE_NO_SNAP) ? MOTOR_NO_SNAP : 0);
-    amble_tick_open(tick, dt, 0, rides);
-    state->flags |= STATE_RODE;
-    if (state->flags & STATE_OWN_UP) {
-        amble_turn_up(tick, state->own_up,
-                      vec3_dot(state->own_up, state->stance.up) < 1.0 - 1e-14 ? PI : 0.0);
-    }
-    double lift = min_of(vec3_dot(displacement, state->stance.up),
-                         vec3_dot(displacement, state->stance.ground.normal));
-    if (lift > 1e-4 * vec3_length(displacement)) {
-        state->flags |= STATE_LEAVING_GROUND;
-    }
-    state->frame_velocity = is_grounded(state) ? state->frame_velocity : VEC3_ZERO;
-    state->velocity =
-        dt > 0.0 ? vec3_limit(vec3_scale(displacement, 1.0 / dt), AMBLE_MAX_SPEED) : VEC3_ZERO;
-    if (is_standing(state)) {
-        state->velocity =
-            land_along(state->velocity, state->stance.ground.normal, state->stance.up);
-    }
-    state->step_offset *= tick->self->def.step_smoothing > 0.0 && dt > 0.0
-                              ? amble_decay(dt / tick->self->def.step_smoothing)
-                              : 0.0;
-    amble_tick_move(tick, displacement);
-    tick->memo->begun = false;
 }
 
 static void fill_report(const tick_context *tick, amble_move_report *report) {
@@ -163,22 +134,16 @@ static void fill_report(const tick_context *tick, amble_move_report *report) {
 
 static void run_dry(amble_world *world, uint32_t index, vec3 displacement, uint32_t flags,
                     amble_move_report *report) {
-    character *self = world->population->characters[index];
+    character *self = character_at(world, index);
     character_state state = self->state;
     tick_memo memo = {0};
-    /* In a threaded step other characters are in motion, and a hook has its ride behind it. */
-    bool threaded = world->activity == WORLD_THREADED;
-    state.flags |= self->ticking || world->activity == WORLD_BETWEEN_PHASES ? STATE_RODE : 0;
+    /* During a step or from a hook, its ride is behind it. */
+    state.flags |= self->tick || world->activity == WORLD_BETWEEN_PHASES ? STATE_RODE : 0;
     tick_context tick;
-    prepare_tick(&tick, world, index, NULL, threaded ? COMPANY_NONE : COMPANY_FIXED);
-    tick.state = &state;
-    tick.memo = &memo;
-    tick.motor.at = &state.stance;
-    tick.motor.search.asker_foot = &memo.filter_foot;
-    tick.motor.search.asker_up = &state.stance.up;
-    tick.motor.search.shifts = memo.shifts;
+    prepare_tick_on(&tick, world, index, &state, &memo);
+    prepare_move(&tick, displacement, flags);
     world_activity activity = world_hold(world);
-    run_move(&tick, displacement, flags);
+    amble_step(world, &tick, MOVE_PHASES);
     world_release(world, activity);
     fill_report(&tick, report);
     /* The cache may now be of another place. */
@@ -210,10 +175,10 @@ amble_result amble_character_move(amble_world *world, amble_character_id id,
     } else {
         RETURN_IF_FAILED(reserve_output(world));
         tick_context tick;
-        open_alone(&tick, world, id.index, 0);
-        run_move(&tick, displacement, flags);
+        prepare_tick(&tick, world, id.index, NULL);
+        prepare_move(&tick, displacement, flags);
+        step_alone(&tick, MOVE_PHASES);
         fill_report(&tick, &report);
-        close_alone(&tick);
     }
     write_def(given, report.struct_size, &report, sizeof report);
     return AMBLE_OK;

@@ -1,0 +1,89 @@
+#include "character/frame.h"
+
+/* Ground is loose below this share of the character's mass, and above this many rad/s. */
+#define LOOSE_MASS_SHARE 0.05
+#define LOOSE_SPIN 0.2
+
+/* One that is put down in the air takes a body's frame if under this share of its speed is left in
+ * that frame. Beyond the first of these metres the match must be ever closer, up to the second. */
+#define FRAME_SLIP 0.25
+#define FRAME_NEAR 4.0
+#define FRAME_RANGE 100.0
+
+vec3 amble_collider_velocity(const tick_context *tick, uint32_t collider, vec3 point) {
+    if (collider_is_body(collider)) {
+        return body_velocity_at(&tick->world->bodies[collider], point);
+    }
+    const character *other = character_at(tick->world, collider_index(collider));
+    return tick->in_crowd && other->in_world_step ? tick->carrier_velocity
+                                                  : world_velocity(&other->state);
+}
+
+vec3 amble_ground_velocity(const tick_context *tick) {
+    const stance *at = &tick->state->stance;
+    vec3 velocity = amble_collider_velocity(tick, at->ground.collider, stance_anchor(at));
+    return collider_is_body(at->ground.collider)
+               ? vec3_add(velocity, body_belt_velocity(&tick->world->bodies[at->ground.collider],
+                                                       at->ground.normal))
+               : velocity;
+}
+
+bool amble_ground_is_loose(const tick_context *tick) {
+    const stance *at = &tick->state->stance;
+    if (!collider_is_body(at->ground.collider)) {
+        return false;
+    }
+    const body_object *body = &tick->world->bodies[at->ground.collider];
+    return body->kind == AMBLE_BODY_DYNAMIC && body->mass > 0.0 &&
+           body->mass < LOOSE_MASS_SHARE * tick->self->def.mass &&
+           vec3_length_squared(vec3_flatten(body->travel.angular_velocity, at->up)) >
+               LOOSE_SPIN * LOOSE_SPIN;
+}
+
+void amble_adopt_frame(character_state *state, collider_id body, vec3 velocity) {
+    state->velocity = vec3_add(state->velocity, vec3_sub(state->frame_velocity, velocity));
+    state->frame_velocity = velocity;
+    state->frame_body = body;
+}
+
+void amble_adopt_ground_frame(const tick_context *tick) {
+    character_state *state = tick->state;
+    amble_adopt_frame(state, collider_identify(tick->world, state->stance.ground.collider),
+                      amble_ground_velocity(tick));
+}
+
+void amble_follow_ground_change(const tick_context *tick) {
+    const character_state *state = tick->state;
+    if (is_grounded(state) && (state->stance.ground.collider != state->frame_body.collider ||
+                               !collider_is_alive(tick->world, state->frame_body))) {
+        amble_adopt_ground_frame(tick);
+    }
+}
+
+void amble_choose_frame_in_air(const tick_context *tick) {
+    const amble_world *world = tick->world;
+    vec3 velocity = world_velocity(tick->state);
+    vec3 anchor = vec3_add_scaled(stance_anchor(&tick->state->stance), velocity,
+                                  tick->memo->rides ? tick->dt : 0.0);
+    double least_slip = FRAME_SLIP * vec3_length(velocity);
+    uint32_t best = NO_COLLIDER;
+    bounds box = bounds_around(anchor, vec3_splat(FRAME_RANGE));
+    box_walk walk;
+    box_walk_start(&walk, least_slip > 0.0 ? world->mover_root : 0, 0);
+    for (uint32_t index; (index = box_walk_next(&walk, &world->forest, &box)) != NO_INDEX;) {
+        const body_object *body = &world->bodies[index];
+        double distance = vec3_largest(
+            vec3_sub(anchor, vec3_min(vec3_max(anchor, body->box.min), body->box.max)));
+        double slip = vec3_length(vec3_sub(velocity, body_velocity_at(body, anchor))) *
+                      max_of(distance / FRAME_NEAR, 1.0);
+        if ((slip < least_slip || (slip == least_slip && index < best)) && !body->sensor &&
+            (body->layers & tick->self->def.mask) && distance < FRAME_RANGE) {
+            least_slip = slip;
+            best = index;
+        }
+    }
+    if (best != NO_COLLIDER) {
+        amble_adopt_frame(tick->state, collider_identify(world, best),
+                          body_velocity_at(&world->bodies[best], anchor));
+    }
+}

@@ -1,0 +1,197 @@
+#include "character/place.h"
+
+#include "character/frame.h"
+#include "motor/ground.h"
+#include "motor/recover.h"
+#include "motor/slide.h"
+
+/* m/s upwards that are only the rounding of a level velocity. */
+#define LEVEL_SPEED_ERROR 1e-4
+
+static bool is_rising(const character_state *state) {
+    return vec3_dot(state->velocity, state->stance.up) > LEVEL_SPEED_ERROR;
+}
+
+typedef struct place_survey {
+    vec3 up;
+    double least_gap;
+    bool supported;
+    const ground_contact *ground;
+    uint32_t
+        material; /* that its piece of ground now has; the lowest, if its own is not among them */
+} place_survey;
+
+static void survey_contact(void *context, const contact *found) {
+    place_survey *survey = context;
+    survey->least_gap = min_of(survey->least_gap, found->gap);
+    survey->supported |= vec3_dot(found->normal, survey->up) > 0.5 * LEAST_SUPPORT_COSINE;
+    const ground_contact *ground = survey->ground;
+    if (found->collider == ground->collider && found->piece == ground->piece &&
+        survey->material != ground->material &&
+        (found->material == ground->material || found->material < survey->material)) {
+        survey->material = found->material;
+    }
+}
+
+static place_survey survey_place(const capsule_motor *motor) {
+    place_survey survey = {motor->at->up, 1e300, false, &motor->at->ground, NO_INDEX};
+    capsule_shape capsule = stance_capsule(motor->at);
+    amble_touch(&motor->search, &capsule, TOUCHING_SKINS * motor->settings->skin, survey_contact,
+                &survey);
+    return survey;
+}
+
+static bool overlaps(const capsule_motor *motor, double skins) {
+    capsule_shape capsule = stance_capsule(motor->at);
+    contact deepest;
+    return amble_touch_deepest(&motor->search, &capsule, skins * motor->settings->skin, &deepest);
+}
+
+/* Only scenery can show that a new place is a bad one. Searching on from a place that a pusher has
+ * since closed in on would lead through the nearest wall. */
+static bool is_misplaced(const tick_context *tick) {
+    return (tick->state->flags & STATE_PLACED) && tick->memo->pushes.count == 0 &&
+           overlaps(&tick->motor, CRUSH_SKINS);
+}
+
+static void recover(tick_context *tick) {
+    character_state *state = tick->state;
+    capsule_motor *motor = &tick->motor;
+    bool clear = is_misplaced(tick) ? amble_motor_place(motor) : amble_motor_recover(motor);
+    if (!clear) {
+        amble_motor_endure_squeeze(motor);
+    }
+    bool crushed = !clear && overlaps(motor, CRUSH_SKINS);
+    state->flags &= ~(uint32_t)(STATE_CRUSHED | STATE_SQUEEZED);
+    state->flags |= (crushed ? STATE_CRUSHED : 0) | (clear ? 0 : STATE_SQUEEZED);
+    tick->memo->disturbed = true;
+}
+
+static void look_for_ground(tick_context *tick, double reach) {
+    amble_motor_find_ground(&tick->motor, reach);
+    amble_follow_ground_change(tick);
+}
+
+void amble_resolve_overlap(tick_context *tick) {
+    vec3 from = tick->state->stance.foot;
+    recover(tick);
+    if (is_grounded(tick->state) && !vec3_equal(from, tick->state->stance.foot)) {
+        amble_motor_find_ground(&tick->motor, tick->self->settings.snap_distance);
+    }
+}
+
+void amble_survey_place(tick_context *tick) {
+    character_state *state = tick->state;
+    capsule_motor *motor = &tick->motor;
+    tick->memo->checked_revision = tick->world->revision;
+    tick->memo->disturbed = true;
+    place_survey survey = survey_place(motor);
+    bool overlapping =
+        survey.least_gap < OVERLAP_SKINS * motor->settings->skin || (state->flags & STATE_SQUEEZED);
+    if (overlapping) {
+        recover(tick);
+    }
+    if (!is_grounded(state)) {
+        /* The floor may have been created after the character. */
+        if ((state->flags & STATE_PLACED) && !is_rising(state)) {
+            look_for_ground(tick, 0.0);
+        }
+        return;
+    }
+    if (survey.material != NO_INDEX) {
+        state->stance.ground.material = survey.material;
+    }
+    bool alive = collider_is_alive(tick->world, state->frame_body);
+    bool shifted = overlapping || (state->flags & STATE_UNSETTLED);
+    bool leans = carrier_of(state) != NO_INDEX || (state->flags & STATE_LEANING);
+    if (!alive || (!leans && (overlapping || !survey.supported))) {
+        look_for_ground(tick, shifted && alive ? motor->settings->snap_distance : 0.0);
+    }
+}
+
+void amble_put_down(amble_world *world, uint32_t index, vec3 foot, bool at_rest) {
+    character *self = character_at(world, index);
+    character_state *state = &self->state;
+    bool stays_down = at_rest || is_standing(state);
+    state->stance.foot = self->memo.filter_foot = foot;
+    state->stance.ground = NO_GROUND;
+    amble_adopt_frame(state, NO_COLLIDER_ID, VEC3_ZERO);
+    tick_context tick;
+    prepare_tick(&tick, world, index, NULL);
+    tick.motor.search.exceptions = NULL;
+    bool clear = amble_motor_place(&tick.motor);
+    stance placed = state->stance;
+    look_for_ground(&tick, 0.0);
+    if (!stays_down && is_rising(state)) {
+        state->stance = placed;
+    }
+    state->flags &= ~(uint32_t)(STATE_CRUSHED | STATE_SQUEEZED | STATE_CONTACTS_CHECKED |
+                                STATE_BEHIND | STATE_LEANING);
+    state->flags |= STATE_PLACED | STATE_RODE | (clear ? 0 : STATE_SQUEEZED);
+    state->velocity = at_rest ? VEC3_ZERO : state->velocity;
+    state->step_offset = state->previous_step_offset = state->missed_time = 0.0;
+    self->memo.filter_foot = state->previous_foot = state->stance.foot;
+    self->memo.owed = VEC3_ZERO;
+    self->memo.pushes.count = 0;
+    self->memo.disturbed = true;
+    self->memo.checked_revision = 0;
+}
+
+void amble_nudge(tick_context *tick, vec3 displacement) {
+    capsule_motor *motor = &tick->motor;
+    const stance *at = motor->at;
+    if (at->ground.state == AMBLE_GROUND_STABLE) {
+        double rise =
+            -vec3_dot(displacement, at->ground.normal) / vec3_dot(at->up, at->ground.normal);
+        amble_motor_walk(motor, vec3_add_scaled(displacement, at->up, rise));
+    } else {
+        amble_motor_fly(motor, displacement);
+    }
+    amble_follow_ground_change(tick);
+    tick->state->flags |= motor->worn ? STATE_SQUEEZED : 0;
+    motor->hit_count = motor->step_count = 0;
+    motor->worn = motor->landed = false;
+}
+
+/* A one-sided ceiling that the head has passed no longer shows as an overlap. */
+static bool head_can_rise(capsule_motor *motor, double rise) {
+    sweep cast = {.query = {.capsule = stance_capsule(motor->at),
+                            .motion = vec3_scale(motor->at->up, min_of(rise, LONGEST_SWEEP)),
+                            .limits = gap_limits_for(0.0)}};
+    return rise <= 0.0 || !motor->search.world->has_had_one_sided ||
+           !amble_sweep(&motor->search, &cast);
+}
+
+static bool is_parted_by_a_wall(const capsule_motor *motor, const stance *from, const stance *to) {
+    vec3 start = stance_capsule(from).center;
+    contact wall;
+    return amble_ray(&motor->search, start, vec3_sub(stance_capsule(to).center, start), &wall);
+}
+
+bool amble_try_resize(tick_context *tick, double radius, double height) {
+    capsule_motor *motor = &tick->motor;
+    stance *at = motor->at;
+    stance before = *at;
+    if (!head_can_rise(motor, height - before.height)) {
+        return false;
+    }
+    at->radius = radius;
+    at->height = height;
+    /* With the same foot, a smaller capsule lies within the old one. */
+    bool fits =
+        (radius <= before.radius && height <= before.height) || !overlaps(motor, OVERLAP_SKINS);
+    if (!fits && radius != before.radius) {
+        /* A foot of another width meets slopes and walls elsewhere, and may shift for them. */
+        fits = amble_motor_recover(motor) &&
+               vec3_length(vec3_sub(at->foot, before.foot)) <=
+                   2.0 * fabs(radius - before.radius) + motor->settings->skin &&
+               !is_parted_by_a_wall(motor, &before, at);
+    }
+    if (!fits) {
+        *at = before;
+        return false;
+    }
+    /* Its centre has moved, and may now be in front of a one-sided face. */
+    tick->state->flags |= STATE_UNSETTLED | STATE_SQUEEZED;
+    return true;
+}

@@ -1,0 +1,29 @@
+/* Keeps a character in a place where it can be: clear of the world, and on the ground it claims. */
+#ifndef AMBLE_CHARACTER_PLACE_H
+#define AMBLE_CHARACTER_PLACE_H
+
+#include "character/tick.h"
+
+void amble_survey_place(tick_context *tick);
+
+/* The phase. Where nothing can have changed, the survey would find nothing to do. */
+static inline void check_place(tick_context *tick) {
+    if (tick->memo->checked_revision != tick->world->revision || tick->memo->disturbed ||
+        (tick->state->flags & (STATE_SQUEEZED | STATE_PLACED)) ||
+        (tick->self->cache.kinds & NEAR_FILTER) || tick->motor.search.filter) {
+        amble_survey_place(tick);
+    }
+}
+
+/* After a move that wore its skin. */
+void amble_resolve_overlap(tick_context *tick);
+
+/* Puts it at the nearest free place: at rest on what it stands on, or with the velocity it had. */
+void amble_put_down(amble_world *world, uint32_t index, vec3 foot, bool at_rest);
+
+/* Moves it as its own move would, but meets nothing and leaves its velocity in the world alone. */
+void amble_nudge(tick_context *tick, vec3 displacement);
+
+bool amble_try_resize(tick_context *tick, double radius, double height);
+
+#endif

@@ -1,0 +1,16 @@
+#include "character/population.h"
+
+void amble_population_track(amble_world *world, uint32_t index) {
+    if (!world->population->stepping) {
+        grid_entry entry = grid_entry_of(character_at(world, index));
+        amble_grid_put(&world->grid, index, &entry);
+    }
+}
+
+void amble_character_adopt_state(amble_world *world, uint32_t index, const character_state *state) {
+    character *self = character_at(world, index);
+    self->state = *state;
+    self->memo.checked_revision = 0;
+    self->memo.begun = false;
+    amble_population_track(world, index);
+}

@@ -1,0 +1,15 @@
+/* Hooks and events that tell the game what a tick found. */
+#ifndef AMBLE_CHARACTER_REPORT_H
+#define AMBLE_CHARACTER_REPORT_H
+
+#include "character/tick.h"
+
+/* The phase that ends the first half of a tick. */
+void amble_report_ground(tick_context *tick);
+
+/* The phase that ends a tick. */
+void amble_report_move(tick_context *tick);
+
+amble_hit amble_describe_hit(const tick_context *tick, uint32_t index);
+
+#endif

@@ -1,0 +1,197 @@
+#include "character/ride.h"
+
+#include "character/frame.h"
+#include "character/place.h"
+
+/* How a frame moved in the step: with a body, or else in a straight line. */
+typedef struct frame_motion {
+    const body_object *body;
+    vec3 shift;
+} frame_motion;
+
+/* Whether its ground began this step somewhere else. A spin there must not swing it round. */
+static bool was_left_behind(const body_object *ground, const stance *at) {
+    bounds reach = bounds_around(pose_to_local(&ground->travel.start, stance_anchor(at)),
+                                 vec3_splat(2.0 * at->height));
+    return !bounds_overlap(&ground->shape->box, &reach);
+}
+
+static bool has_its_ground(const amble_world *world, const character_state *state) {
+    uint32_t ground = state->stance.ground.collider;
+    return is_grounded(state) && collider_is_alive(world, state->frame_body) &&
+           !(collider_is_body(ground) && was_left_behind(&world->bodies[ground], &state->stance));
+}
+
+vec3 amble_expected_carry(const amble_world *world, const character_state *state) {
+    uint32_t ground = state->stance.ground.collider;
+    return collider_is_body(ground) && has_its_ground(world, state)
+               ? amble_body_motion_of(&world->bodies[ground], stance_anchor(&state->stance), 0.0,
+                                      1.0)
+               : vec3_scale(state->frame_velocity, world->dt);
+}
+
+static void turn_with(tick_context *tick, const body_object *body) {
+    character_state *state = tick->state;
+    ground_contact *ground = &state->stance.ground;
+    vec3 up = state->stance.up;
+    quat turn = body_turn_in_step(body);
+    state->flags |= STATE_UNSETTLED;
+    ground->normal = vec3_normalize_or(quat_rotate(turn, ground->normal), up);
+    ground->contact_normal = vec3_normalize_or(quat_rotate(turn, ground->contact_normal), up);
+    if (ground->state == AMBLE_GROUND_STABLE &&
+        vec3_dot(ground->normal, up) < tick->self->settings.walkable_cosine) {
+        ground->state = AMBLE_GROUND_SLIDING;
+    }
+    /* Only the part of the turn that is about up, so that a rolling deck leaves it upright. */
+    vec3 about_up = vec3_scale(up, vec3_dot(quat_vector(turn), up));
+    quat twist = {about_up.x, about_up.y, about_up.z, turn.w};
+    if (tick->self->def.turn_with_ground && quat_length_squared(twist) > 1e-6) {
+        twist = quat_normalize(twist);
+        state->facing = vec3_level_direction(quat_rotate(twist, state->facing), up);
+        state->velocity = quat_rotate(twist, state->velocity);
+    }
+}
+
+/* Takes the capsule through the step, in as many passages as the turns nearby call for. */
+static void pass_through_step(tick_context *tick, frame_motion frame) {
+    character_state *state = tick->state;
+    tick_memo *memo = tick->memo;
+    stance *at = &state->stance;
+    vec3 whole =
+        frame.body ? amble_body_motion_of(frame.body, stance_anchor(at), 0.0, 1.0) : frame.shift;
+    capsule_shape capsule = stance_capsule(at);
+    bounds way =
+        bounds_sweep(capsule_bounds(&capsule, TOUCHING_SKINS * tick->self->settings.skin), whole);
+    uint32_t count = amble_passage_count(&tick->motor.search, &way);
+    push_rider rider = {tick->self->def.mass, vec3_scale(state->velocity, tick->dt / count)};
+    for (uint32_t i = 0; i < count; i++) {
+        passage span = {(double)i / count, (double)(i + 1) / count, stance_anchor(at),
+                        vec3_scale(whole, 1.0 / count), 1.0};
+        if (frame.body && count > 1) {
+            span.carry = amble_body_motion_of(frame.body, span.anchor, span.from, span.to);
+        }
+        span.carry = vec3_limit(span.carry, AMBLE_MAX_DISTANCE);
+        vec3 carried = memo->filter_foot = vec3_add(at->foot, span.carry);
+        at->ground.point = is_grounded(state) && !frame.body
+                               ? vec3_add(at->ground.point, span.carry)
+                               : at->ground.point;
+        if (amble_motor_pass(&tick->motor, span, &rider, &memo->pushes)) {
+            memo->owed = vec3_add(memo->owed, vec3_sub(carried, at->foot));
+            state->flags |= STATE_UNSETTLED;
+        }
+    }
+    memo->owed = memo->pushes.overrun ? VEC3_ZERO : memo->owed;
+    memo->disturbed = true;
+    tick->motor.search.exceptions = memo->pushes.shifts.count > 0 ? &memo->pushes.shifts : NULL;
+}
+
+static frame_motion follow_ground(tick_context *tick) {
+    character_state *state = tick->state;
+    ground_contact *ground = &state->stance.ground;
+    if (collider_is_character(ground->collider)) {
+        const character_state *carrier = &character_at(tick->world, carrier_of(state))->state;
+        /* Only the move sees other characters, so it must look for this ground again. */
+        state->flags |= STATE_UNSETTLED;
+        return (frame_motion){NULL, vec3_sub(carrier->stance.foot, carrier->previous_foot)};
+    }
+    const body_object *body = &tick->world->bodies[ground->collider];
+    ground->point = vec3_add(ground->point, amble_body_motion_of(body, ground->point, 0.0, 1.0));
+    if (body_turned_in_step(body)) {
+        turn_with(tick, body);
+    }
+    tick->memo->owed = vec3_scale(body_belt_velocity(body, ground->normal), tick->dt);
+    return (frame_motion){body, VEC3_ZERO};
+}
+
+/* `air_time` is how long its frame takes it along if it has no ground. */
+NEVER_INLINE void follow_step(tick_context *tick, double air_time) {
+    character_state *state = tick->state;
+    bool grounded = has_its_ground(tick->world, state) && !amble_ground_is_loose(tick);
+    pass_through_step(tick,
+                      grounded ? follow_ground(tick)
+                               : (frame_motion){NULL, vec3_scale(state->frame_velocity, air_time)});
+    if (grounded) {
+        vec3 velocity = amble_ground_velocity(tick);
+        tick->memo->ground_jolt =
+            fabs(vec3_dot(vec3_sub(velocity, state->frame_velocity), state->stance.up));
+        state->frame_velocity = velocity;
+    }
+}
+
+ALWAYS_INLINE bool frame_may_move(const amble_world *world, const character_state *state) {
+    uint32_t ground = state->stance.ground.collider;
+    if (!vec3_is_zero(state->frame_velocity) || collider_is_character(ground)) {
+        return true;
+    }
+    return ground < world->body_slots.all.count &&
+           (world->bodies[ground].in_motion || world->bodies[ground].is_conveyor);
+}
+
+ALWAYS_INLINE bool movers_are_near(const tick_context *tick) {
+    const search_scope *search = &tick->motor.search;
+    if (!tick->world->mover_root) {
+        return false;
+    }
+    /* Even one that has since left the neighbourhood may have taken the ground with it. */
+    tick->memo->disturbed |= (search->cache->kinds & NEAR_MOVER) != 0;
+    capsule_shape capsule = stance_capsule(&tick->state->stance);
+    bounds box = capsule_bounds(&capsule, TOUCHING_SKINS * tick->self->settings.skin);
+    search_cover(search, &box);
+    return (search->cache->kinds & NEAR_MOVER) != 0;
+}
+
+void amble_ride(tick_context *tick) {
+    character_state *state = tick->state;
+    tick_memo *memo = tick->memo;
+    /* A tick follows the latest step unless the character was put there after it. */
+    memo->rides = tick->dt > 0.0 && !((state->flags & STATE_RODE) &&
+                                      (tick->is_move || (state->flags & STATE_PLACED)));
+    state->flags = (state->flags | STATE_RODE) & ~(uint32_t)STATE_BEHIND;
+    if ((state->flags & STATE_PLACED) && state->frame_body.collider == NO_COLLIDER &&
+        tick->world->mover_root) {
+        amble_choose_frame_in_air(tick);
+    }
+    bool movers = movers_are_near(tick);
+    memo->disturbed |= movers;
+    if (!memo->rides || !(movers || frame_may_move(tick->world, state))) {
+        state->missed_time = 0.0;
+        return;
+    }
+    bool airborne = !is_grounded(state);
+    double air_time = state->missed_time > 0.0 ? tick->world->dt : tick->dt;
+    follow_step(tick, air_time);
+    if (airborne) {
+        /* A tick spends its own length in the air. A move is in world axes, and spends none. */
+        double excess = air_time + state->missed_time - (tick->is_move ? 0.0 : tick->dt);
+        memo->owed = vec3_add_scaled(memo->owed, state->frame_velocity, -excess);
+    }
+    state->missed_time = 0.0;
+}
+
+void amble_ride_missed_step(amble_world *world, uint32_t index) {
+    character *self = character_at(world, index);
+    character_state *state = &self->state;
+    tick_memo memo;
+    memo.begun = false;
+    memo.dt = world->dt;
+    tick_context tick;
+    prepare_tick_on(&tick, world, index, state, &memo);
+    amble_tick_reset_memo(&tick);
+    if (!movers_are_near(&tick) && !frame_may_move(world, state)) {
+        return;
+    }
+    vec3 from = state->stance.foot;
+    /* One that is never ticked again must not fly on for ever. */
+    bool coasts = !is_grounded(state) && !vec3_is_zero(state->frame_velocity) &&
+                  state->missed_time + world->dt <= MAX_MISSED_TIME;
+    state->missed_time += coasts ? world->dt : 0.0;
+    follow_step(&tick, coasts ? world->dt : 0.0);
+    if (memo.pushes.count == 0 && !vec3_is_zero(memo.owed)) {
+        amble_nudge(&tick, memo.owed);
+    }
+    if (!vec3_equal(from, state->stance.foot)) {
+        state->previous_foot = vec3_add(state->previous_foot, vec3_sub(state->stance.foot, from));
+        self->memo.checked_revision = 0;
+        amble_population_track(world, index);
+    }
+}

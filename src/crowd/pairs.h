@@ -1,0 +1,13 @@
+/* Finds the characters that may meet in a world step. */
+#ifndef AMBLE_CROWD_PAIRS_H
+#define AMBLE_CROWD_PAIRS_H
+
+#include "crowd/crowd.h"
+
+/* Readies the grid, once every solid character has entered the crowd. */
+void amble_pairs_prepare(amble_world *world);
+
+/* Finds the share of the pairs that falls to one batch. */
+void amble_pairs_find(amble_world *world, uint32_t batch);
+
+#endif

@@ -1,0 +1,14 @@
+/* Reading a game's def of a character. */
+#ifndef AMBLE_WORLD_SETTINGS_H
+#define AMBLE_WORLD_SETTINGS_H
+
+#include "amble/character.h"
+#include "collision/world.h"
+
+#define FIRST_CHARACTER_DEF_SIZE SIZE_THROUGH(amble_character_def, reserved_pointer)
+
+/* Checks it, and fills in the defaults of what it lacks. */
+amble_result amble_settings_read(amble_world *world, const amble_character_def *given,
+                                 amble_character_def *def);
+
+#endif
