@@ -3,9 +3,15 @@
 
 #include <string.h>
 
-enum { SENSOR_BIT = 1 << 8, MAX_GEOMS = 1100, MAX_MESHES = 8 };
+enum { SENSOR_BIT = 1 << 8, MAX_GEOMS = 1100, MAX_MESHES = 8, MAX_HULLS = 8 };
 
 int run_ode_space_tests(void);
+
+typedef struct hull_faces {
+    dGeomID hull;
+    const dReal *planes;
+    int count;
+} hull_faces;
 
 /* What this file has made since the last clear. */
 static struct {
@@ -14,6 +20,8 @@ static struct {
     dWorldID world;
     dTriMeshDataID meshes[MAX_MESHES];
     int mesh_count;
+    hull_faces hulls[MAX_HULLS];
+    int hull_count;
     dGeomID two_floors;
     dHeightfieldDataID field;
     amble_ode_height_field description;
@@ -265,8 +273,12 @@ static uint32_t get_material(void *context, dGeomID geom, uint32_t triangle) {
     return triangle < 2 ? LEFT_MATERIAL : RIGHT_MATERIAL;
 }
 
-static bool clip_ray(dGeomID ray, dGeomID hull, dContactGeom *contact) {
-    const hull_faces *faces = dGeomGetData(hull);
+void note_planes(dGeomID hull, const dReal *planes, int count) {
+    made.hulls[made.hull_count++] = (hull_faces){hull, planes, count};
+}
+
+static bool clip_ray(dGeomID ray, const hull_faces *faces, dContactGeom *contact) {
+    dGeomID hull = faces->hull;
     dVector3 start, direction, local_start, local_direction;
     dGeomRayGet(ray, start, direction);
     dGeomGetPosRelPoint(hull, start[0], start[1], start[2], local_start);
@@ -283,12 +295,18 @@ static bool clip_ray(dGeomID ray, dGeomID hull, dContactGeom *contact) {
     return entry <= leaving;
 }
 
+static bool meet_ray(dGeomID ray, dGeomID geom, dContactGeom *contact) {
+    for (int i = 0; i < made.hull_count; i++) {
+        if (made.hulls[i].hull == geom) {
+            return clip_ray(ray, &made.hulls[i], contact);
+        }
+    }
+    return dCollide(ray, geom, 1, contact, sizeof *contact) > 0;
+}
+
 static void note_nearest(void *nearest, dGeomID ray, dGeomID geom) {
     dContactGeom contact;
-    const bool clipped = dGeomGetClass(geom) == dConvexClass && dGeomGetData(geom);
-    if ((clipped ? clip_ray(ray, geom, &contact)
-                 : dCollide(ray, geom, 1, &contact, sizeof contact)) &&
-        contact.depth < ((dContactGeom *)nearest)->depth) {
+    if (meet_ray(ray, geom, &contact) && contact.depth < ((dContactGeom *)nearest)->depth) {
         *(dContactGeom *)nearest = contact;
     }
 }

@@ -7,11 +7,9 @@
 
 #include <ode/ode.h>
 
-/* ODE's own ray meets a hull rightly only square on. With these as its data, the test's does. */
-typedef struct hull_faces {
-    const dReal *planes;
-    int count;
-} hull_faces;
+/* ODE's own ray meets a hull rightly only square on. The test's meets those given here by their
+ * planes, until native()->clear. */
+void note_planes(dGeomID hull, const dReal *planes, int count);
 
 /* All these last until native()->clear. There is room for a few meshes and one height field. */
 dGeomID keep(dGeomID geom);

@@ -59,26 +59,30 @@ static void nested_space_keeps_its_geoms_from_some(rig *r) {
     EXPECT_NEAR(state_of(r, stopped).position.x, 2.5 - RADIUS - SKIN, MILLIMETRE);
 }
 
-/* The mesh's data is how many of its triangles collide with capsules. */
+static struct {
+    dGeomID mesh;
+    int solid_count; /* of its triangles, for capsules */
+} holed;
+
 static int is_among_the_first(dGeomID mesh, dGeomID other, int triangle) {
-    return dGeomGetClass(other) != dCapsuleClass || triangle < *(int *)dGeomGetData(mesh);
+    return mesh != holed.mesh || dGeomGetClass(other) != dCapsuleClass ||
+           triangle < holed.solid_count;
 }
 
 static void mesh_callback_leaves_triangles_out(rig *r) {
-    static int solid_count;
     dGeomID mesh = keep(dCreateTriMesh(r->engine, create_floor_data(), NULL, NULL, NULL));
-    dGeomSetData(mesh, &solid_count);
+    holed.mesh = mesh;
     const amble_character_id left = spawn(r, V(-2, 0, 0)), right = spawn(r, V(2, 0, 0));
     run_for(r, 0.1);
     EXPECT_EQUAL(state_of(r, right).ground, AMBLE_GROUND_STABLE);
 
-    solid_count = 2;
+    holed.solid_count = 2;
     dGeomTriMeshSetCallback(mesh, is_among_the_first);
     run_for(r, 0.1);
     EXPECT_EQUAL(state_of(r, left).ground, AMBLE_GROUND_STABLE);
     EXPECT_EQUAL(state_of(r, right).ground, AMBLE_GROUND_AIR);
 
-    solid_count = 0;
+    holed.solid_count = 0;
     EXPECT_OK(amble_host_forget(r->host, (uintptr_t)mesh));
     run_for(r, 0.1);
     EXPECT_EQUAL(state_of(r, left).ground, AMBLE_GROUND_AIR);

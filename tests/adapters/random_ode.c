@@ -9,7 +9,6 @@ enum { MAX_SIDES = 12, MAX_VERTICES = 40, MAX_TRIANGLES = 60, MAX_SAMPLES = 20, 
 typedef struct geom_data {
     dReal planes[MAX_SIDES + 1][4], points[MAX_SIDES + 1][3];
     unsigned polygons[5 * MAX_SIDES + 1];
-    hull_faces faces;
     float vertices[MAX_VERTICES][5];
     dTriIndex indices[MAX_TRIANGLES][4];
 } geom_data;
@@ -25,14 +24,14 @@ static void set_plane(dReal *plane, const amble_vec3 corners[3]) {
     plane[3] = vector_dot(normal, corners[0]);
 }
 
-/* A leaning pyramid. */
+/* A leaning pyramid. ODE wants its origin inside it. */
 static dGeomID create_convex(dSpaceID space, geom_data *data, random_stream *dice) {
     const int sides = random_count(dice, 3, MAX_SIDES);
     const amble_vec3 size = random_vector(dice, 0.5, 2);
     amble_vec3 corners[MAX_SIDES + 1];
     for (int i = 0; i < sides; i++) {
         corners[i] =
-            vector_make(size.x * cos(2 * PI * i / sides), -0.3, size.z * sin(2 * PI * i / sides));
+            vector_make(size.x * cos(2 * PI * i / sides), -0.05, size.z * sin(2 * PI * i / sides));
     }
     corners[sides] = vector_make(random_between(dice, -2, 2), size.y, 0);
     unsigned *polygon = data->polygons;
@@ -57,8 +56,7 @@ static dGeomID create_convex(dSpaceID space, geom_data *data, random_stream *dic
     }
     dGeomID hull =
         dCreateConvex(space, *data->planes, sides + 1, *data->points, sides + 1, data->polygons);
-    data->faces = (hull_faces){*data->planes, sides + 1};
-    dGeomSetData(hull, &data->faces);
+    note_planes(hull, *data->planes, sides + 1);
     return hull;
 }
 
