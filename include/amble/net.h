@@ -77,6 +77,12 @@ typedef void (*amble_net_tick_fn)(void *context, uint32_t id, amble_character_id
 typedef void (*amble_net_correction_fn)(void *context, uint32_t id, amble_net_reason reason,
                                         uint32_t tick);
 
+/* Called on the server, for each snapshot, for each character within `relevance_radius` of a client
+ * that does not own it. Returns how much it matters to that client: 1 is usual, 2 is sent twice as
+ * often when bytes are short, and 0 hides it. It may only read. */
+typedef double (*amble_net_priority_fn)(void *context, uint32_t client, uint32_t id,
+                                        double distance);
+
 /* Give both ends the same values. */
 typedef struct amble_net_def {
     uint32_t struct_size;
@@ -112,6 +118,26 @@ typedef struct amble_net_def {
     amble_net_tick_fn before_tick;
     amble_net_correction_fn on_correction;
     void *reserved_pointer;
+
+    /* ---- Relevance ---- */
+
+    /* m; default 0: every client is told of everything. Otherwise a client is told only of the
+     * characters and replicated bodies this near, until they are 10% further, and on the client the
+     * others block nothing. */
+    double relevance_radius;
+    /* Payload to each client; default 0: up to a packet in every tick. What is nearest goes first.
+     * Headers and its own characters' states always go. */
+    double max_bytes_per_second;
+    amble_net_priority_fn priority; /* optional; it needs a radius, and only the server calls it */
+    void *reserved_after_priority;
+
+    /* ---- More for the server ---- */
+
+    /* s; default 0; at most `history`. How far back amble_net_server_cast_ray can look. */
+    double max_rewind;
+    /* Default 0. The tick before the first, so that servers can count alike. */
+    uint32_t start_tick;
+    uint32_t reserved_after_tick;
 } amble_net_def;
 
 AMBLE_API void amble_net_def_init(amble_net_def *def, size_t size);
@@ -128,7 +154,7 @@ typedef struct amble_net_character_def {
     /* m/s; default 10. Faster commands are cut to this. Give both ends the same. */
     double max_move_speed;
     /* Default false. A client that does not own it draws it between snapshots, late and exact,
-     * in place of extrapolating. */
+     * in place of extrapolating. The server needs it to rewind. */
     amble_bool interpolate;
     uint32_t reserved;
 
@@ -200,6 +226,11 @@ AMBLE_API amble_result amble_net_server_add_body_alias(amble_net_server *server,
 AMBLE_API amble_result amble_net_server_set_authority(amble_net_server *server, uint32_t id,
                                                       uint32_t owner, amble_net_mode mode);
 
+/* Where a client looks from while it owns no character. At first that is the origin, and later
+ * wherever its last character was. */
+AMBLE_API amble_result amble_net_server_set_viewpoint(amble_net_server *server, uint32_t client,
+                                                      amble_vec3 position);
+
 /* Each takes effect exactly once on both ends, in any mode: in the next tick or, when the server
  * follows the client, in the tick in which the client hears of it. The change is in m/s; divide an
  * impulse by the character's mass. */
@@ -221,10 +252,41 @@ AMBLE_API amble_result amble_net_server_tick(amble_net_server *server);
 AMBLE_API amble_result amble_net_server_write(amble_net_server *server, uint32_t client,
                                               void *packet, size_t capacity, size_t *size);
 
-/* The latest tick that has run. The first is 1. */
+/* The latest tick that has run. The first is start_tick + 1. */
 AMBLE_API uint32_t amble_net_server_get_tick(const amble_net_server *server);
 AMBLE_API amble_result amble_net_server_get_stats(const amble_net_server *server, uint32_t client,
                                                   amble_net_stats *stats, size_t size);
+
+/* When a client saw what it drew, in ticks. Send it with a shot. */
+typedef struct amble_net_moment {
+    double tick;                                 /* of bodies */
+    double extrapolated_tick, interpolated_tick; /* of other players, on their ground */
+} amble_net_moment;
+
+typedef struct amble_net_hit {
+    amble_vec3 point;  /* m; where the client saw it */
+    amble_vec3 normal; /* unit; out of the character */
+    double distance;   /* m along the ray; 0 if it starts inside */
+    uint32_t id;       /* 0 for a miss */
+    uint32_t reserved;
+} amble_net_hit;
+
+/* Finds the first character on the ray, as that client saw them. It passes through the level, the
+ * client's own characters, those that the client is not told of, and those whose layers are not in
+ * `mask`. A moment further back than max_rewind counts as that far back. */
+AMBLE_API amble_result amble_net_server_cast_ray(const amble_net_server *server, uint32_t client,
+                                                 const amble_net_moment *moment, amble_vec3 origin,
+                                                 amble_vec3 displacement, uint64_t mask,
+                                                 amble_net_hit *hit, size_t size);
+
+/* For a hand-over to another server. The first writes a character's state and the input that has
+ * yet to run; `capacity` must be at least AMBLE_NET_MAX_PACKET. The second gives that to a
+ * character that has just been added, or AMBLE_ERROR_STATE_MISMATCH if the body that it rides has
+ * not been. */
+AMBLE_API amble_result amble_net_server_export_character(amble_net_server *server, uint32_t id,
+                                                         void *data, size_t capacity, size_t *size);
+AMBLE_API amble_result amble_net_server_import_character(amble_net_server *server, uint32_t id,
+                                                         const void *data, size_t size);
 
 /* ---- Client ---- */
 
@@ -264,6 +326,24 @@ AMBLE_API amble_result amble_net_client_set_command(amble_net_client *client, ui
  * step. Only a character that this client moves itself raises events, and never in a replay. */
 AMBLE_API amble_result amble_net_client_tick(amble_net_client *client);
 
+/* From now on its packets come from, and go to, another server with the same tick numbers. It plays
+ * on meanwhile. Whatever that server has not spoken of within a second is no longer its own, and
+ * has left. */
+AMBLE_API amble_result amble_net_client_change_server(amble_net_client *client);
+
+/* The server has begun or ceased to tell this client of something. */
+typedef struct amble_net_change {
+    uint32_t id; /* 0 when there are no more */
+    amble_bool is_body;
+    amble_bool entered; /* or else it left: out of range, hidden or removed */
+    uint32_t reserved;
+} amble_net_change;
+
+/* Takes the next change since the last call. The game need not have added the id: it can do so on
+ * hearing of it, and the next tick puts it in its place. */
+AMBLE_API amble_result amble_net_client_next_change(amble_net_client *client,
+                                                    amble_net_change *change, size_t size);
+
 /* A character as it should be shown. */
 typedef struct amble_net_view {
     amble_pose pose;        /* on its ground as that is now, with errors fading, steps smoothed */
@@ -280,6 +360,10 @@ typedef struct amble_net_view {
 /* `alpha` (0 to 1) is how far through the latest tick to show it. */
 AMBLE_API amble_result amble_net_client_get_view(const amble_net_client *client, uint32_t id,
                                                  double alpha, amble_net_view *view, size_t size);
+
+/* The moment that the views show, for the same `alpha`. */
+AMBLE_API amble_result amble_net_client_get_moment(const amble_net_client *client, double alpha,
+                                                   amble_net_moment *moment);
 
 /* A body as it should be shown, with its riders' views on it. When news moves a replicated body,
  * this fades the difference, where the body in the world jumps. */

@@ -4,7 +4,9 @@ target_sources(
           client/body_view.c
           client/client.c
           client/clock.c
+          client/handover.c
           client/packets.c
+          client/presence.c
           client/tick.c
           client/view.c
           endpoint/endpoint.c
@@ -18,9 +20,14 @@ target_sources(
           server/authority.c
           server/clock_check.c
           server/delivery.c
+          server/handover.c
+          server/input.c
+          server/ownership.c
           server/receive.c
-          server/removed.c
+          server/relevance.c
+          server/rewind.c
           server/root_motion.c
+          server/selection.c
           server/server.c
           server/snapshot.c
           server/tick.c

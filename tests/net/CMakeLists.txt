@@ -2,7 +2,8 @@ add_library(amble_net_rig STATIC level.c pair.c player.c rig.c)
 amble_configure_target(amble_net_rig)
 target_link_libraries(amble_net_rig PUBLIC amble_test_support)
 
-foreach(subject calls control following hostile limits packets prediction validation)
+foreach(subject calls control following handover hostile limits packets prediction relevance rewind
+                validation)
   add_executable(test_net_${subject} test_${subject}.c)
   amble_configure_target(test_net_${subject})
   # Some forge packets with the library's own packing functions.

@@ -64,6 +64,10 @@ static amble_net_def make_def(const rig *r, rig_end *end) {
     return def;
 }
 
+static amble_net_body_mode deck_mode(const rig_options *options) {
+    return options->deck == SHIP ? AMBLE_NET_BODY_SCRIPTED : AMBLE_NET_BODY_REPLICATED;
+}
+
 static void enlist(rig *r, rig_end *end, uint32_t id, uint32_t owner) {
     const rig_options *options = &r->options;
     amble_net_character_def def;
@@ -106,8 +110,7 @@ void rig_move_guest(rig *r, amble_vec3 displacement) {
 static void add_roster(rig *r) {
     const rig_options *options = &r->options;
     if (options->deck != FIXED_GROUND) {
-        amble_net_body_mode mode =
-            options->deck == SHIP ? AMBLE_NET_BODY_SCRIPTED : AMBLE_NET_BODY_REPLICATED;
+        amble_net_body_mode mode = deck_mode(options);
         OK(amble_net_server_add_body(r->server, DECK, r->host.deck, mode));
         OK(amble_net_client_add_body(r->client, DECK, r->guest.deck, mode));
     }
@@ -116,6 +119,22 @@ static void add_roster(rig *r) {
         enlist(r, &r->host, i + 1, i + 1 == HERO && !options->unowned ? CLIENT : 0);
         enlist(r, &r->guest, i + 1, 0);
     }
+}
+
+void rig_replace_server(rig *r, uint32_t start_tick) {
+    OK(amble_net_server_destroy(r->server));
+    OK(amble_world_destroy(r->host.world));
+    r->options.bystanders = 0;
+    level_create(&r->host, &r->options);
+    amble_net_def def = make_def(r, &r->host);
+    def.start_tick = start_tick;
+    OK(amble_net_server_create(r->host.world, &def, &r->server));
+    OK(amble_net_server_add_client(r->server, CLIENT));
+    if (r->options.deck != FIXED_GROUND) {
+        level_step(&r->host, &r->options, start_tick, true);
+        OK(amble_net_server_add_body(r->server, DECK, r->host.deck, deck_mode(&r->options)));
+    }
+    enlist(r, &r->host, HERO, CLIENT);
 }
 
 static amble_body_id create_block(amble_world *world, amble_vec3 center) {
@@ -165,8 +184,8 @@ rig *rig_create(rig_options options) {
     OK(amble_net_client_create(r->guest.world, &def, &r->client));
     add_roster(r);
 
-    OK(amble_net_link_create(r->host.world, 2 * options.seed, &r->up));
-    OK(amble_net_link_create(r->host.world, 2 * options.seed + 1, &r->down));
+    OK(amble_net_link_create(r->guest.world, 2 * options.seed, &r->up));
+    OK(amble_net_link_create(r->guest.world, 2 * options.seed + 1, &r->down));
     rig_set_link(r, 0.075 + options.extra_delay, options.steady_link ? 0 : 0.02,
                  options.steady_link ? 0 : 0.05);
 

@@ -152,6 +152,9 @@ amble_body_id rig_add_block(rig *r, amble_vec3 center);
 void rig_remove_character(rig *r, rig_end *end, uint32_t id);
 void rig_add_character(rig *r, rig_end *end, uint32_t id, amble_vec3 position, uint32_t owner);
 
+/* Replaces the server with one in a world of its own, whose roster is the hero alone. */
+void rig_replace_server(rig *r, uint32_t start_tick);
+
 /* Moves the client's own hero, as a modified client would. */
 void rig_move_guest(rig *r, amble_vec3 displacement);
 

@@ -140,7 +140,6 @@ static void tamper_with_packet(rig *r, uint8_t *bytes, size_t *size) {
     }
     if (game.plan.scrambles_header) {
         packet.header.snapshot_age += random_below(&game.luck, 100);
-        packet.header.roster_count = random_below(&game.luck, 8);
         packet.entry.epoch += chance(0.3);
     }
     *size = forgery_write(&packet, bytes);

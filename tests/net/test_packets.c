@@ -52,7 +52,7 @@ static void deliver_with_rubbish(pair *p, bool to_server, datagram *earlier, ref
 static datagram write_input(uint32_t tick, uint32_t snapshot_tick, const uint32_t *ids) {
     datagram packet;
     bit_stream stream = amble_bits_writer(packet.bytes, AMBLE_NET_MAX_PACKET);
-    amble_pack_input_header(&stream, &(input_header){tick, tick - snapshot_tick, 1, 1});
+    amble_pack_input_header(&stream, &(input_header){tick, tick - snapshot_tick, 1});
     for (; *ids != 0; ids++) {
         amble_pack_input_entry(&stream, &(input_entry){.id = *ids});
         amble_command_pack(&stream, &(wire_command){.move = {0, 0, 2000}, .jump = true},

@@ -25,6 +25,8 @@ void host_before_tick(void *context, uint32_t id, const amble_character_id *char
                       uint32_t tick);
 IMPORT("onCorrection")
 void host_on_correction(void *context, uint32_t id, amble_net_reason reason, uint32_t tick);
+IMPORT("priority")
+double host_priority(void *context, uint32_t client, uint32_t id, double distance);
 
 static void before_tick(void *context, uint32_t id, amble_character_id character, uint32_t tick) {
     host_before_tick(context, id, &character, tick);
@@ -56,6 +58,7 @@ const amble_web_callbacks *amble_web_get_callbacks(void) {
         .draw_line = draw_line,
         .before_tick = before_tick,
         .on_correction = host_on_correction,
+        .priority = host_priority,
     };
     return &callbacks;
 }

@@ -54,3 +54,33 @@ for (const mode of ['predict', 'follow_client', 'follow_server'] as const) {
     assert.throws(() => server.tick(), { code: 'AMBLE_ERROR_STALE_HANDLE' });
   });
 }
+
+test('a client hears of what is near and not hidden, and can shoot at it', () => {
+  const [there, here] = [worldWithFloor().world, worldWithFloor().world];
+  const server = new NetServer(there, {
+    relevanceRadius: 10,
+    maxRewind: 0.5,
+    priority: (_client, id) => (id === 2 ? 0 : 1),
+  });
+  const client = new NetClient(here, { relevanceRadius: 10 });
+  server.addClient(1);
+  server.setViewpoint(1, vec(0, 0, 0));
+  for (const [id, x] of [5, 3, 15].entries()) {
+    const character = new Character(there, { position: vec(x, 0, 0) });
+    server.addCharacter({ id: id + 1, character });
+  }
+  there.step(DT);
+  for (let tick = 0; tick < 3; tick++) server.tick();
+  assert.ok(client.receive(server.write(1) ?? new Uint8Array()));
+  assert.deepEqual(client.takeChanges(), [{ id: 1, isBody: false, entered: true }]);
+  const shoot = () => server.castRay(1, client.getMoment(), vec(0, 1, 0), vec(20, 0, 0));
+  near(shoot()?.distance ?? NaN, 4.7, 1e-6);
+
+  server.importCharacter(1, server.exportCharacter(3));
+  client.changeServer();
+  server.removeCharacter(3);
+  for (let tick = 0; tick < 40; tick++) server.tick();
+  near(shoot()?.distance ?? NaN, 14.7, 1e-3);
+  there.destroy();
+  here.destroy();
+});

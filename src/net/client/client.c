@@ -1,6 +1,7 @@
 #include "net/client/client.h"
 
 #include "net/client/bodies.h"
+#include "net/client/presence.h"
 #include "net/client/view.h"
 #include "net/endpoint/settings.h"
 #include "net/endpoint/stats.h"
@@ -36,8 +37,13 @@ amble_result amble_net_client_destroy(amble_net_client *client) {
     if (client) {
         RETURN_IF_FAILED(enter(client));
         for (uint32_t i = client->end.characters.by_id.count; i > 0; i--) {
+            amble_presence_restore_character(&client->end, client_character_at(client, i - 1));
             amble_memory_free(client->end.memory, client_character_at(client, i - 1)->past);
         }
+        for (uint32_t i = 0; i < client->end.bodies.by_id.count; i++) {
+            amble_presence_restore_body(&client->end, client_body_at(client, i));
+        }
+        amble_memory_free(client->end.memory, client->known.items);
         amble_endpoint_free(&client->end);
         amble_memory_free(client->end.memory, client);
     }
@@ -84,7 +90,8 @@ amble_result amble_net_client_add_character(amble_net_client *client,
         return AMBLE_ERROR_OUT_OF_MEMORY;
     }
     start_character(client, subject, &settings);
-    client->roster_grew = true;
+    amble_presence_greet_character(client, subject);
+    subject->display.snap_due = subject->has_new_pose;
     return AMBLE_OK;
 }
 
@@ -98,6 +105,7 @@ static amble_result find_character(const amble_net_client *client, uint32_t id,
 amble_result amble_net_client_remove_character(amble_net_client *client, uint32_t id) {
     client_character *subject;
     RETURN_IF_FAILED(find_character(client, id, &subject));
+    amble_presence_restore_character(&client->end, subject);
     amble_memory_free(client->end.memory, subject->past);
     amble_roster_remove(&client->end.characters, client->end.memory, &subject->member);
     return AMBLE_OK;
@@ -113,12 +121,16 @@ amble_result amble_net_client_add_body(amble_net_client *client, uint32_t id, am
     subject->mode = mode;
     subject->travels = (body_travel *)(subject + 1);
     amble_client_start_body(client, subject);
-    client->roster_grew = true;
+    amble_presence_greet_body(client, subject);
     return AMBLE_OK;
 }
 
 amble_result amble_net_client_remove_body(amble_net_client *client, uint32_t id) {
     RETURN_IF_FAILED(enter(client));
+    net_member *member = amble_roster_find(&client->end.bodies, id);
+    if (member) {
+        amble_presence_restore_body(&client->end, (client_body *)member);
+    }
     return amble_endpoint_remove_body(&client->end, id);
 }
 

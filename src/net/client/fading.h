@@ -18,9 +18,4 @@ static inline vec3 fade(vec3 error, double kept) {
     return vec3_largest(error) < 1e-6 ? VEC3_ZERO : vec3_scale(error, kept);
 }
 
-static inline quat blend_rotations(quat a, quat b, double share) {
-    vec3 turn = amble_quat_to_rotation_vector(quat_multiply(a, quat_inverse(b)));
-    return quat_multiply(amble_quat_from_rotation_vector(vec3_scale(turn, 1.0 - share)), b);
-}
-
 #endif

@@ -1,6 +1,8 @@
 /* The client's packets, in and out. One that comes in is read twice: once to check all of it, then
  * to keep what it says for the next tick. */
 #include "net/client/client.h"
+#include "net/client/handover.h"
+#include "net/client/presence.h"
 #include "net/endpoint/state_transfer.h"
 #include "net/endpoint/stats.h"
 
@@ -14,6 +16,7 @@ static void take_state(client_character *subject, const state_record *record, ui
     subject->has_new_state = true;
     subject->has_new_pose = false;
     subject->owned = true;
+    subject->awaits_server = false;
     subject->epoch = record->epoch;
     subject->effect_count = 0;
     subject->effects_applied = 0;
@@ -27,49 +30,19 @@ static void take_effect(client_character *subject, const effect *record) {
     }
 }
 
-static void take_pose(client_character *subject, const pose_record *record, uint32_t tick) {
-    if (record->has_anchor) {
-        subject->anchor = record->anchor;
-        subject->has_anchor = true;
-    }
-    if (subject->has_anchor) {
-        subject->new_pose = record->pose;
-        subject->new_pose_tick = tick;
-        subject->has_new_pose = true;
-    }
-}
-
-static void take_body(const amble_net_client *client, const snapshot_record *record,
-                      uint32_t tick) {
-    client_body *subject = (client_body *)amble_roster_find(&client->end.bodies, record->id);
-    uint32_t motion_tick = tick - record->as.body.age;
-    if (subject && subject->mode == AMBLE_NET_BODY_REPLICATED &&
-        motion_tick > subject->motion_tick) {
-        subject->motion = record->as.body.motion;
-        subject->motion_tick = motion_tick;
-        subject->has_new_motion = true;
-    }
-}
-
-/* Records about things that the game has not added are passed over. */
-static void take_record(const amble_net_client *client, const snapshot_record *record,
-                        uint32_t tick) {
-    if (record->kind == RECORD_BODY) {
-        take_body(client, record, tick);
-        return;
-    }
+/* A state or an effect for a character that the game has not added is passed over. */
+static void take_record(amble_net_client *client, const snapshot_record *record, uint32_t tick) {
+    amble_presence_take(client, record, tick);
     client_character *subject =
         (client_character *)amble_roster_find(&client->end.characters, record->id);
     if (!subject) {
         return;
     }
-    if (record->kind == RECORD_POSE) {
-        take_pose(subject, &record->as.pose, tick);
-    } else if (record->kind == RECORD_STATE) {
+    if (record->kind == RECORD_STATE) {
         take_state(subject, &record->as.state, tick - record->as.state.age);
     } else if (record->kind == RECORD_EFFECT) {
         take_effect(subject, &record->as.effect);
-    } else {
+    } else if (record->kind == RECORD_RELEASE) {
         subject->owned = subject->has_new_state = false;
         subject->effect_count = 0;
     }
@@ -101,7 +74,8 @@ static amble_result check_records(amble_net_client *client, bit_stream *stream, 
     uint32_t previous_id = 0;
     bool reaches_before_start = false;
     bool has_memory = true;
-    while (next_record(stream, &record, &previous_id)) {
+    uint32_t count = 0;
+    for (; next_record(stream, &record, &previous_id); count++) {
         uint32_t age = record.kind == RECORD_BODY    ? record.as.body.age
                        : record.kind == RECORD_STATE ? record.as.state.age
                                                      : 0;
@@ -113,10 +87,13 @@ static amble_result check_records(amble_net_client *client, bit_stream *stream, 
         }
     }
     amble_bits_finish(stream);
-    if (reaches_before_start || tick <= client->snapshot_tick || tick > MAX_TICK_NUMBER) {
+    if (reaches_before_start || tick <= (client->awaits_server ? 0 : client->snapshot_tick) ||
+        tick > MAX_TICK_NUMBER) {
         return AMBLE_ERROR_PACKET_REJECTED;
     }
-    return has_memory ? AMBLE_OK : AMBLE_ERROR_OUT_OF_MEMORY;
+    return has_memory && (stream->failed || amble_presence_reserve(client, count))
+               ? AMBLE_OK
+               : AMBLE_ERROR_OUT_OF_MEMORY;
 }
 
 static amble_result receive(amble_net_client *client, const void *bytes, size_t size) {
@@ -126,9 +103,10 @@ static amble_result receive(amble_net_client *client, const void *bytes, size_t 
     bit_stream stream = amble_bits_reader(bytes, size);
     snapshot_header header = {0};
     amble_pack_snapshot_header(&stream, &header);
-    int64_t tick = header.whole_tick       ? header.tick
-                   : client->clock.running ? expand_tick(header.tick, client->snapshot_tick)
-                                           : 0;
+    int64_t tick = header.whole_tick ? header.tick
+                   : client->clock.running && !client->awaits_server
+                       ? expand_tick(header.tick, client->snapshot_tick)
+                       : 0;
     bit_stream records = stream;
     amble_result checked = check_records(client, &stream, tick);
     RETURN_IF_FAILED(stream.failed ? amble_endpoint_refuse_packet(&client->end, bytes, size,
@@ -145,6 +123,7 @@ static amble_result receive(amble_net_client *client, const void *bytes, size_t 
     while (next_record(&records, &record, &previous_id)) {
         take_record(client, &record, client->snapshot_tick);
     }
+    amble_handover_advance(client);
     return AMBLE_OK;
 }
 
@@ -182,13 +161,12 @@ static size_t write_packet(const amble_net_client *client, void *packet, uint32_
     bit_stream stream = amble_bits_writer(packet, AMBLE_NET_MAX_PACKET - 1);
     input_header header = {.tick = client->ticked_to,
                            .snapshot_age = client->ticked_to - client->acknowledged_tick,
-                           .roster_count = client->roster_count,
                            .command_count = command_count};
     amble_pack_input_header(&stream, &header);
     for (uint32_t i = 0; i < client->end.characters.by_id.count; i++) {
         const client_character *subject = client_character_at(client, i);
         bit_stream before = stream;
-        if (subject->steering) {
+        if (subject->steering && !subject->awaits_server) {
             write_entry(client, &stream, subject, command_count);
         }
         if (stream.failed && !must_fit) {
@@ -212,8 +190,6 @@ amble_result amble_net_client_write(amble_net_client *client, void *packet, size
         tick - client->acknowledged_tick > UINT16_MAX) {
         return AMBLE_OK;
     }
-    client->roster_count += client->roster_grew;
-    client->roster_grew = false;
 
     /* A client with very many characters gives up repeats before it gives up characters. */
     uint32_t count = timing->command_window < tick ? timing->command_window : tick;

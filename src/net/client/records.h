@@ -28,7 +28,8 @@ typedef struct character_display {
     vec3 error;        /* m */
     vec3 facing_error;
     amble_net_view previous, current;
-    bool settled; /* it has been shown where the server, or its own moves, put it */
+    bool settled;  /* it has been shown where the server, or its own moves, put it */
+    bool snap_due; /* the next pose is shown at once, with no way leading to it */
 } character_display;
 
 /* What an owner remembers of one tick. */
@@ -42,14 +43,16 @@ typedef struct client_character {
     net_member member;
     command_limits limits;
     bool interpolate;
+    bool absent, was_solid; /* it is not relevant, and has been made to block nothing */
 
     /* As the latest packet has it, and as the latest tick had it. */
     bool owned, steering;
+    bool awaits_server; /* it was owned on the last server, and the new one has not said so yet */
     uint8_t epoch, sent_epoch;
     amble_net_mode mode;
 
     /* Received, and waiting for the next tick. */
-    bool has_new_state, has_new_pose, has_anchor;
+    bool has_new_state, has_new_pose;
     state_record new_state;
     uint32_t new_state_tick;
     wire_pose new_pose;
@@ -87,12 +90,27 @@ typedef struct body_display {
 typedef struct client_body {
     net_member member;
     amble_net_body_mode mode;
+    bool absent; /* it is not relevant, and has been taken out of its layers */
+    uint64_t layers;
     bool has_motion, has_new_motion;
     wire_motion motion;
     uint32_t motion_tick;
     body_display display;
     body_travel *travels; /* by tick, modulo the history; they follow this record in memory */
 } client_body;
+
+/* The latest news of a character or body, kept whether or not the game has added it. */
+typedef struct known_member {
+    uint32_t key;
+    bool relevant;          /* as the server last said */
+    bool awaits_server;     /* only the last server has said so */
+    bool reported_relevant; /* as the game last heard */
+    uint32_t tick;          /* of the news; 0 if there is none */
+    union {
+        pose_record pose;
+        wire_motion motion;
+    } as;
+} known_member;
 
 typedef struct sent_packet {
     uint32_t tick;
@@ -103,14 +121,15 @@ struct amble_net_client {
     endpoint end;
     net_clock clock;
     amble_net_stats stats;
-    uint32_t snapshot_tick;     /* of the latest packet received */
-    uint32_t run_limit;         /* of that packet */
-    bool limit_is_new;          /* the ticks that are due were counted without it */
-    uint32_t acknowledged_tick; /* of the latest that a tick has taken in */
-    uint32_t ticked_to;         /* as end.tick, which a leap leaves ahead of it */
-    uint32_t packet_tick;       /* of the latest packet written */
-    uint32_t roster_count;
-    bool roster_grew;
+    uint32_t snapshot_tick;      /* of the latest packet received */
+    uint32_t run_limit;          /* of that packet */
+    bool limit_is_new;           /* the ticks that are due were counted without it */
+    uint32_t acknowledged_tick;  /* of the latest that a tick has taken in */
+    uint32_t ticked_to;          /* as end.tick, which a leap leaves ahead of it */
+    uint32_t packet_tick;        /* of the latest packet written */
+    bool awaits_server;          /* nothing has come from the new one */
+    uint32_t settling_until;     /* the snapshot by which that must have spoken of all; 0 if past */
+    LIST_OF(known_member) known; /* by key */
     sent_packet *sent; /* by tick, modulo the history; they follow this record in memory */
 };
 

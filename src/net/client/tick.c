@@ -2,6 +2,7 @@
  * is a new one. Then the ticks that any of them lacks are run in order, each against the bodies and
  * the other characters as they were in that tick. */
 #include "net/client/bodies.h"
+#include "net/client/presence.h"
 #include "net/client/view.h"
 #include "net/endpoint/pose_transfer.h"
 #include "net/endpoint/state_transfer.h"
@@ -270,6 +271,7 @@ amble_result amble_net_client_tick(amble_net_client *client) {
     }
     endpoint *end = &client->end;
     RETURN_IF_FAILED(amble_endpoint_begin_tick(end));
+    amble_presence_apply(client);
     amble_client_record_bodies(client);
     for (uint32_t i = 0; i < end->characters.by_id.count; i++) {
         plan(client, client_character_at(client, i));
@@ -281,7 +283,7 @@ amble_result amble_net_client_tick(amble_net_client *client) {
     for (uint32_t i = 0; i < end->characters.by_id.count; i++) {
         amble_client_update_display(client, client_character_at(client, i));
     }
-    if (client->snapshot_tick < end->tick && !client->limit_is_new) {
+    if (client->snapshot_tick < end->tick && !client->limit_is_new && !client->awaits_server) {
         client->acknowledged_tick = client->snapshot_tick;
     }
     client->ticked_to = end->tick;

@@ -221,11 +221,17 @@ void amble_client_update_display(const amble_net_client *client, client_characte
     const endpoint *end = &client->end;
     character_display *display = &subject->display;
     double was_showing = end->tick - 1.0 - display->delay;
+    bool reappears = display->snap_due && subject->pose_due != 0;
+    if (reappears) {
+        subject->first_sample_tick = subject->pose_due;
+        display->delay = amble_client_wanted_delay(client, subject);
+        display->snap_due = false;
+    }
     bend_time(client, subject);
     pose_sample next = amble_client_sample_at(client, subject, end->tick - display->delay);
     add_error(client, subject, was_showing, next.frame);
 
-    bool snaps = vec3_length(display->error) > end->def.snap_distance;
+    bool snaps = reappears || vec3_length(display->error) > end->def.snap_distance;
     double kept = snaps ? 0.0 : fade_factor(end);
     display->error = fade(display->error, kept);
     display->facing_error = fade(display->facing_error, kept);
@@ -239,6 +245,18 @@ void amble_client_update_display(const amble_net_client *client, client_characte
     if (snaps || vec3_length(moved) > reach) {
         display->previous.pose = display->current.pose;
     }
+}
+
+amble_result amble_net_client_get_moment(const amble_net_client *client, double alpha,
+                                         amble_net_moment *moment) {
+    if (!client || !moment) {
+        return AMBLE_ERROR_NULL_ARGUMENT;
+    }
+    RETURN_IF_FAILED(check_range(alpha, 0.0, 1.0));
+    double tick = client->ticked_to - 1.0 + alpha;
+    *moment = (amble_net_moment){tick, tick - client->clock.extrapolation_delay,
+                                 tick - client->clock.interpolation_delay};
+    return AMBLE_OK;
 }
 
 amble_result amble_net_client_get_view(const amble_net_client *client, uint32_t id, double alpha,

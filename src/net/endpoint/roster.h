@@ -11,6 +11,17 @@ typedef struct net_member {
     uint32_t index, generation; /* its handle in the world */
 } net_member;
 
+/* Characters and bodies have their ids apart. A key names either, and characters sort first. */
+#define BODY_KEY (AMBLE_NET_MAX_ID + 1U)
+
+static inline bool key_is_body(uint32_t key) {
+    return key >= BODY_KEY;
+}
+
+static inline uint32_t key_id(uint32_t key) {
+    return key % BODY_KEY;
+}
+
 typedef struct roster {
     LIST_OF(net_member *) by_id;    /* sorted */
     LIST_OF(net_member *) by_index; /* of the handle; null where there is none */

@@ -60,6 +60,10 @@ static amble_result check_def(amble_world *world, const amble_net_def *def) {
         {"max_extrapolation", def->max_extrapolation, 0, 60},
         {"interpolation_delay", def->interpolation_delay, 0, 60},
         {"fade_time", def->fade_time, 0, 60},
+        {"relevance_radius", def->relevance_radius, def->priority ? DBL_MIN : 0, DBL_MAX},
+        {"max_bytes_per_second", def->max_bytes_per_second, 0, DBL_MAX},
+        {"max_rewind", def->max_rewind, 0, def->history},
+        {"start_tick", def->start_tick, 0, MAX_TICK_NUMBER - 1},
         {"snap_distance", def->snap_distance, 0, AMBLE_MAX_DISTANCE},
     };
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
@@ -82,6 +86,9 @@ static net_timing make_timing(const amble_net_def *def) {
     /* However slow the ticks, it must cover the least delay; however fast, 16 bits must do. */
     double least = 2.0 * (timing.command_window + timing.snapshot_interval) + 8.0;
     timing.history = (uint32_t)min_of(max_of(def->history * timing.rate, least), MAX_HISTORY_TICKS);
+    timing.input_slots = timing.history / 2;
+    timing.rewind_slots =
+        def->max_rewind > 0.0 ? (uint32_t)ceil(def->max_rewind * timing.rate) + 1 : 1;
     return timing;
 }
 

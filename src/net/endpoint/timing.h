@@ -14,6 +14,8 @@ typedef struct net_timing {
     uint32_t command_window; /* commands in a packet */
     uint32_t history;
     uint32_t max_extrapolation, interpolation_delay;
+    uint32_t input_slots;  /* ticks ahead for which the server keeps commands */
+    uint32_t rewind_slots; /* ticks that the server remembers, the latest included */
 } net_timing;
 
 /* At least one. */

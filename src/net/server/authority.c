@@ -2,6 +2,7 @@
 
 #include "net/endpoint/state_transfer.h"
 #include "net/endpoint/stats.h"
+#include "net/server/ownership.h"
 
 /* A full state goes out in this many ticks running, which is quicker than waiting for word of a
  * loss. One that follows closely on another goes out once less. */
@@ -62,10 +63,8 @@ void amble_server_add_effect(amble_net_server *server, server_character *subject
 }
 
 void amble_server_release(amble_net_server *server, server_character *subject) {
-    character_delivery *sent = &subject->deliveries[subject->owner - 1];
-    *sent = (character_delivery){.owes_release = true};
-    memset(subject->inputs, 0, server->end.timing.history * sizeof subject->inputs[0]);
-    subject->owner = 0;
+    memset(subject->inputs, 0, server->end.timing.input_slots * sizeof subject->inputs[0]);
+    amble_ownership_transfer(server, subject, 0);
     subject->correction_due = false;
     subject->command = (wire_command){0};
     subject->has_late_command = false;
@@ -102,7 +101,6 @@ static void start_epoch(amble_net_server *server, server_character *subject,
     subject->effects_applied = subject->effects_heard = 0;
     subject->account.has_walked = false;
     subject->account.late_tick = subject->account.touched_tick = 0;
-    subject->deliveries[subject->owner - 1] = (character_delivery){0};
     send_urgently(server, subject, subject->state_until);
 }
 
@@ -113,7 +111,7 @@ static void carry_out_switch(amble_net_server *server, server_character *subject
         }
         subject->account = (report_account){0};
         subject->exact_reports = 0;
-        subject->owner = subject->next_owner;
+        amble_ownership_transfer(server, subject, subject->next_owner);
     }
     subject->mode = subject->next_mode;
     subject->switch_due = false;

@@ -13,12 +13,18 @@ bool amble_delivery_confirmed(delivery *sent, const server_peer *peer) {
     return sent->confirmed;
 }
 
-void amble_server_forget_deliveries(amble_net_server *server, uint32_t client) {
-    for (uint32_t i = 0; i < server->end.characters.by_id.count; i++) {
-        character_delivery *sent = &server_character_at(server, i)->deliveries[client - 1];
-        *sent = (character_delivery){.owes_release = sent->owes_release};
+bool amble_delivery_needed(delivery *sent, const server_peer *peer, uint32_t version) {
+    if (sent->version != version) {
+        *sent = (delivery){.version = version};
     }
-    for (uint32_t i = 0; i < server->end.bodies.by_id.count; i++) {
-        server_body_at(server, i)->deliveries[client - 1] = (delivery){0};
+    return !amble_delivery_confirmed(sent, peer);
+}
+
+/* A run that was broken stays as it is until the client has spoken of a later packet. */
+void amble_delivery_note_sent(delivery *sent, const server_peer *peer, uint32_t tick) {
+    if (sent->first_tick == 0 || peer->acknowledged_tick > sent->last_tick) {
+        sent->first_tick = sent->last_tick = tick;
+    } else if (sent->last_tick == peer->packet_tick) {
+        sent->last_tick = tick;
     }
 }

@@ -6,7 +6,10 @@
 
 bool amble_delivery_confirmed(delivery *sent, const server_peer *peer);
 
-/* Has everything sent to that client again. */
-void amble_server_forget_deliveries(amble_net_server *server, uint32_t client);
+/* Whether the client may lack this version. */
+bool amble_delivery_needed(delivery *sent, const server_peer *peer, uint32_t version);
+
+/* For the packet that is being written in this tick. */
+void amble_delivery_note_sent(delivery *sent, const server_peer *peer, uint32_t tick);
 
 #endif

@@ -3,7 +3,8 @@
 #include "net/server/authority.h"
 #include "net/server/clock_check.h"
 #include "net/server/delivery.h"
-#include "net/server/removed.h"
+#include "net/server/input.h"
+#include "net/server/ownership.h"
 #include "net/server/server.h"
 
 typedef struct arrival {
@@ -14,39 +15,6 @@ typedef struct arrival {
     uint32_t tick;
     bool forbidden;
 } arrival;
-
-/* It stands in for the next tick's, should that be late as well. */
-static void store_late_command(const endpoint *end, server_character *subject, uint32_t tick,
-                               const wire_command *command) {
-    if (tick <= subject->command_tick || tick <= subject->late_command_tick) {
-        return;
-    }
-    bool fresh = end->tick - tick <= ticks_in(&end->timing, COMMAND_HOLD_TIME);
-    wire_command next = fresh ? *command : amble_command_held(command);
-    subject->late_command =
-        subject->has_late_command
-            ? amble_endpoint_merge_commands(end, &subject->member, &subject->late_command, &next)
-            : next;
-    subject->late_command_tick = tick;
-    subject->has_late_command = true;
-}
-
-static void store_command(const arrival *packet, server_character *subject, uint32_t tick,
-                          uint8_t epoch, const wire_command *command) {
-    const endpoint *end = &packet->server->end;
-    if (tick <= end->tick) {
-        store_late_command(end, subject, tick, command);
-        return;
-    }
-    if (tick - end->tick > end->timing.history) {
-        return;
-    }
-    input_slot *input = &subject->inputs[tick % end->timing.history];
-    input->has_report = input->has_report && input->tick == tick;
-    input->tick = tick;
-    input->epoch = epoch;
-    input->command = *command;
-}
 
 /* A client applies an effect in the tick in which it takes in the packet that carries it. */
 static void check_effects(const arrival *packet, server_character *subject, uint8_t applied) {
@@ -63,7 +31,7 @@ static void check_effects(const arrival *packet, server_character *subject, uint
 
 static void take_entry(const arrival *packet, server_character *subject, const input_entry *entry,
                        const wire_command *newest) {
-    input_slot *input = &subject->inputs[packet->tick % packet->server->end.timing.history];
+    input_slot *input = &subject->inputs[packet->tick % packet->server->end.timing.input_slots];
     if (input->tick == packet->tick) {
         input->has_report = entry->has_report;
         input->report_epoch = entry->epoch;
@@ -90,11 +58,11 @@ static bool read_entry(arrival *packet, bit_stream *stream, uint32_t *previous_i
     bool owned = subject && subject->owner == packet->client;
 
     /* A client goes on steering a character until it hears that it has lost it. */
-    bool just_lost = subject && subject->deliveries[packet->client - 1].owes_release;
-    removed_character *removed = subject ? NULL : amble_removed_find(packet->peer, entry.id);
-    packet->forbidden = packet->forbidden || (!owned && !just_lost && !removed);
-    if (take && removed) {
-        removed->named_tick = packet->server->end.tick;
+    former_character *former = owned ? NULL : amble_ownership_find_former(packet->peer, entry.id);
+    bool just_lost = former && (!subject || former->owes_release);
+    packet->forbidden = packet->forbidden || (!owned && !just_lost);
+    if (take && just_lost) {
+        former->named_tick = packet->server->end.tick;
     }
 
     wire_command command = {0};
@@ -102,7 +70,8 @@ static bool read_entry(arrival *packet, bit_stream *stream, uint32_t *previous_i
         wire_command previous = command;
         amble_command_pack(stream, &command, &previous);
         if (take && owned && left <= packet->tick) {
-            store_command(packet, subject, packet->tick - (left - 1), entry.epoch, &command);
+            amble_input_store(&packet->server->end, subject, packet->tick - (left - 1), entry.epoch,
+                              &command);
         }
     }
     if (take && owned) {
@@ -129,20 +98,13 @@ static void take_acknowledgement(const arrival *packet) {
         amble_stats_add_round_trip(&peer->stats,
                                    min_of(trip, end->timing.history) * end->timing.dt);
     }
-    if (packet->header.roster_count != peer->roster_count) {
-        peer->roster_count = packet->header.roster_count;
-        amble_server_forget_deliveries(packet->server, packet->client);
-    }
 }
 
 static void review_characters(const arrival *packet) {
     bool fast = amble_clock_runs_fast(&packet->server->end, packet->peer,
                                       packet->tick - packet->header.snapshot_age);
-    for (uint32_t i = 0; i < packet->server->end.characters.by_id.count; i++) {
-        server_character *subject = server_character_at(packet->server, i);
-        if (subject->owner != packet->client) {
-            continue;
-        }
+    for (server_character *subject = packet->peer->first_owned; subject;
+         subject = subject->next_owned) {
         if (fast) {
             amble_server_correct(subject, AMBLE_NET_REASON_CLOCK);
         }
@@ -192,7 +154,7 @@ static amble_result receive(arrival *packet, const void *bytes, size_t size) {
     take_acknowledgement(packet);
     read_entries(packet, &entries, true);
     review_characters(packet);
-    amble_removed_expire(&packet->server->end, packet->peer);
+    amble_ownership_expire(&packet->server->end, packet->peer);
     return AMBLE_OK;
 }
 

@@ -23,12 +23,29 @@ typedef struct lead_watch {
     uint32_t limit, first_tick, last_tick;
 } lead_watch;
 
-/* A character that was removed while a client still took it for its own. */
-typedef struct removed_character {
+/* A character that a client may still take for its own. */
+typedef struct former_character {
     uint32_t id;
-    uint32_t named_tick; /* of its removal, or of the latest packet that named it */
+    uint32_t named_tick; /* of its loss, or of the latest packet that named it */
     uint8_t epoch;
-} removed_character;
+    bool owes_release; /* it exists, and the client has yet to hear that it has lost it */
+    delivery release;
+} former_character;
+
+/* Something that a client is told of, or has yet to hear the last of. */
+typedef struct interest {
+    uint32_t key;
+    uint32_t added_at;  /* its member's, which tells a new one under the same id */
+    net_member *member; /* null once it has left */
+    delivery news;      /* of its pose or motion, or of its leaving */
+    delivery anchor;
+    float urgency;      /* for each tick that it waits */
+    uint32_t sent_tick; /* or in which the client last had the latest */
+    bool announced;     /* the client may have heard of it */
+    bool due;           /* in the current snapshot */
+    bool adjacent;      /* to one of the client's own characters */
+    bool chosen;        /* for the packet that is being written */
+} interest;
 
 typedef struct server_peer {
     amble_net_stats stats;
@@ -39,15 +56,18 @@ typedef struct server_peer {
     uint32_t newest_arrival;
     uint32_t acknowledged_tick;
     uint64_t acknowledged_bits; /* bit n: it took the packet of acknowledged_tick - n */
-    uint32_t roster_count;
     lead_watch watch;
-    LIST_OF(removed_character) removed;
+
+    struct server_character *first_owned; /* a list in order of id */
+    LIST_OF(former_character) former;
 
     /* What it is sent. */
-    uint32_t packet_tick;  /* of the latest */
-    uint32_t urgent_until; /* a packet goes in every tick up to this one */
-    uint32_t cursor;       /* the body or character with which the next packet starts */
-    uint32_t backlog;      /* how many of them the current snapshot has yet to cover */
+    uint32_t packet_tick;        /* of the latest */
+    uint32_t urgent_until;       /* a packet goes in every tick up to this one */
+    bool backlog;                /* some of the current snapshot did not fit in a packet */
+    double spare_bytes;          /* of its budget; negative for a debt */
+    vec3 viewpoint;              /* m */
+    LIST_OF(interest) interests; /* by key */
 } server_peer;
 
 /* One tick of the owner's input. */
@@ -86,20 +106,25 @@ typedef struct flight_budget {
     bool lifted; /* root motion set its upward speed in the latest tick */
 } flight_budget;
 
-typedef struct character_delivery {
-    delivery anchor, pose, release;
-    bool owes_release;
-} character_delivery;
+/* Where a character was at the end of one tick. */
+typedef struct past_capsule {
+    vec3 center;          /* m, in the frame; of the lower sphere */
+    vec3 up;              /* in world axes */
+    float radius, height; /* m */
+    uint32_t frame;
+} past_capsule;
 
 typedef struct server_character {
     net_member member;
+    uint32_t added_at; /* the roster's version */
+    struct server_character *next_owned;
     command_limits limits;
     flight_budget flight;
     uint32_t owner, next_owner;
     amble_net_mode mode, next_mode;
     bool switch_due;
 
-    input_slot *inputs; /* by tick, modulo the history; null until it first has an owner */
+    input_slot *inputs; /* by tick, modulo input_slots; null until it first has an owner */
     wire_command command;
     uint32_t command_tick;     /* of the latest that came in time */
     uint32_t steered_tick;     /* in which a command last ran, in time or late */
@@ -124,26 +149,49 @@ typedef struct server_character {
     uint32_t effect_count;
     uint8_t effects_applied, effects_heard; /* counts in this epoch */
 
+    vec3 center; /* m */
     pose_anchor anchor;
     wire_pose pose;
     uint32_t anchor_version, pose_version;
     uint32_t pose_tick, moved_tick;
+    uint32_t pose_bits, anchor_bits; /* in a packet */
 
-    character_delivery *deliveries; /* by client; they follow this record in memory */
+    bool interpolate;
+    uint32_t first_past_tick; /* 0 before its first tick */
+    past_capsule *past;       /* by tick, modulo rewind_slots; they follow this record in memory */
 } server_character;
 
 typedef struct server_body {
     net_member member;
+    uint32_t added_at;     /* the roster's version */
+    bool carries_relevant; /* while one client's interests are chosen */
     amble_net_body_mode mode;
     wire_motion motion;
     uint32_t motion_tick, motion_version;
     vec3 previous_linear; /* m/s, a tick ago */
-    delivery *deliveries; /* by client; they follow this record in memory */
+    uint32_t first_past_tick;
+    amble_pose *past; /* as a character's */
 } server_body;
+
+typedef struct ranked_interest {
+    double priority;
+    uint32_t index, bits;
+} ranked_interest;
 
 struct amble_net_server {
     endpoint end;
     server_peer *peers; /* by client number less one */
+    uint32_t latest_past_tick;
+    uint32_t roster_version; /* changes with who exists and who owns whom */
+
+    /* Of the characters in order of id, side by side, since each client's snapshot reads them all.
+     */
+    LIST_OF(vec3) centers;
+    uint32_t centers_tick, centers_version;
+
+    /* Scratch for one packet. */
+    LIST_OF(interest) chosen_interests;
+    LIST_OF(ranked_interest) ranking;
 };
 
 static inline server_character *server_character_at(const amble_net_server *server, uint32_t i) {

@@ -3,8 +3,7 @@
 #include "net/endpoint/settings.h"
 #include "net/endpoint/stats.h"
 #include "net/server/authority.h"
-#include "net/server/delivery.h"
-#include "net/server/removed.h"
+#include "net/server/ownership.h"
 
 amble_result amble_net_server_create(amble_world *world, const amble_net_def *def,
                                      amble_net_server **server) {
@@ -19,6 +18,7 @@ amble_result amble_net_server_create(amble_world *world, const amble_net_def *de
         return AMBLE_ERROR_OUT_OF_MEMORY;
     }
     made->end = end;
+    made->end.tick = end.def.start_tick;
     made->peers = (server_peer *)(made + 1);
     *server = made;
     return AMBLE_OK;
@@ -34,8 +34,12 @@ amble_result amble_net_server_destroy(amble_net_server *server) {
         amble_memory_free(memory, server_character_at(server, i)->inputs);
     }
     for (uint32_t i = 0; i < server->end.def.max_clients; i++) {
-        amble_memory_free(memory, server->peers[i].removed.items);
+        amble_memory_free(memory, server->peers[i].former.items);
+        amble_memory_free(memory, server->peers[i].interests.items);
     }
+    amble_memory_free(memory, server->centers.items);
+    amble_memory_free(memory, server->chosen_interests.items);
+    amble_memory_free(memory, server->ranking.items);
     amble_endpoint_free(&server->end);
     amble_memory_free(memory, server);
     return AMBLE_OK;
@@ -49,7 +53,7 @@ static bool is_client_number(const amble_net_server *server, uint32_t client) {
     return client >= 1 && client <= server->end.def.max_clients;
 }
 
-static amble_result check_client(const amble_net_server *server, uint32_t client) {
+amble_result amble_server_check_client(const amble_net_server *server, uint32_t client) {
     if (!is_client_number(server, client)) {
         return AMBLE_ERROR_INDEX_OUT_OF_RANGE;
     }
@@ -59,13 +63,14 @@ static amble_result check_client(const amble_net_server *server, uint32_t client
 amble_result amble_server_find_peer(const amble_net_server *server, uint32_t client,
                                     server_peer **peer) {
     RETURN_IF_FAILED(enter(server));
-    RETURN_IF_FAILED(world_blame(server->end.world, check_client(server, client), "client"));
+    RETURN_IF_FAILED(
+        world_blame(server->end.world, amble_server_check_client(server, client), "client"));
     *peer = &server->peers[client - 1];
     return AMBLE_OK;
 }
 
-static amble_result find_character(const amble_net_server *server, uint32_t id,
-                                   server_character **subject) {
+amble_result amble_server_find_character(const amble_net_server *server, uint32_t id,
+                                         server_character **subject) {
     RETURN_IF_FAILED(enter(server));
     *subject = (server_character *)amble_roster_find(&server->end.characters, id);
     return *subject ? AMBLE_OK : world_blame(server->end.world, AMBLE_ERROR_STALE_HANDLE, "id");
@@ -79,8 +84,7 @@ amble_result amble_net_server_add_client(amble_net_server *server, uint32_t clie
     if (server->peers[client - 1].connected) {
         return world_blame(server->end.world, AMBLE_ERROR_VALUE_OUT_OF_RANGE, "client");
     }
-    server->peers[client - 1] = (server_peer){.connected = true};
-    amble_server_forget_deliveries(server, client);
+    server->peers[client - 1].connected = true;
     return AMBLE_OK;
 }
 
@@ -96,8 +100,12 @@ amble_result amble_net_server_remove_client(amble_net_server *server, uint32_t c
             subject->next_owner = 0;
         }
     }
-    amble_memory_free(server->end.memory, peer->removed.items);
-    *peer = (server_peer){0};
+    /* Should the same client return, it has yet to hear what it lost. */
+    for (uint32_t i = 0; i < peer->former.count; i++) {
+        peer->former.items[i].release = (delivery){0};
+    }
+    amble_memory_free(server->end.memory, peer->interests.items);
+    *peer = (server_peer){.former = peer->former};
     return AMBLE_OK;
 }
 
@@ -106,13 +114,14 @@ static amble_result check_authority(const amble_net_server *server, uint32_t own
     if (!amble_net_mode_name(mode)) {
         return world_blame(server->end.world, AMBLE_ERROR_VALUE_OUT_OF_RANGE, "mode");
     }
-    return owner == 0 ? AMBLE_OK
-                      : world_blame(server->end.world, check_client(server, owner), "owner");
+    return owner == 0
+               ? AMBLE_OK
+               : world_blame(server->end.world, amble_server_check_client(server, owner), "owner");
 }
 
 static bool prepare_for_owner(amble_net_server *server, server_character *subject, uint32_t owner) {
     if (owner != 0 && !subject->inputs) {
-        subject->inputs = amble_memory_allocate(server->end.memory, server->end.timing.history,
+        subject->inputs = amble_memory_allocate(server->end.memory, server->end.timing.input_slots,
                                                 sizeof(input_slot));
     }
     return owner == 0 || subject->inputs;
@@ -128,7 +137,7 @@ amble_result amble_net_server_add_character(amble_net_server *server,
 
     server_character *subject =
         amble_roster_add(&end->characters, end->memory, member_of_def(&settings),
-                         sizeof *subject + end->def.max_clients * sizeof(character_delivery));
+                         sizeof *subject + end->timing.rewind_slots * sizeof(past_capsule));
     if (!subject) {
         return AMBLE_ERROR_OUT_OF_MEMORY;
     }
@@ -137,22 +146,25 @@ amble_result amble_net_server_add_character(amble_net_server *server,
         return AMBLE_ERROR_OUT_OF_MEMORY;
     }
     amble_endpoint_make_manual(end, settings.character);
-    subject->deliveries = (character_delivery *)(subject + 1);
+    subject->past = (past_capsule *)(subject + 1);
+    subject->interpolate = settings.interpolate != 0;
     subject->limits = limits_of_def(&settings);
     subject->flight = (flight_budget){.max_rise = settings.max_root_motion_rise,
                                       .max_air_time = settings.max_root_motion_air_time};
-    subject->owner = subject->next_owner = settings.owner;
+    subject->next_owner = settings.owner;
     subject->mode = subject->next_mode = settings.mode;
     subject->switch_due = true;
     subject->command_tick = subject->steered_tick = end->tick;
-    amble_removed_replace(server, subject);
+    subject->added_at = ++server->roster_version;
+    amble_ownership_begin(server, subject);
+    amble_ownership_transfer(server, subject, settings.owner);
     return AMBLE_OK;
 }
 
 amble_result amble_net_server_remove_character(amble_net_server *server, uint32_t id) {
     server_character *subject;
-    RETURN_IF_FAILED(find_character(server, id, &subject));
-    amble_removed_remember(server, subject);
+    RETURN_IF_FAILED(amble_server_find_character(server, id, &subject));
+    amble_ownership_end(server, subject);
     amble_memory_free(server->end.memory, subject->inputs);
     amble_roster_remove(&server->end.characters, server->end.memory, &subject->member);
     return AMBLE_OK;
@@ -162,11 +174,12 @@ amble_result amble_net_server_add_body(amble_net_server *server, uint32_t id, am
                                        amble_net_body_mode mode) {
     RETURN_IF_FAILED(enter(server));
     net_member *added;
-    size_t size = sizeof(server_body) + server->end.def.max_clients * sizeof(delivery);
+    size_t size = sizeof(server_body) + server->end.timing.rewind_slots * sizeof(amble_pose);
     RETURN_IF_FAILED(amble_endpoint_add_body(&server->end, id, body_id, mode, size, &added));
     server_body *subject = (server_body *)added;
     subject->mode = mode;
-    subject->deliveries = (delivery *)(subject + 1);
+    subject->past = (amble_pose *)(subject + 1);
+    subject->added_at = ++server->roster_version;
     return AMBLE_OK;
 }
 
@@ -184,9 +197,10 @@ amble_result amble_net_server_remove_body(amble_net_server *server, uint32_t id)
 amble_result amble_net_server_set_authority(amble_net_server *server, uint32_t id, uint32_t owner,
                                             amble_net_mode mode) {
     server_character *subject;
-    RETURN_IF_FAILED(find_character(server, id, &subject));
+    RETURN_IF_FAILED(amble_server_find_character(server, id, &subject));
     RETURN_IF_FAILED(check_authority(server, owner, mode));
-    if (!prepare_for_owner(server, subject, owner)) {
+    if (!prepare_for_owner(server, subject, owner) ||
+        (owner != subject->owner && !amble_ownership_prepare_loss(server, subject))) {
         return AMBLE_ERROR_OUT_OF_MEMORY;
     }
     subject->next_owner = owner;
@@ -195,9 +209,18 @@ amble_result amble_net_server_set_authority(amble_net_server *server, uint32_t i
     return AMBLE_OK;
 }
 
+amble_result amble_net_server_set_viewpoint(amble_net_server *server, uint32_t client,
+                                            amble_vec3 position) {
+    server_peer *peer;
+    RETURN_IF_FAILED(amble_server_find_peer(server, client, &peer));
+    CHECK_ARGUMENT(server->end.world, check_vector(position, AMBLE_MAX_COORDINATE), "position");
+    peer->viewpoint = position;
+    return AMBLE_OK;
+}
+
 static amble_result add_effect(amble_net_server *server, uint32_t id, vec3 amount, bool teleport) {
     server_character *subject;
-    RETURN_IF_FAILED(find_character(server, id, &subject));
+    RETURN_IF_FAILED(amble_server_find_character(server, id, &subject));
     RETURN_IF_FAILED(world_blame(
         server->end.world, check_vector(amount, teleport ? AMBLE_MAX_COORDINATE : AMBLE_MAX_SPEED),
         teleport ? "position" : "velocity_change"));
@@ -225,6 +248,6 @@ amble_result amble_net_server_get_stats(const amble_net_server *server, uint32_t
     if (!server) {
         return AMBLE_ERROR_NULL_ARGUMENT;
     }
-    RETURN_IF_FAILED(check_client(server, client));
+    RETURN_IF_FAILED(amble_server_check_client(server, client));
     return amble_stats_copy(&server->peers[client - 1].stats, stats, size);
 }

@@ -6,5 +6,8 @@
 
 amble_result amble_server_find_peer(const amble_net_server *server, uint32_t client,
                                     server_peer **peer);
+amble_result amble_server_check_client(const amble_net_server *server, uint32_t client);
+amble_result amble_server_find_character(const amble_net_server *server, uint32_t id,
+                                         server_character **subject);
 
 #endif

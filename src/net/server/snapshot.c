@@ -1,13 +1,11 @@
 /* What each client is told: first about its own characters, then whatever else has changed. */
 #include "net/server/clock_check.h"
 #include "net/server/delivery.h"
-#include "net/server/proximity.h"
+#include "net/server/relevance.h"
+#include "net/server/selection.h"
 #include "net/server/server.h"
-#include "net/server/tracking.h"
 
-#define NEIGHBOUR_REACH 1.5 /* m */
-
-enum { END_RECORD_BYTES = 1 };
+enum { END_RECORD_BYTES = 1, LEAST_USEFUL_BYTES = 128 };
 
 typedef struct outgoing {
     amble_net_server *server;
@@ -17,21 +15,8 @@ typedef struct outgoing {
     uint32_t previous_id;
 } outgoing;
 
-static bool is_needed(const outgoing *packet, delivery *sent, uint32_t version) {
-    if (sent->version != version) {
-        *sent = (delivery){.version = version};
-    }
-    return !amble_delivery_confirmed(sent, packet->peer);
-}
-
-/* A run that was broken stays as it is until the client has spoken of a later packet. */
 static void note_sent(const outgoing *packet, delivery *sent) {
-    uint32_t tick = packet->server->end.tick;
-    if (sent->first_tick == 0 || packet->peer->acknowledged_tick > sent->last_tick) {
-        sent->first_tick = sent->last_tick = tick;
-    } else if (sent->last_tick == packet->peer->packet_tick) {
-        sent->last_tick = tick;
-    }
+    amble_delivery_note_sent(sent, packet->peer, packet->server->end.tick);
 }
 
 /* Returns whether it fitted. */
@@ -73,116 +58,60 @@ static void write_owned(outgoing *packet, server_character *subject) {
     }
 }
 
-static bool write_release(outgoing *packet, server_character *subject, character_delivery *sent) {
-    sent->owes_release = sent->owes_release && is_needed(packet, &sent->release, 0);
-    if (!sent->owes_release) {
-        return true;
+/* Returns whether one of them is being corrected. */
+static bool write_own_characters(outgoing *packet) {
+    bool correcting = false;
+    for (server_character *own = packet->peer->first_owned; own; own = own->next_owned) {
+        write_owned(packet, own);
+        correcting = correcting || (packet->server->end.tick <= own->state_until &&
+                                    own->state.reason != AMBLE_NET_REASON_SWITCH);
     }
-    snapshot_record record = {.kind = RECORD_RELEASE, .id = subject->member.id};
-    if (!write_record(packet, &record)) {
-        return false;
-    }
-    note_sent(packet, &sent->release);
-    return true;
+    return correcting;
 }
 
-static bool write_character(outgoing *packet, server_character *subject) {
-    character_delivery *sent = &subject->deliveries[packet->client - 1];
-    bool owned = subject->owner == packet->client;
-    if (owned && subject->mode != AMBLE_NET_FOLLOW_SERVER) {
-        return true;
-    }
-    if (!write_release(packet, subject, sent)) {
-        return false;
-    }
-    amble_server_track_pose(packet->server, subject);
-
-    /* An owner may start to move at any time, and needs a recent snapshot to extrapolate from. */
-    if (!is_needed(packet, &sent->pose, subject->pose_version) && !owned) {
-        return true;
-    }
-    snapshot_record record = {.kind = RECORD_POSE, .id = subject->member.id};
-    record.as.pose = (pose_record){is_needed(packet, &sent->anchor, subject->anchor_version),
-                                   subject->anchor, subject->pose};
-    record.as.pose.pose.has_wish = subject->pose.has_wish && !owned; /* an owner knows its own */
-    if (!write_record(packet, &record)) {
-        return false;
-    }
-    note_sent(packet, &sent->pose);
-    if (record.as.pose.has_anchor) {
-        note_sent(packet, &sent->anchor);
-    }
-    return true;
-}
-
-static bool write_body(outgoing *packet, server_body *subject) {
-    delivery *sent = &subject->deliveries[packet->client - 1];
-    if (subject->motion_version == 0 || !is_needed(packet, sent, subject->motion_version)) {
-        return true;
-    }
-    snapshot_record record = {.kind = RECORD_BODY, .id = subject->member.id};
-    record.as.body =
-        (body_record){packet->server->end.tick - subject->motion_tick, subject->motion};
-    if (!write_record(packet, &record)) {
-        return false;
-    }
-    note_sent(packet, sent);
-    return true;
-}
-
-/* The replay after a correction needs the news of whatever may have caused it. */
-static void write_neighbours(outgoing *packet, const server_character *subject) {
-    const amble_net_server *server = packet->server;
-    const endpoint *end = &server->end;
-    const stance *at = &endpoint_state(end, &subject->member)->stance;
-    for (uint32_t i = 0; i < end->bodies.by_id.count; i++) {
-        server_body *other = server_body_at(server, i);
-        if (is_near_box(at, world_find_body(end->world, member_body(&other->member)),
-                        NEIGHBOUR_REACH)) {
-            write_body(packet, other);
-        }
-    }
-    for (uint32_t i = 0; i < end->characters.by_id.count; i++) {
-        server_character *other = server_character_at(server, i);
-        if (other->owner != packet->client &&
-            gap_between(at, &endpoint_state(end, &other->member)->stance) <= NEIGHBOUR_REACH) {
-            write_character(packet, other);
+static void write_releases(outgoing *packet) {
+    for (uint32_t i = 0; i < packet->peer->former.count; i++) {
+        former_character *lost = &packet->peer->former.items[i];
+        lost->owes_release =
+            lost->owes_release && amble_delivery_needed(&lost->release, packet->peer, 0);
+        if (lost->owes_release &&
+            write_record(packet, &(snapshot_record){.kind = RECORD_RELEASE, .id = lost->id})) {
+            note_sent(packet, &lost->release);
         }
     }
 }
 
-static void write_own_characters(outgoing *packet) {
-    const amble_net_server *server = packet->server;
-    const server_character *corrected = NULL;
-    for (uint32_t i = 0; i < server->end.characters.by_id.count; i++) {
-        server_character *subject = server_character_at(server, i);
-        if (subject->owner == packet->client) {
-            write_owned(packet, subject);
-            bool correcting = server->end.tick <= subject->state_until &&
-                              subject->state.reason != AMBLE_NET_REASON_SWITCH;
-            corrected = correcting ? subject : corrected;
-        }
+static bool write_interest(outgoing *packet, interest *entry) {
+    snapshot_record record = amble_selection_record(packet->server, packet->client, entry);
+    if (!write_record(packet, &record)) {
+        return false;
     }
-    if (corrected && packet->peer->backlog == 0) {
-        write_neighbours(packet, corrected);
+    note_sent(packet, &entry->news);
+    if (record.kind == RECORD_POSE && record.as.pose.has_anchor) {
+        note_sent(packet, &entry->anchor);
     }
+    entry->sent_tick = packet->server->end.tick;
+    entry->announced = true;
+    entry->due = false;
+    return true;
 }
 
-/* What does not fit goes first in the next tick's packet. */
-static void write_backlog(outgoing *packet) {
-    const amble_net_server *server = packet->server;
+/* What does not fit stays due. The replay after a correction needs news of what may have caused it,
+ * so that does not wait for a snapshot. */
+static void write_interests(outgoing *packet, bool snapshot_due, bool correcting) {
     server_peer *peer = packet->peer;
-    uint32_t bodies = server->end.bodies.by_id.count;
-    uint32_t all = bodies + server->end.characters.by_id.count;
-    peer->backlog = peer->backlog < all ? peer->backlog : all;
-    for (; peer->backlog > 0; peer->backlog--, peer->cursor++) {
-        uint32_t at = peer->cursor %= all;
-        if (at < bodies ? !write_body(packet, server_body_at(server, at))
-                        : !write_character(packet, server_character_at(server, at - bodies))) {
-            return;
+    for (uint32_t i = 0; i < peer->interests.count; i++) {
+        interest *entry = &peer->interests.items[i];
+        entry->due = entry->due || snapshot_due || (correcting && entry->adjacent);
+    }
+    double end = min_of((double)packet->stream.end, 8.0 * (peer->spare_bytes - END_RECORD_BYTES));
+    size_t room = (size_t)max_of(end - (double)packet->stream.position, 0.0);
+    peer->backlog = !amble_selection_choose(packet->server, packet->client, room);
+    for (uint32_t i = 0; i < peer->interests.count; i++) {
+        if (peer->interests.items[i].chosen && !write_interest(packet, &peer->interests.items[i])) {
+            peer->backlog = true;
         }
     }
-    peer->cursor = 0;
 }
 
 static void write_header(outgoing *packet) {
@@ -201,6 +130,18 @@ static void write_header(outgoing *packet) {
     amble_pack_snapshot_header(&packet->stream, &header);
 }
 
+/* A budget is granted at each snapshot. At most one grant is saved up, and at most a second's owed.
+ */
+static void grant_bytes(const endpoint *end, server_peer *peer) {
+    double rate = end->def.max_bytes_per_second;
+    if (rate == 0.0) {
+        peer->spare_bytes = 2.0 * AMBLE_NET_MAX_PACKET;
+        return;
+    }
+    double grant = rate * end->timing.snapshot_interval * end->timing.dt;
+    peer->spare_bytes = clamp(peer->spare_bytes, -rate, max_of(grant, LEAST_USEFUL_BYTES)) + grant;
+}
+
 amble_result amble_net_server_write(amble_net_server *server, uint32_t client, void *packet,
                                     size_t capacity, size_t *size) {
     outgoing out = {.server = server, .client = client};
@@ -210,24 +151,27 @@ amble_result amble_net_server_write(amble_net_server *server, uint32_t client, v
     server_peer *peer = out.peer;
     uint32_t interval = end->timing.snapshot_interval;
     bool snapshot_due = end->tick / interval != peer->packet_tick / interval;
-    if (end->tick == peer->packet_tick ||
-        (!snapshot_due && peer->backlog == 0 && end->tick > peer->urgent_until)) {
+    bool can_catch_up = peer->backlog && peer->spare_bytes >= LEAST_USEFUL_BYTES;
+    if (end->tick == peer->packet_tick || end->tick == end->def.start_tick ||
+        (!snapshot_due && !can_catch_up && end->tick > peer->urgent_until)) {
         *size = 0;
         return AMBLE_OK;
     }
-    RETURN_IF_FAILED(amble_endpoint_check_members(end));
-    if (snapshot_due) {
-        peer->backlog = UINT32_MAX;
+    RETURN_IF_FAILED(amble_relevance_update(server, client));
+    if (snapshot_due || end->def.max_bytes_per_second == 0.0) {
+        grant_bytes(end, peer);
     }
 
     out.stream = amble_bits_writer(packet, AMBLE_NET_MAX_PACKET - END_RECORD_BYTES);
     write_header(&out);
-    write_own_characters(&out);
-    write_backlog(&out);
+    bool correcting = write_own_characters(&out);
+    write_releases(&out);
+    write_interests(&out, snapshot_due, correcting);
     out.stream.end += (size_t)8 * END_RECORD_BYTES;
     write_record(&out, &(snapshot_record){.kind = RECORD_END});
 
     *size = amble_bits_finish(&out.stream);
+    peer->spare_bytes -= (double)*size;
     peer->packet_tick = end->tick;
     peer->stats.packets_sent++;
     peer->stats.bytes_sent += *size;

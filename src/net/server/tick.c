@@ -1,5 +1,6 @@
 /* The server's tick: every character gets exactly one, whatever its client has sent. */
 #include "net/server/authority.h"
+#include "net/server/rewind.h"
 #include "net/server/root_motion.h"
 #include "net/server/tracking.h"
 #include "net/server/validation.h"
@@ -15,7 +16,7 @@ static const input_slot *input_for_tick(const amble_net_server *server,
     if (subject->owner == 0) {
         return NULL;
     }
-    const input_slot *input = &subject->inputs[server->end.tick % server->end.timing.history];
+    const input_slot *input = &subject->inputs[server->end.tick % server->end.timing.input_slots];
     return input->tick == server->end.tick ? input : NULL;
 }
 
@@ -157,5 +158,6 @@ amble_result amble_net_server_tick(amble_net_server *server) {
     for_each_character(server, begin_character);
     for_each_character(server, finish_character);
     for_each_character(server, end_character);
+    amble_rewind_record(server);
     return amble_endpoint_finish_tick(&server->end);
 }

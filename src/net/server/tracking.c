@@ -40,6 +40,11 @@ void amble_server_track_body(amble_net_server *server, server_body *subject) {
     subject->motion_version++;
 }
 
+static uint32_t measure_pose(const server_character *subject, bool with_anchor) {
+    return amble_record_bits(&(snapshot_record){
+        .kind = RECORD_POSE, .id = 1, .as.pose = {with_anchor, subject->anchor, subject->pose}});
+}
+
 void amble_server_track_pose(amble_net_server *server, server_character *subject) {
     if (subject->pose_tick == server->end.tick) {
         return;
@@ -54,5 +59,9 @@ void amble_server_track_pose(amble_net_server *server, server_character *subject
         subject->pose = pose;
         subject->pose_version++;
         subject->moved_tick = server->end.tick;
+        subject->pose_bits = measure_pose(subject, false);
+    }
+    if (anchor_moved) {
+        subject->anchor_bits = measure_pose(subject, true) - subject->pose_bits;
     }
 }

@@ -20,4 +20,9 @@ static inline vec3 frame_velocity_at(const net_frame *frame, vec3 point) {
     return vec3_add(frame->linear, vec3_cross(frame->angular, arm));
 }
 
+static inline quat blend_rotations(quat a, quat b, double share) {
+    vec3 turn = amble_quat_to_rotation_vector(quat_multiply(a, quat_inverse(b)));
+    return quat_multiply(amble_quat_from_rotation_vector(vec3_scale(turn, 1.0 - share)), b);
+}
+
 #endif

@@ -41,7 +41,13 @@ static record_kind pack_kind(bit_stream *stream, record_kind kind) {
     if (amble_bits_flag(stream, kind == RECORD_END)) {
         return RECORD_END;
     }
-    return (record_kind)(RECORD_BODY + amble_bits_fixed(stream, (uint64_t)kind - RECORD_BODY, 2));
+    uint64_t common = kind < RECORD_RELEASE ? kind : RECORD_RELEASE;
+    common = RECORD_BODY + amble_bits_fixed(stream, common - RECORD_BODY, 2);
+    if (common < RECORD_RELEASE) {
+        return (record_kind)common;
+    }
+    return (record_kind)(RECORD_RELEASE + pack_count(stream, (uint32_t)kind - RECORD_RELEASE, 0,
+                                                     RECORD_BODY_LEFT - RECORD_RELEASE));
 }
 
 /* Ids mostly rise by one. */
@@ -63,7 +69,7 @@ static void pack_state_record(bit_stream *stream, state_record *record) {
     amble_state_pack(stream, &record->state);
 }
 
-static void pack_effect(bit_stream *stream, effect *record) {
+void amble_pack_effect(bit_stream *stream, effect *record) {
     record->epoch = pack_byte(stream, record->epoch);
     record->number = pack_byte(stream, record->number);
     record->teleport = amble_bits_flag(stream, record->teleport);
@@ -94,16 +100,23 @@ void amble_pack_record(bit_stream *stream, snapshot_record *record, uint32_t *pr
     } else if (record->kind == RECORD_STATE) {
         pack_state_record(stream, &record->as.state);
     } else if (record->kind == RECORD_EFFECT) {
-        pack_effect(stream, &record->as.effect);
+        amble_pack_effect(stream, &record->as.effect);
     }
+}
+
+uint32_t amble_record_bits(const snapshot_record *record) {
+    uint8_t bytes[AMBLE_NET_MAX_PACKET];
+    bit_stream stream = amble_bits_writer(bytes, sizeof bytes);
+    snapshot_record copy = *record;
+    uint32_t previous_id = record->id - 1;
+    amble_pack_record(&stream, &copy, &previous_id);
+    return (uint32_t)stream.position;
 }
 
 void amble_pack_input_header(bit_stream *stream, input_header *header) {
     pack_signature(stream, false);
     header->tick = (uint32_t)amble_bits_fixed(stream, header->tick, 16);
     header->snapshot_age = pack_count(stream, header->snapshot_age, 5, UINT16_MAX);
-    header->roster_count =
-        (uint32_t)amble_bits_fixed(stream, header->roster_count, ROSTER_COUNT_BITS);
     header->command_count =
         1 + pack_count(stream, header->command_count - 1, 3, MAX_COMMANDS_PER_PACKET - 1);
 }

@@ -12,7 +12,6 @@
 enum {
     MAX_PENDING_EFFECTS = 8,
     MAX_COMMANDS_PER_PACKET = 256,
-    ROSTER_COUNT_BITS = 3,
     /* A packet gives only the low 16 bits of a tick if the reader must know it to within this. */
     SHORT_TICK_REACH = 1 << 13,
     MAX_HISTORY_TICKS = 1 << 13
@@ -52,7 +51,9 @@ typedef enum record_kind {
     RECORD_BODY,
     RECORD_STATE,
     RECORD_EFFECT,
-    RECORD_RELEASE /* the character is no longer this client's */
+    RECORD_RELEASE,        /* the character is no longer this client's */
+    RECORD_CHARACTER_LEFT, /* the client will hear no more of it */
+    RECORD_BODY_LEFT
 } record_kind;
 
 typedef struct state_record {
@@ -88,6 +89,11 @@ typedef struct snapshot_record {
 
 void amble_pack_snapshot_header(bit_stream *stream, snapshot_header *header);
 
+void amble_pack_effect(bit_stream *stream, effect *record);
+
+/* With an id that follows the one before. */
+uint32_t amble_record_bits(const snapshot_record *record);
+
 /* `previous_id` starts at 0 in each packet. */
 void amble_pack_record(bit_stream *stream, snapshot_record *record, uint32_t *previous_id);
 
@@ -96,7 +102,6 @@ void amble_pack_record(bit_stream *stream, snapshot_record *record, uint32_t *pr
 typedef struct input_header {
     uint32_t tick;          /* low bits */
     uint32_t snapshot_age;  /* ticks from the latest snapshot taken in to `tick` */
-    uint32_t roster_count;  /* changes when the client adds something, and so needs it sent again */
     uint32_t command_count; /* in each entry; the last is for `tick` */
 } input_header;
 

@@ -116,6 +116,30 @@ export class NetClient extends Resource {
     );
   }
 
+  /** The moment that the views show. Send it with a shot, for the server's `castRay`. */
+  getMoment(alpha = 1): abi.NetMoment {
+    return take(abi.netMoment, (at) =>
+      this.call((client) => c.amble_net_client_get_moment(client, number(alpha, 'alpha'), at)),
+    );
+  }
+
+  /** What the server has begun or ceased to tell of since the last call. */
+  takeChanges(): abi.NetChange[] {
+    const changes: abi.NetChange[] = [];
+    for (;;) {
+      const change = take(abi.netChange, (...rest) =>
+        this.call((client) => c.amble_net_client_next_change(client, ...rest)),
+      );
+      if (change.id === 0) return changes;
+      changes.push(change);
+    }
+  }
+
+  /** From now on its packets come from, and go to, another server with the same tick numbers. */
+  changeServer(): void {
+    this.call(c.amble_net_client_change_server);
+  }
+
   getStats(): abi.NetStats {
     return take(abi.netStats, (...rest) =>
       this.call((client) => c.amble_net_client_get_stats(client, ...rest)),

@@ -9,12 +9,14 @@ import type { World } from '../world.js';
 
 /** Give both ends the same values. */
 export interface NetOptions extends Partial<
-  Omit<abi.NetDef, 'context' | 'beforeTick' | 'onCorrection'>
+  Omit<abi.NetDef, 'context' | 'beforeTick' | 'onCorrection' | 'priority'>
 > {
   /** Runs before each tick of a networked character, replays included. Default none. */
   beforeTick?: (character: Character, id: number, tick: number) => void;
   /** Runs as the server decides on a correction, and as the client takes it. Default none. */
   onCorrection?: (reason: abi.NetReason, id: number, tick: number) => void;
+  /** How much a character within `relevanceRadius` matters to a client: 1 is usual, and 0 hides it. */
+  priority?: (client: number, id: number, distance: number) => number;
 }
 
 export interface NetCharacterOptions extends Partial<Omit<abi.NetCharacterDef, 'character'>> {
@@ -24,7 +26,8 @@ export interface NetCharacterOptions extends Partial<Omit<abi.NetCharacterDef, '
   character: Character;
 }
 
-export function putNetDef(world: World, { beforeTick, onCorrection, ...rest }: NetOptions): number {
+export function putNetDef(world: World, options: NetOptions): number {
+  const { beforeTick, onCorrection, priority, ...rest } = options;
   const context = register({
     beforeTick(id, handle, tick) {
       const character = world.characters.find(abi.characterId.read(view(), handle));
@@ -32,12 +35,14 @@ export function putNetDef(world: World, { beforeTick, onCorrection, ...rest }: N
     },
     onCorrection: (id, reason, tick) =>
       onCorrection?.(abi.netReason.toWord(reason), id, tick >>> 0),
+    priority,
   });
   world.contexts.add(context);
   return putDef<abi.NetDef>(abi.netDef, c.amble_net_def_init, rest, {
     context,
     beforeTick: beforeTick ? callbackPointers().beforeTick : 0,
     onCorrection: onCorrection ? callbackPointers().onCorrection : 0,
+    priority: priority ? callbackPointers().priority : 0,
   });
 }
 

@@ -14,6 +14,8 @@ import {
 } from './options.js';
 import { Resource } from './resource.js';
 
+const ALL_LAYERS = 2n ** 64n - 1n;
+
 /** Each tick: `receive` packets, step the world, `tick`, then `write` to each client. */
 export class NetServer extends Resource {
   constructor(world: World, options: NetOptions = {}) {
@@ -24,7 +26,7 @@ export class NetServer extends Resource {
     );
   }
 
-  /** The latest tick that has run. The first is 1. */
+  /** The latest tick that has run. The first is `startTick` + 1. */
   get latestTick(): number {
     return c.amble_net_server_get_tick(this.pointer) >>> 0;
   }
@@ -115,6 +117,60 @@ export class NetServer extends Resource {
   write(client: number): Uint8Array | null {
     return this.takePacket((server, ...rest) =>
       c.amble_net_server_write(server, unsigned(client, 'client'), ...rest),
+    );
+  }
+
+  /** Where a client looks from while it owns no character. */
+  setViewpoint(client: number, position: abi.Vec3): void {
+    this.call((server) =>
+      c.amble_net_server_set_viewpoint(
+        server,
+        unsigned(client, 'client'),
+        put(abi.vec3, position, 'position'),
+      ),
+    );
+  }
+
+  /** The first other character on the ray as that client saw them, or null. It ignores the level. */
+  castRay(
+    client: number,
+    moment: abi.NetMoment,
+    origin: abi.Vec3,
+    displacement: abi.Vec3,
+    mask = ALL_LAYERS,
+  ): abi.NetHit | null {
+    const hit = take(abi.netHit, (...rest) =>
+      this.call((server) =>
+        c.amble_net_server_cast_ray(
+          server,
+          unsigned(client, 'client'),
+          put(abi.netMoment, moment, 'moment'),
+          put(abi.vec3, origin, 'origin'),
+          put(abi.vec3, displacement, 'displacement'),
+          mask,
+          ...rest,
+        ),
+      ),
+    );
+    return hit.id === 0 ? null : hit;
+  }
+
+  /** A character's state and waiting input, for another server's `importCharacter`. */
+  exportCharacter(id: number): Uint8Array {
+    const data = this.takePacket((server, ...rest) =>
+      c.amble_net_server_export_character(server, unsigned(id, 'id'), ...rest),
+    );
+    return data ?? new Uint8Array();
+  }
+
+  importCharacter(id: number, data: Uint8Array): void {
+    this.call((server) =>
+      c.amble_net_server_import_character(
+        server,
+        unsigned(id, 'id'),
+        putBytes(data),
+        data.byteLength,
+      ),
     );
   }
 

@@ -1,0 +1,191 @@
+#include "net/server/relevance.h"
+
+#include <float.h>
+
+#include "net/server/tracking.h"
+
+#define LEAVING_RADII 1.1         /* so that nothing at the edge comes and goes */
+#define ADJACENT_REACH 1.5        /* m */
+#define HALF_URGENCY_DISTANCE 5.0 /* m */
+#define MAX_PRIORITY 1e6
+
+/* The old list and the new are both in order of key, and are walked together. */
+typedef struct survey {
+    amble_net_server *server;
+    server_peer *peer;
+    uint32_t client;
+    uint32_t next_old;
+} survey;
+
+static vec3 center_of(const endpoint *end, const server_character *subject) {
+    const stance *at = &endpoint_state(end, &subject->member)->stance;
+    return vec3_add_scaled(at->foot, at->up, at->height / 2.0);
+}
+
+static amble_result gather_centers(amble_net_server *server) {
+    const endpoint *end = &server->end;
+    if (server->centers_tick == end->tick && server->centers_version == server->roster_version) {
+        return AMBLE_OK;
+    }
+    RETURN_IF_FAILED(amble_endpoint_check_members(end));
+    if (!LIST_RESERVE(end->memory, server->centers, end->characters.by_id.count)) {
+        return AMBLE_ERROR_OUT_OF_MEMORY;
+    }
+    for (uint32_t i = 0; i < end->characters.by_id.count; i++) {
+        server_character *subject = server_character_at(server, i);
+        amble_server_track_pose(server, subject);
+        server->centers.items[i] = subject->center = center_of(end, subject);
+    }
+    server->centers_tick = end->tick;
+    server->centers_version = server->roster_version;
+    return AMBLE_OK;
+}
+
+static double gap_squared(vec3 point, vec3 low, vec3 high) {
+    return vec3_length_squared(vec3_sub(point, vec3_min(vec3_max(point, low), high)));
+}
+
+/* From the box to the nearest of the client's characters, or else to its viewpoint. */
+static double distance_squared(const server_peer *peer, vec3 low, vec3 high) {
+    double least = gap_squared(peer->viewpoint, low, high);
+    for (const server_character *own = peer->first_owned; own; own = own->next_owned) {
+        least = min_of(least, gap_squared(own->center, low, high));
+    }
+    return least;
+}
+
+static void keep(const survey *scan, interest entry) {
+    scan->server->chosen_interests.items[scan->server->chosen_interests.count++] = entry;
+}
+
+/* Whatever the old list has before this key has left. Returns its entry for the key, if any. */
+static const interest *advance_to(survey *scan, uint32_t key) {
+    const server_peer *peer = scan->peer;
+    for (; scan->next_old < peer->interests.count; scan->next_old++) {
+        const interest *old = &peer->interests.items[scan->next_old];
+        if (old->key >= key) {
+            return old->key == key ? old : NULL;
+        }
+        if (old->member && old->announced) {
+            keep(scan,
+                 (interest){.key = old->key, .urgency = FLT_MAX, .announced = true, .due = true});
+        } else if (!old->member && !old->news.confirmed) {
+            keep(scan, *old);
+        }
+    }
+    return NULL;
+}
+
+static bool is_in_range(const survey *scan, const interest *old, double distance) {
+    double radius = scan->server->end.def.relevance_radius;
+    return radius == 0.0 || distance <= radius * (old && old->member ? LEAVING_RADII : 1.0);
+}
+
+static interest carry_over(survey *scan, const interest *old, interest fresh) {
+    fresh.sent_tick = scan->server->end.tick - 1;
+    if (!old) {
+        return fresh;
+    }
+    scan->next_old++;
+    fresh.announced = old->announced;
+    return old->member && old->added_at == fresh.added_at ? *old : fresh;
+}
+
+static float urgency_at(double distance, double priority) {
+    return (float)(min_of(priority, MAX_PRIORITY) / (distance + HALF_URGENCY_DISTANCE));
+}
+
+static double ask_priority(const survey *scan, uint32_t id, double distance) {
+    const endpoint *end = &scan->server->end;
+    if (!end->def.priority) {
+        return 1.0;
+    }
+    end->world->activity = WORLD_CALLING_MOVER; /* it may only read the world */
+    double priority = end->def.priority(end->def.context, scan->client, id, distance);
+    end->world->activity = WORLD_IDLE;
+    return priority;
+}
+
+static void consider_character(survey *scan, server_character *subject, double distance) {
+    uint32_t id = subject->member.id;
+    const interest *old = advance_to(scan, id);
+    bool owned = subject->owner == scan->client;
+    double priority = owned                              ? MAX_PRIORITY
+                      : is_in_range(scan, old, distance) ? ask_priority(scan, id, distance)
+                                                         : 0.0;
+    if (!(priority > 0.0)) {
+        return;
+    }
+    interest entry = carry_over(
+        scan, old,
+        (interest){.key = id, .added_at = subject->added_at, .member = &subject->member});
+    entry.urgency = urgency_at(distance, priority);
+    entry.adjacent = !owned && distance <= subject->after_tick.stance.height + ADJACENT_REACH;
+    entry.announced = entry.announced || owned;
+    keep(scan, entry);
+
+    /* A pose means nothing without its frame. */
+    server_body *frame =
+        subject->anchor.frame == 0
+            ? NULL
+            : (server_body *)amble_roster_find(&scan->server->end.bodies, subject->anchor.frame);
+    if (frame) {
+        frame->carries_relevant = true;
+    }
+}
+
+static void consider_body(survey *scan, server_body *subject) {
+    bool needed = subject->carries_relevant;
+    subject->carries_relevant = false;
+    const body_object *body =
+        world_find_body(scan->server->end.world, member_body(&subject->member));
+    if (subject->motion_version == 0 || !body) {
+        return;
+    }
+    uint32_t key = BODY_KEY + subject->member.id;
+    const interest *old = advance_to(scan, key);
+    double distance = sqrt(distance_squared(scan->peer, body->box.min, body->box.max));
+    if (needed || is_in_range(scan, old, distance)) {
+        interest entry = carry_over(
+            scan, old,
+            (interest){.key = key, .added_at = subject->added_at, .member = &subject->member});
+        entry.urgency = urgency_at(distance, 1.0);
+        entry.adjacent = distance <= 2.0 * ADJACENT_REACH;
+        keep(scan, entry);
+    }
+}
+
+amble_result amble_relevance_update(amble_net_server *server, uint32_t client) {
+    const endpoint *end = &server->end;
+    server_peer *peer = &server->peers[client - 1];
+    RETURN_IF_FAILED(gather_centers(server));
+    uint32_t most = end->characters.by_id.count + end->bodies.by_id.count + peer->interests.count;
+    if (!LIST_RESERVE(end->memory, server->chosen_interests, most) ||
+        !LIST_RESERVE(end->memory, server->ranking, most)) {
+        return AMBLE_ERROR_OUT_OF_MEMORY;
+    }
+    peer->viewpoint = peer->first_owned ? peer->first_owned->center : peer->viewpoint;
+    survey scan = {server, peer, client, 0};
+    server->chosen_interests.count = 0;
+    double reach = LEAVING_RADII * end->def.relevance_radius;
+    for (uint32_t i = 0; i < end->characters.by_id.count; i++) {
+        double squared = distance_squared(peer, server->centers.items[i], server->centers.items[i]);
+        if (reach == 0.0 || squared <= reach * reach) {
+            consider_character(&scan, server_character_at(server, i), sqrt(squared));
+        }
+    }
+    for (uint32_t i = 0; i < end->bodies.by_id.count; i++) {
+        consider_body(&scan, server_body_at(server, i));
+    }
+    advance_to(&scan, UINT32_MAX);
+
+    uint32_t count = server->chosen_interests.count;
+    if (!LIST_RESERVE(end->memory, peer->interests, count)) {
+        return AMBLE_ERROR_OUT_OF_MEMORY;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        peer->interests.items[i] = server->chosen_interests.items[i];
+    }
+    peer->interests.count = count;
+    return AMBLE_OK;
+}
