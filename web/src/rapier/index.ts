@@ -118,7 +118,7 @@ export class RapierAdapter {
         mirror = new Mirror(this.#worlds, anchor, description);
         this.#mirrors.set(anchor, mirror);
       }
-      if (watched) mirror.follow(colliders);
+      if (watched || mirror.colliders.length === 0) mirror.follow(colliders);
       if (mirror.body) this.#byBody.set(mirror.body, mirror);
     }
   }
