@@ -11,6 +11,9 @@ enum { MOST_SHOVES = 12, MOST_NEAR = 32 };
 /* m. A shove goes this much further than it must, so that a pack settles in a few rounds. */
 #define SHOVE_MARGIN 0.002
 
+/* The least share of a way along a wall that must lead away from the other character. */
+#define LEAST_SLANT 0.05
+
 double amble_forced_depth(const crowd_plan *a, const crowd_plan *b, vec3 *normal) {
     vec3 motion = vec3_sub(a->carry, b->carry);
     capsule_shape start = a->capsule;
@@ -97,6 +100,13 @@ static void shove(room_making *room, uint32_t index, vec3 normal, double depth) 
     }
     ground_contact ground = state->stance.ground;
     amble_nudge(&tick, way);
+    /* A slanted wall turns most of a shove aside, so it goes on that way for the rest. */
+    vec3 moved = vec3_sub(state->stance.foot, from);
+    double given = vec3_dot(moved, normal);
+    if (given < depth && given > LEAST_SLANT * vec3_length(moved) + SAME_MOTION) {
+        amble_nudge(&tick, vec3_limit(vec3_scale(moved, (depth + SHOVE_MARGIN - given) / given),
+                                      state->stance.radius));
+    }
     if (collider_is_character(ground.collider) && !is_grounded(state)) {
         /* A nudge sees no characters; its move will find out whether it still stands on one. */
         state->stance.ground = ground;
@@ -134,7 +144,12 @@ typedef struct near_list {
 static double depth_in_holder(const near_list *list, uint32_t index, crowd_plan *other,
                               vec3 *normal) {
     *other = plan_of(list->room, index);
-    return index != list->holder && plans_collide(list->plan, list->holder, other, index) &&
+    /* One whose own tick is still to come gives way then. In a world step, that is no manual one.
+     */
+    bool comes_later =
+        other->behind && (list->room->alone || !character_at(list->room->world, index)->def.manual);
+    return index != list->holder && !comes_later &&
+                   plans_collide(list->plan, list->holder, other, index) &&
                    may_be_forced(other, list->plan)
                ? amble_forced_depth(other, list->plan, normal)
                : 0.0;
@@ -170,8 +185,7 @@ static void clear_around(room_making *room, uint32_t holder) {
             shove(room, holder, vec3_negate(normal), depth);
             return;
         } else if (capsule_touch(&own.capsule, &other.capsule).gap <
-                       -ALLOWED_OVERLAP - SHOVE_MARGIN &&
-                   !(room->alone && other.behind)) { /* that one gives way in its own tick */
+                   -ALLOWED_OVERLAP - SHOVE_MARGIN) {
             crush(room, holder, index);
             crush(room, index, holder);
         }
