@@ -13,8 +13,7 @@ typedef struct tick_memo {
     bool begun;
     bool rides;     /* this tick follows the latest world step */
     bool disturbed; /* something near it may have changed */
-    bool jumped, was_crushed;
-    uint32_t crushing_neighbor; /* a collider that it could not make room for, or NO_COLLIDER */
+    bool jumped;
     double knock_speed;         /* m/s of a knock-back by a force, or 0 */
     double last_travel_squared; /* m^2; of the tick before, in its frame */
     double ground_jolt;         /* m/s by which its ground's fall changed in this step */

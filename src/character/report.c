@@ -22,7 +22,7 @@ static amble_event *raise_on_ground(tick_context *tick, amble_event_type type, c
 static void raise_crushed(tick_context *tick) {
     const push_log *log = &tick->memo->pushes;
     const pusher *by = log->count > 0 ? &log->pushers[log->count - 1] : NULL;
-    uint32_t neighbor_collider = tick->memo->crushing_neighbor;
+
     capsule_shape capsule = stance_capsule(&tick->state->stance);
     contact where = {.collider = NO_COLLIDER};
     if (by) {
@@ -31,11 +31,7 @@ static void raise_crushed(tick_context *tick) {
                           .collider = by->collider,
                           .material = by->material};
     } else if (!amble_touch_deepest(&tick->motor.search, &capsule, 0.0, &where)) {
-        amble_raise_event(tick, AMBLE_EVENT_CRUSHED,
-                          neighbor_collider == NO_COLLIDER
-                              ? NO_COLLIDER_ID
-                              : collider_identify(tick->world, neighbor_collider),
-                          NULL);
+        amble_raise_event(tick, AMBLE_EVENT_CRUSHED, NO_COLLIDER_ID, NULL);
         return;
     }
     amble_raise_event(tick, AMBLE_EVENT_CRUSHED, collider_identify(tick->world, where.collider),
@@ -77,7 +73,7 @@ NEVER_INLINE void raise_move_events(tick_context *tick, const ground_contact *be
             event->height = step->height;
         }
     }
-    if ((state->flags & STATE_CRUSHED) && !tick->memo->was_crushed && tick->out) {
+    if ((state->flags & (STATE_CRUSHED | STATE_WAS_CRUSHED)) == STATE_CRUSHED && tick->out) {
         raise_crushed(tick);
     }
 }

@@ -21,10 +21,11 @@ enum {
     STATE_FORCES_PENDING = 1 << 8,   /* one of the pending vectors may not be zero */
     STATE_CONTACTS_CHECKED = 1 << 9, /* every contact was found where it stands now */
     STATE_UNSETTLED = 1 << 10,       /* it was carried, turned or resized since it saw its ground */
-    STATE_SQUEEZED = 1 << 11, /* its skin may be worn, so the next tick starts with recovery */
-    STATE_BEHIND = 1 << 12,   /* the latest world step skipped it, and it has yet to follow */
-    STATE_LEANING = 1 << 13,  /* a character holds it up, and only its move sees those */
-    STATE_KNOWN_FLAGS = (1 << 14) - 1
+    STATE_SQUEEZED = 1 << 11,    /* its skin may be worn, so the next tick starts with recovery */
+    STATE_BEHIND = 1 << 12,      /* the latest world step skipped it, and it has yet to follow */
+    STATE_LEANING = 1 << 13,     /* a character holds it up, and only its move sees those */
+    STATE_WAS_CRUSHED = 1 << 14, /* the game has been told, so no new squeeze has begun */
+    STATE_KNOWN_FLAGS = (1 << 15) - 1
 };
 
 /* All that affects the next tick. It holds no pointers. state.c lists each field for saving. */

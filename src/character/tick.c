@@ -10,8 +10,6 @@ void amble_tick_reset_memo(tick_context *tick) {
     tick_memo *memo = tick->memo;
     memo->dt = tick->motor.dt = tick->dt;
     memo->disturbed = memo->jumped = memo->pushes.overrun = false;
-    memo->was_crushed = (tick->state->flags & STATE_CRUSHED) != 0;
-    memo->crushing_neighbor = NO_COLLIDER;
     memo->pushes.count = memo->pushes.shifts.count = 0;
     memo->knock_speed = memo->ground_jolt = 0.0;
     memo->owed = VEC3_ZERO;
@@ -26,6 +24,8 @@ void amble_tick_open(tick_context *tick) {
     tick->memo->begun = true;
     tick->memo->last_travel_squared = vec3_length_squared(vec3_add_scaled(
         vec3_sub(state->stance.foot, state->previous_foot), state->frame_velocity, -tick->dt));
+    state->flags = (state->flags & ~(uint32_t)STATE_WAS_CRUSHED) |
+                   ((state->flags & STATE_CRUSHED) ? STATE_WAS_CRUSHED : 0);
     state->previous_foot = state->stance.foot;
     state->previous_up = state->stance.up;
     state->previous_facing = state->facing;

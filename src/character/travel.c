@@ -79,7 +79,7 @@ void amble_travel(tick_context *tick) {
     }
     state->flags =
         (state->flags & ~(uint32_t)STATE_LEANING) | (tick->motor.leans ? STATE_LEANING : 0);
-    if (memo->pushes.overrun || memo->crushing_neighbor != NO_COLLIDER) {
+    if (memo->pushes.overrun) {
         state->flags |= STATE_CRUSHED | STATE_SQUEEZED;
     }
 }

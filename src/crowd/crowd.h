@@ -36,8 +36,9 @@ typedef struct crowd_batch {
 /* For forced.c. */
 typedef struct crowd_shove {
     uint32_t round;
-    uint16_t count;
+    uint8_t count;
     bool queued, seed;
+    bool stuck; /* it found no room */
 } crowd_shove;
 
 typedef struct crowd_state {
@@ -46,6 +47,7 @@ typedef struct crowd_state {
     LIST_OF(uint32_t) first_links;
     LIST_OF(crowd_shove) shoves;
     uint32_t shove_round;
+    bool any_stuck;
 
     LIST_OF(crowd_batch) batches;
     vec3 spread;

@@ -3,6 +3,7 @@
 #include "base/sorting.h"
 #include "character/events.h"
 #include "character/place.h"
+#include "motor/recover.h"
 
 /* A push goes down a row and, if it meets a wall, comes back. One that has been shoved this often
  * has nowhere to go. */
@@ -81,11 +82,30 @@ static crowd_plan plan_of(const room_making *room, uint32_t index) {
     return plan;
 }
 
-/* One that is behind is not yet where its plan says. In a world step, those are all who do not
- * tick. */
+/* One whose own tick is still to come gives way then. In a world step, that is no manual one. */
+static bool comes_later(const room_making *room, uint32_t index, const crowd_plan *plan) {
+    return plan->behind && (room->alone || !character_at(room->world, index)->def.manual);
+}
+
+static bool is_movable(const room_making *room, const crowd_plan *plan) {
+    return !plan->behind && (room->alone || plan_moves(plan));
+}
+
 static bool can_be_shoved(const room_making *room, uint32_t index, const crowd_plan *plan) {
-    return !plan->behind && (room->alone || plan_moves(plan)) &&
-           shove_record(room, index)->count < MOST_SHOVES;
+    return is_movable(room, plan) && shove_record(room, index)->count < MOST_SHOVES;
+}
+
+/* The grid has some where they were before the step. */
+static bounds search_box(const room_making *room, const crowd_plan *plan) {
+    return bounds_sweep(capsule_bounds(&plan->capsule, room->reach), vec3_negate(plan->carry));
+}
+
+static void note_displaced(const tick_context *tick, vec3 from) {
+    tick->state->flags |= STATE_UNSETTLED;
+    if (tick->memo->begun) {
+        tick->memo->owed = vec3_add(tick->memo->owed, vec3_sub(from, tick->state->stance.foot));
+    }
+    amble_population_track(tick->world, tick->index);
 }
 
 static void shove(room_making *room, uint32_t index, vec3 normal, double depth) {
@@ -111,26 +131,53 @@ static void shove(room_making *room, uint32_t index, vec3 normal, double depth) 
         /* A nudge sees no characters; its move will find out whether it still stands on one. */
         state->stance.ground = ground;
     }
-    state->flags |= STATE_UNSETTLED;
-    if (tick.memo->begun) {
-        tick.memo->owed = vec3_add(tick.memo->owed, vec3_sub(from, state->stance.foot));
-    }
-    amble_population_track(room->world, index);
+    note_displaced(&tick, from);
     shove_record(room, index)->count++;
     enqueue(room, index);
 }
 
-static void crush(const room_making *room, uint32_t index, uint32_t by) {
+typedef struct enclosure {
+    const room_making *room;
+    tick_context *tick;
+    crowd_plan own;
+} enclosure;
+
+static void note_enclosing(void *context, uint32_t index) {
+    enclosure *around = context;
+    crowd_plan other = plan_of(around->room, index);
+    if (index != around->tick->index && !comes_later(around->room, index, &other) &&
+        plans_collide(&around->own, around->tick->index, &other, index)) {
+        capsule_contact nearest = capsule_touch(&around->own.capsule, &other.capsule);
+        neighbor added = {.separation = {nearest.normal, -nearest.gap},
+                          .capsule = other.capsule,
+                          .collider = COLLIDER_CHARACTER | index,
+                          .stays_put = true};
+        amble_neighbors_add(&around->tick->motor.neighbors, &added);
+    }
+}
+
+/* Gives its motor those around it, the deepest first. */
+static void find_enclosing(const room_making *room, tick_context *tick) {
+    enclosure around = {room, tick, plan_of(room, tick->index)};
+    bounds box = search_box(room, &around.own);
+    amble_grid_visit(&room->world->grid, &box, note_enclosing, &around);
+}
+
+/* The last resort: the shortest way, in any direction, out of the world and everyone at once. */
+static bool squeeze_out(room_making *room, uint32_t index, const crowd_plan *plan) {
+    if (!is_movable(room, plan) || shove_record(room, index)->count > MOST_SHOVES) {
+        return false;
+    }
+    shove_record(room, index)->count++;
     tick_context tick;
     prepare_errand(&tick, room->world, index);
-    if (tick.memo->begun) {
-        tick.memo->crushing_neighbor = COLLIDER_CHARACTER | by;
-    } else if (room->alone && !(tick.state->flags & (STATE_CRUSHED | STATE_BEHIND))) {
-        tick.state->flags |= STATE_CRUSHED | STATE_SQUEEZED;
-        tick.out = room->alone->out;
-        amble_raise_event(&tick, AMBLE_EVENT_CRUSHED,
-                          collider_identify(room->world, COLLIDER_CHARACTER | by), NULL);
+    find_enclosing(room, &tick);
+    vec3 from = tick.state->stance.foot;
+    if (!amble_motor_squeeze_out(&tick.motor, SHOVE_MARGIN - ALLOWED_OVERLAP)) {
+        return false;
     }
+    note_displaced(&tick, from);
+    return true;
 }
 
 typedef struct near_list {
@@ -144,11 +191,7 @@ typedef struct near_list {
 static double depth_in_holder(const near_list *list, uint32_t index, crowd_plan *other,
                               vec3 *normal) {
     *other = plan_of(list->room, index);
-    /* One whose own tick is still to come gives way then. In a world step, that is no manual one.
-     */
-    bool comes_later =
-        other->behind && (list->room->alone || !character_at(list->room->world, index)->def.manual);
-    return index != list->holder && !comes_later &&
+    return index != list->holder && !comes_later(list->room, index, other) &&
                    plans_collide(list->plan, list->holder, other, index) &&
                    may_be_forced(other, list->plan)
                ? amble_forced_depth(other, list->plan, normal)
@@ -169,7 +212,7 @@ static void note_near(void *context, uint32_t index) {
 static void clear_around(room_making *room, uint32_t holder) {
     crowd_plan own = plan_of(room, holder);
     near_list list = {.room = room, .holder = holder, .plan = &own};
-    bounds box = bounds_sweep(capsule_bounds(&own.capsule, room->reach), vec3_negate(own.carry));
+    bounds box = search_box(room, &own);
     amble_grid_visit(&room->world->grid, &box, note_near, &list);
     for (uint32_t i = 0; i < list.count; i++) {
         uint32_t index = list.indices[i];
@@ -184,10 +227,11 @@ static void clear_around(room_making *room, uint32_t holder) {
         } else if (can_be_shoved(room, holder, &own)) {
             shove(room, holder, vec3_negate(normal), depth);
             return;
-        } else if (capsule_touch(&own.capsule, &other.capsule).gap <
-                   -ALLOWED_OVERLAP - SHOVE_MARGIN) {
-            crush(room, holder, index);
-            crush(room, index, holder);
+        } else if (squeeze_out(room, holder, &own)) {
+            return;
+        } else if (!squeeze_out(room, index, &other)) {
+            shove_record(room, holder)->stuck = shove_record(room, index)->stuck = true;
+            room->world->crowd->any_stuck = true;
         }
     }
 }
@@ -200,7 +244,7 @@ static void make_room(room_making *room) {
 
 void amble_make_room_in_crowd(amble_world *world) {
     crowd_state *crowd = world->crowd;
-    room_making room = {.world = world};
+    room_making room = {.world = world, .reach = PAIR_MARGIN};
     crowd->shove_round++;
     for (uint32_t batch = 0; batch < world->population->batches.count; batch++) {
         const crowd_batch *found = &crowd->batches.items[batch];
@@ -239,4 +283,29 @@ void amble_make_room_for(tick_context *tick) {
     tick->world->crowd->shove_round++;
     enqueue(&room, tick->index);
     make_room(&room);
+}
+
+void amble_crush_the_stuck(amble_world *world, tick_context *alone) {
+    room_making room = {.world = world, .alone = alone};
+    world->crowd->any_stuck = false;
+    for (uint32_t i = 0; i < character_slot_count(world); i++) {
+        if (!shove_record(&room, i)->stuck ||
+            (character_at(world, i)->state.flags & STATE_BEHIND)) {
+            continue;
+        }
+        tick_context tick;
+        prepare_errand(&tick, world, i);
+        find_enclosing(&room, &tick);
+        const neighbor *deepest = &tick.motor.neighbors.items[0];
+        if (tick.motor.neighbors.count == 0 ||
+            deepest->separation.offset <= ALLOWED_OVERLAP + SHOVE_MARGIN) {
+            continue;
+        }
+        tick.out = alone ? alone->out : &world->population->batches.items[i / BATCH_SIZE];
+        if (!(tick.state->flags & (STATE_CRUSHED | STATE_WAS_CRUSHED))) {
+            amble_raise_event(&tick, AMBLE_EVENT_CRUSHED,
+                              collider_identify(world, deepest->collider), NULL);
+        }
+        tick.state->flags |= STATE_CRUSHED | STATE_WAS_CRUSHED | STATE_SQUEEZED;
+    }
 }

@@ -44,7 +44,7 @@ void amble_plan_describe(crowd_plan *plan, const amble_world *world, const chara
     plan->inverse_mass = memo ? 1.0 / self->def.mass : 0.0;
     plan->pressed_count = 0;
     plan->hurled = !standing || state->control < 1.0;
-    plan->crushed = memo ? memo->was_crushed : (state->flags & STATE_CRUSHED) != 0;
+    plan->crushed = (state->flags & (STATE_CRUSHED | STATE_WAS_CRUSHED)) != 0;
     plan->behind = (state->flags & STATE_BEHIND) != 0;
     plan->ground_normal = standing ? state->stance.ground.normal : VEC3_ZERO;
     plan->correction[0] = plan->correction[1] = plan->correction[2] = 0;

@@ -152,6 +152,37 @@ void amble_motor_endure_squeeze(capsule_motor *motor) {
     }
 }
 
+bool amble_motor_squeeze_out(capsule_motor *motor, double gap) {
+    stance *at = motor->at;
+    double skin = motor->settings->skin;
+    plane planes[MAX_PLANES];
+    vec3 offset = VEC3_ZERO;
+    for (uint32_t count = 0; count < MAX_PLANES && vec3_length(offset) < at->radius; count++) {
+        capsule_shape capsule = stance_capsule_at(at, vec3_add(at->foot, offset));
+        contact deepest;
+        plane limit = {VEC3_ZERO, (1.0 - CLEAR_SHARE) * skin};
+        if (amble_touch_deepest(&motor->search, &capsule, CLEAR_SHARE * skin, &deepest)) {
+            limit = (plane){deepest.normal, skin - deepest.gap};
+        }
+        for (uint32_t i = 0; i < motor->neighbors.count; i++) {
+            capsule_contact nearest = capsule_touch(&capsule, &motor->neighbors.items[i].capsule);
+            limit = gap - nearest.gap > limit.offset ? (plane){nearest.normal, gap - nearest.gap}
+                                                     : limit;
+        }
+        if (vec3_is_zero(limit.normal)) {
+            bool clear =
+                limit.offset < skin && find_barrier(motor, &motor->search, offset) == NO_COLLIDER;
+            at->foot = clear ? vec3_add(at->foot, offset) : at->foot;
+            return clear;
+        }
+        planes[count] = (plane){limit.normal, limit.offset + vec3_dot(limit.normal, offset)};
+        if (!amble_planes_solve(planes, count + 1, VEC3_ZERO, &offset)) {
+            return false;
+        }
+    }
+    return false;
+}
+
 /* The distance to the first free place along a direction, if that is less than `limit`. */
 static bool search_along(capsule_motor *motor, vec3 direction, double *limit) {
     const stance *at = motor->at;

@@ -111,4 +111,10 @@ bool amble_batches_plan(amble_world *world, phases_fn run, uint32_t phases) {
 
 void amble_batches_tick(amble_world *world, phases_fn run, uint32_t phases, bool in_crowd) {
     run_batches(tick_batch, &(pass){world, run, phases, false, in_crowd});
+    if (phases & PHASE_MOVE) {
+        world->population->stepping = false;
+        if (world->population->solid_count > 0) {
+            amble_grid_advance(&world->grid);
+        }
+    }
 }

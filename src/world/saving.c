@@ -6,7 +6,8 @@
  * A world's contents are its tick and gravity, then a count and a list of characters, then the same
  * for bodies. Each starts with its handle; tables of fields have the rest.
  *
- * Version 2 added two flags and a field to each character, which are zero in a state of version 1.
+ * Version 2 added three flags and a field to each character, which are zero in a state of
+ * version 1.
  */
 #include "amble/state.h"
 #include "character/population.h"

@@ -7,6 +7,7 @@
 #include "character/report.h"
 #include "character/ride.h"
 #include "character/travel.h"
+#include "crowd/forced.h"
 #include "crowd/member.h"
 #include "modes/mode.h"
 #include "world/batches.h"
@@ -29,14 +30,18 @@ static void run_phases(tick_context *tick, uint32_t phases) {
 }
 
 bool amble_step(amble_world *world, tick_context *only, uint32_t phases) {
+    bool complete = true;
     if (only) {
         run_tick(only, run_phases, phases);
-        return true;
+    } else {
+        /* Nobody in a crowd moves until all have said how they mean to. */
+        bool crowded = (phases & PHASE_CROWD) && world->population->solid_count > 1;
+        uint32_t planning = crowded ? phases & (PHASE_CROWD - 1) : 0;
+        complete = !crowded || amble_batches_plan(world, run_phases, planning);
+        amble_batches_tick(world, run_phases, phases - planning, crowded);
     }
-    /* Nobody in a crowd moves until all have said how they mean to. */
-    bool crowded = (phases & PHASE_CROWD) && world->population->solid_count > 1;
-    uint32_t planning = crowded ? phases & (PHASE_CROWD - 1) : 0;
-    bool complete = !crowded || amble_batches_plan(world, run_phases, planning);
-    amble_batches_tick(world, run_phases, phases - planning, crowded);
+    if ((!only || only->out) && world->crowd->any_stuck) {
+        amble_crush_the_stuck(world, only);
+    }
     return complete;
 }

@@ -106,10 +106,6 @@ static amble_result close_step(amble_world *world, uint32_t phases) {
     bool complete = true;
     if (!all->step_is_empty) {
         complete = amble_step(world, NULL, phases);
-        all->stepping = false;
-        if (all->solid_count > 0) {
-            amble_grid_advance(&world->grid);
-        }
         tick_riders(world);
         complete &= hand_over_output(world);
     }
