@@ -87,4 +87,9 @@ amble_configure_target(amble_core)
 # GCC pairs up the x and y of vectors that were just stored one at a time, which stalls each load.
 target_compile_options(amble_core PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
 
+if(PROJECT_IS_TOP_LEVEL)
+  target_compile_definitions(amble_core PRIVATE
+    $<$<OR:$<CONFIG:Debug>,$<BOOL:${AMBLE_SANITIZE}>>:AMBLE_ASSERTIONS>)
+endif()
+
 add_subdirectory(net)

@@ -32,7 +32,8 @@ enum { AMBLE_FACE_MOTION = 0, AMBLE_FACE_LOOK = 1, AMBLE_FACE_NEITHER = 2 };
 
 typedef struct amble_character_def {
     uint32_t struct_size;
-    /* Default false. World steps skip a manual character: the game moves or ticks it itself. */
+    /* Default false. World steps skip a manual character: the game moves or ticks it itself. If it
+     * does neither between two steps, the second begins by letting it ride the first. */
     amble_bool manual;
 
     /* Where it starts. */
