@@ -72,7 +72,7 @@ btConvexHullShape *hull(const btVector3 &scale, btScalar margin) {
 }
 
 btCollisionShape *field(bool flipped) {
-    static float heights[FIELD_SAMPLES][FIELD_SAMPLES];
+    static btScalar heights[FIELD_SAMPLES][FIELD_SAMPLES];
     heights[FIELD_PEAK][FIELD_PEAK] = 1;
     return sized(new btHeightfieldTerrainShape(FIELD_SAMPLES, FIELD_SAMPLES, heights, 1, -1, 1, 1,
                                                PHY_FLOAT, flipped),
@@ -188,7 +188,7 @@ amble_host_object add_row_of_cubes(void *world, amble_vec3 start, int count) {
 }
 
 void add_two_floors(void *world, bool as_field) {
-    static const float heights[6] = {};
+    static const btScalar heights[6] = {};
     auto *faces = keep(new btTriangleMesh);
     for (const auto &face : FLOOR_FACES) {
         faces->addTriangle(point_of(FLOOR_CORNERS[face[0]]), point_of(FLOOR_CORNERS[face[1]]),
