@@ -151,6 +151,16 @@ static void a_body_is_relevant_by_its_nearest_point(void **state) {
     rig_destroy(r);
 }
 
+static void each_owned_character_sees_for_its_client(void **state) {
+    (void)state;
+    rig *r = create_pair(0);
+    rig_add_character(r, &r->host, OTHER + 1, vec(-15, 0, 0), CLIENT);
+    rig_run(r, 1);
+    assert_int_equal(next_change(r).id, OTHER + 1);
+    expect_change(r, OTHER, false, true);
+    rig_destroy(r);
+}
+
 static void a_spectator_looks_from_its_viewpoint(void **state) {
     (void)state;
     rig *r = rig_create(
@@ -279,6 +289,7 @@ int main(void) {
         cmocka_unit_test(a_game_can_create_what_enters),
         cmocka_unit_test(a_hidden_character_is_not_sent_and_leaves_no_ghost),
         cmocka_unit_test(a_body_is_relevant_by_its_nearest_point),
+        cmocka_unit_test(each_owned_character_sees_for_its_client),
         cmocka_unit_test(a_spectator_looks_from_its_viewpoint),
         cmocka_unit_test(the_nearest_go_first_and_nobody_starves),
         cmocka_unit_test(memory_follows_what_is_relevant),

@@ -58,7 +58,7 @@ static void shots_at_what_is_drawn_hit(void **state) {
                                           .ghosts = true,
                                           .interpolate = interpolate,
                                           .adjust_net = remember_half_a_second});
-        double share = share_that_hits(r, LONG_PLAY / 5, true);
+        double share = share_that_hits(r, 120, true);
         double unaided = share_that_hits(r, 20, false);
         print_message("%s, %s: %.1f%% hit, and %.0f%% without rewinding\n",
                       rig_deck_name(r->options.deck), interpolate ? "interpolated" : "extrapolated",

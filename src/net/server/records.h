@@ -154,6 +154,7 @@ typedef struct server_character {
     wire_pose pose;
     uint32_t anchor_version, pose_version;
     uint32_t pose_tick, moved_tick;
+    packed_pose packed;
     uint32_t pose_bits, anchor_bits; /* in a packet */
 
     bool interpolate;

@@ -41,15 +41,27 @@ static amble_result gather_centers(amble_net_server *server) {
     return AMBLE_OK;
 }
 
-static double gap_squared(vec3 point, vec3 low, vec3 high) {
-    return vec3_length_squared(vec3_sub(point, vec3_min(vec3_max(point, low), high)));
+static vec3 nearest_in_box(const bounds *box, vec3 point) {
+    return vec3_min(vec3_max(point, box->min), box->max);
 }
 
-/* From the box to the nearest of the client's characters, or else to its viewpoint. */
-static double distance_squared(const server_peer *peer, vec3 low, vec3 high) {
-    double least = gap_squared(peer->viewpoint, low, high);
-    for (const server_character *own = peer->first_owned; own; own = own->next_owned) {
-        least = min_of(least, gap_squared(own->center, low, high));
+/* Distances are from the client's viewpoint, which is at its first character, or from any other. */
+static const server_character *second_owned(const server_peer *peer) {
+    return peer->first_owned ? peer->first_owned->next_owned : NULL;
+}
+
+static double squared_distance_to_point(vec3 viewpoint, const server_character *own, vec3 point) {
+    double least = vec3_length_squared(vec3_sub(point, viewpoint));
+    for (; own; own = own->next_owned) {
+        least = min_of(least, vec3_length_squared(vec3_sub(point, own->center)));
+    }
+    return least;
+}
+
+static double distance_to_box(const server_peer *peer, const bounds *box) {
+    double least = vec3_length(vec3_sub(nearest_in_box(box, peer->viewpoint), peer->viewpoint));
+    for (const server_character *own = second_owned(peer); own; own = own->next_owned) {
+        least = min_of(least, vec3_length(vec3_sub(nearest_in_box(box, own->center), own->center)));
     }
     return least;
 }
@@ -144,7 +156,7 @@ static void consider_body(survey *scan, server_body *subject) {
     }
     uint32_t key = BODY_KEY + subject->member.id;
     const interest *old = advance_to(scan, key);
-    double distance = sqrt(distance_squared(scan->peer, body->box.min, body->box.max));
+    double distance = distance_to_box(scan->peer, &body->box);
     if (needed || is_in_range(scan, old, distance)) {
         interest entry = carry_over(
             scan, old,
@@ -167,9 +179,11 @@ amble_result amble_relevance_update(amble_net_server *server, uint32_t client) {
     peer->viewpoint = peer->first_owned ? peer->first_owned->center : peer->viewpoint;
     survey scan = {server, peer, client, 0};
     server->chosen_interests.count = 0;
+    const vec3 viewpoint = peer->viewpoint;
+    const server_character *others = second_owned(peer);
     double reach = LEAVING_RADII * end->def.relevance_radius;
     for (uint32_t i = 0; i < end->characters.by_id.count; i++) {
-        double squared = distance_squared(peer, server->centers.items[i], server->centers.items[i]);
+        double squared = squared_distance_to_point(viewpoint, others, server->centers.items[i]);
         if (reach == 0.0 || squared <= reach * reach) {
             consider_character(&scan, server_character_at(server, i), sqrt(squared));
         }

@@ -36,12 +36,18 @@ snapshot_record amble_selection_record(const amble_net_server *server, uint32_t 
     } else {
         const server_character *subject = (const server_character *)entry->member;
         record.kind = RECORD_POSE;
-        record.as.pose =
-            (pose_record){amble_delivery_needed(&entry->anchor, &server->peers[client - 1],
-                                                subject->anchor_version),
-                          subject->anchor, subject->pose};
-        /* An owner knows its own. */
-        record.as.pose.pose.has_wish = subject->pose.has_wish && subject->owner != client;
+        pose_record *told = &record.as.pose;
+        told->has_anchor = amble_delivery_needed(&entry->anchor, &server->peers[client - 1],
+                                                 subject->anchor_version);
+        if (told->has_anchor) {
+            told->anchor = subject->anchor;
+        }
+        if (subject->owner == client) {
+            told->pose = subject->pose;
+            told->pose.has_wish = false; /* an owner knows its own */
+        } else {
+            told->packed = &subject->packed;
+        }
     }
     return record;
 }

@@ -41,8 +41,11 @@ void amble_server_track_body(amble_net_server *server, server_body *subject) {
 }
 
 static uint32_t measure_pose(const server_character *subject, bool with_anchor) {
-    return amble_record_bits(&(snapshot_record){
-        .kind = RECORD_POSE, .id = 1, .as.pose = {with_anchor, subject->anchor, subject->pose}});
+    return amble_record_bits(&(snapshot_record){.kind = RECORD_POSE,
+                                                .id = 1,
+                                                .as.pose = {.has_anchor = with_anchor,
+                                                            .anchor = subject->anchor,
+                                                            .packed = &subject->packed}});
 }
 
 void amble_server_track_pose(amble_net_server *server, server_character *subject) {
@@ -59,6 +62,9 @@ void amble_server_track_pose(amble_net_server *server, server_character *subject
         subject->pose = pose;
         subject->pose_version++;
         subject->moved_tick = server->end.tick;
+        bit_stream stream = amble_bits_writer(subject->packed.bytes, sizeof subject->packed.bytes);
+        amble_pose_pack(&stream, &pose);
+        subject->packed.bit_count = (uint32_t)stream.position;
         subject->pose_bits = measure_pose(subject, false);
     }
     if (anchor_moved) {

@@ -43,6 +43,22 @@ uint64_t amble_bits_fixed(bit_stream *stream, uint64_t value, unsigned count) {
     return result;
 }
 
+void amble_bits_append(bit_stream *stream, const uint8_t *bytes, size_t count) {
+    bits_require(stream, stream->position + count <= stream->end);
+    if (stream->failed) {
+        return;
+    }
+    uint8_t *output = stream->output + stream->position / 8;
+    unsigned shift = (unsigned)(stream->position % 8);
+    unsigned carried = shift == 0 ? 0 : *output & ((1U << shift) - 1);
+    for (size_t i = 0; i < (shift + count + 7) / 8; i++) {
+        carried |= i < (count + 7) / 8 ? (unsigned)bytes[i] << shift : 0;
+        output[i] = (uint8_t)carried;
+        carried >>= 8U;
+    }
+    stream->position += count;
+}
+
 bool amble_bits_flag(bit_stream *stream, bool value) {
     return amble_bits_fixed(stream, value, 1) != 0;
 }

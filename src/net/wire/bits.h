@@ -31,6 +31,9 @@ size_t amble_bits_finish(bit_stream *stream);
 uint64_t amble_bits_fixed(bit_stream *stream, uint64_t value, unsigned count);
 bool amble_bits_flag(bit_stream *stream, bool value);
 
+/* Writes the first `count` bits that another writer left in `bytes`. */
+void amble_bits_append(bit_stream *stream, const uint8_t *bytes, size_t count);
+
 /* Exponential Golomb codes: values below 2 to the power `order` take order + 1 bits. */
 uint64_t amble_bits_unsigned(bit_stream *stream, uint64_t value, unsigned order, uint64_t max);
 int64_t amble_bits_signed(bit_stream *stream, int64_t value, unsigned order);

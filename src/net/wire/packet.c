@@ -82,7 +82,11 @@ static void pack_pose_record(bit_stream *stream, pose_record *record) {
     if (record->has_anchor) {
         amble_anchor_pack(stream, &record->anchor);
     }
-    amble_pose_pack(stream, &record->pose);
+    if (record->packed) {
+        amble_bits_append(stream, record->packed->bytes, record->packed->bit_count);
+    } else {
+        amble_pose_pack(stream, &record->pose);
+    }
 }
 
 void amble_pack_record(bit_stream *stream, snapshot_record *record, uint32_t *previous_id) {

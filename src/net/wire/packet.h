@@ -65,10 +65,17 @@ typedef struct state_record {
     wire_state state;
 } state_record;
 
+/* A pose that is packed once, for all the clients that are told of it. */
+typedef struct packed_pose {
+    uint32_t bit_count;
+    uint8_t bytes[60];
+} packed_pose;
+
 typedef struct pose_record {
     bool has_anchor;
     pose_anchor anchor;
     wire_pose pose;
+    const packed_pose *packed; /* optional; a writer then ignores `pose` */
 } pose_record;
 
 typedef struct body_record {
