@@ -66,7 +66,7 @@ test('a client hears of what is near and not hidden, and can shoot at it', () =>
   server.addClient(1);
   server.setViewpoint(1, vec(0, 0, 0));
   for (const [id, x] of [5, 3, 15].entries()) {
-    const character = new Character(there, { position: vec(x, 0, 0) });
+    const character = new Character(there, { position: vec(x, 0, 0), solid: id < 2 });
     server.addCharacter({ id: id + 1, character });
   }
   there.step(DT);
