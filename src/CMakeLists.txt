@@ -1,5 +1,6 @@
 # The core, compiled once for both the static and the shared library.
 add_library(amble_core OBJECT
+  base/axis_angle.c
   base/fields.c
   base/memory.c
   base/names.c
@@ -74,6 +75,7 @@ add_library(amble_core OBJECT
   world/outputs.c
   world/properties.c
   world/reading.c
+  world/rest.c
   world/saving.c
   world/settings.c
   world/single_tick.c

@@ -1,6 +1,6 @@
 #include "base/rotation.h"
 
-#include "base/input.h"
+
 #include "base/trig.h"
 
 quat amble_quat_from_rotation_vector(vec3 rotation) {
@@ -45,10 +45,3 @@ quat amble_quat_between(vec3 from, vec3 to, vec3 axis_if_opposite) {
     return quat_normalize((quat){axis.x, axis.y, axis.z, w});
 }
 
-amble_quat amble_quat_from_axis_angle(amble_vec3 axis, double degrees) {
-    if (check_direction(axis) != AMBLE_OK || check_number(degrees, 1e12) != AMBLE_OK) {
-        return QUAT_IDENTITY;
-    }
-    return amble_quat_from_rotation_vector(
-        vec3_scale(vec3_normalize_or(axis, axis), degrees * RADIANS_PER_DEGREE));
-}

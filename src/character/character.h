@@ -36,12 +36,18 @@ typedef struct character {
     motor_settings settings;
     tick_rates rates;
     struct tick_context *tick; /* while a hook of its own may be running */
+    uint64_t rest_stamp; /* see world/rest.h; 0 while it is awake */
     bool in_world_step;        /* it ticks with the rest in the step under way */
     character_state state;
     tick_memo memo;
     local_cache cache;
     uint64_t begun_revision; /* the world's, as a tick of its own began */
 } character;
+
+/* For whatever changes a character from outside its own tick. */
+ALWAYS_INLINE void wake(character *self) {
+    self->rest_stamp = 0;
+}
 
 void amble_character_apply_def(character *self, const amble_character_def *def);
 void amble_character_update_rates(character *self, double dt);

@@ -140,8 +140,9 @@ static void push_other(tick_context *tick, const motor_hit *hit, const meeting *
     if (collider_is_body(hit->at.collider)) {
         amble_give_impulse(tick, hit->at.collider, push, met->point, VEC3_ZERO);
     } else if (tick->out) {
-        character_state *other =
-            &character_at(tick->world, collider_index(hit->at.collider))->state;
+        character *struck = character_at(tick->world, collider_index(hit->at.collider));
+        character_state *other = &struck->state;
+        wake(struck);
         other->pending_shove = vec3_limit(
             vec3_add_scaled(other->pending_shove, push, met->other_softness), AMBLE_MAX_SPEED);
         other->flags |= STATE_FORCES_PENDING;

@@ -1,6 +1,7 @@
 #include "character/place.h"
 
 #include "character/frame.h"
+#include "collision/long_cast.h"
 #include "motor/ground.h"
 #include "motor/recover.h"
 #include "motor/slide.h"
@@ -143,9 +144,10 @@ void amble_nudge(tick_context *tick, vec3 displacement) {
     if (at->ground.state == AMBLE_GROUND_STABLE) {
         double rise =
             -vec3_dot(displacement, at->ground.normal) / vec3_dot(at->up, at->ground.normal);
-        amble_motor_walk(motor, vec3_add_scaled(displacement, at->up, rise));
+        displacement = vec3_add_scaled(displacement, at->up, rise);
+ amble_motor_walk(motor, &displacement);
     } else {
-        amble_motor_fly(motor, displacement);
+        amble_motor_fly(motor, &displacement);
     }
     amble_follow_ground_change(tick);
     tick->state->flags |= motor->worn ? STATE_SQUEEZED : 0;

@@ -56,7 +56,8 @@ ALWAYS_INLINE amble_result world_steer_character(amble_world *world, amble_chara
                                                  character **found) {
     const character *readable = NULL;
     CHECK_ARGUMENT(world, world_read_character(world, id, &readable), "character");
-    *found = world->population->characters[id.index];
+    *found = character_at(world, id.index);
+    wake(*found);
     return world_blame(world, world->activity == WORLD_CALLING_MOVER ? AMBLE_ERROR_BUSY : AMBLE_OK,
                        "world");
 }

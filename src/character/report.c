@@ -78,7 +78,7 @@ NEVER_INLINE void raise_move_events(tick_context *tick, const ground_contact *be
     }
 }
 
-void amble_report_ground(tick_context *tick) {
+void amble_call_ground_hooks(const tick_context *tick) {
     const ground_contact *ground = &tick->state->stance.ground;
     const amble_character_def *def = &tick->self->def;
     if (def->on_ground_hit && is_grounded(tick->state)) {

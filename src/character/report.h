@@ -4,8 +4,14 @@
 
 #include "character/tick.h"
 
+void amble_call_ground_hooks(const tick_context *tick);
+
 /* The phase that ends the first half of a tick. */
-void amble_report_ground(tick_context *tick);
+ALWAYS_INLINE void report_ground(const tick_context *tick) {
+    if (tick->self->def.on_ground_hit || tick->self->def.after_ground_update) {
+        amble_call_ground_hooks(tick);
+    }
+}
 
 /* The phase that ends a tick. */
 void amble_report_move(tick_context *tick);

@@ -118,15 +118,6 @@ NEVER_INLINE void follow_step(tick_context *tick, double air_time) {
     }
 }
 
-ALWAYS_INLINE bool frame_may_move(const amble_world *world, const character_state *state) {
-    uint32_t ground = state->stance.ground.collider;
-    if (!vec3_is_zero(state->frame_velocity) || collider_is_character(ground)) {
-        return true;
-    }
-    return ground < world->body_slots.all.count &&
-           (world->bodies[ground].in_motion || world->bodies[ground].is_conveyor);
-}
-
 ALWAYS_INLINE bool movers_are_near(const tick_context *tick) {
     const search_scope *search = &tick->motor.search;
     if (!tick->world->mover_root) {
@@ -140,13 +131,9 @@ ALWAYS_INLINE bool movers_are_near(const tick_context *tick) {
     return (search->cache->kinds & NEAR_MOVER) != 0;
 }
 
-void amble_ride(tick_context *tick) {
+void amble_ride_moving_world(tick_context *tick) {
     character_state *state = tick->state;
     tick_memo *memo = tick->memo;
-    /* A tick follows the latest step unless the character was put there after it. */
-    memo->rides = tick->dt > 0.0 && !((state->flags & STATE_RODE) &&
-                                      (tick->is_move || (state->flags & STATE_PLACED)));
-    state->flags = (state->flags | STATE_RODE) & ~(uint32_t)STATE_BEHIND;
     if ((state->flags & STATE_PLACED) && state->frame_body.collider == NO_COLLIDER &&
         tick->world->mover_root) {
         amble_choose_frame_in_air(tick);
@@ -154,7 +141,6 @@ void amble_ride(tick_context *tick) {
     bool movers = movers_are_near(tick);
     memo->disturbed |= movers;
     if (!memo->rides || !(movers || frame_may_move(tick->world, state))) {
-        state->missed_time = 0.0;
         return;
     }
     bool airborne = !is_grounded(state);
@@ -165,8 +151,7 @@ void amble_ride(tick_context *tick) {
         double excess = air_time + state->missed_time - (tick->is_move ? 0.0 : tick->dt);
         memo->owed = vec3_add_scaled(memo->owed, state->frame_velocity, -excess);
     }
-    state->missed_time = 0.0;
-}
+    }
 
 void amble_ride_missed_step(amble_world *world, uint32_t index) {
     character *self = character_at(world, index);
@@ -176,7 +161,7 @@ void amble_ride_missed_step(amble_world *world, uint32_t index) {
     memo.dt = world->dt;
     tick_context tick;
     prepare_tick_on(&tick, world, index, state, &memo);
-    amble_tick_reset_memo(&tick);
+    reset_memo(&tick);
     if (!movers_are_near(&tick) && !frame_may_move(world, state)) {
         return;
     }

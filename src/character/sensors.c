@@ -2,6 +2,7 @@
 
 #include "character/contacts.h"
 #include "character/events.h"
+#include "collision/long_cast.h"
 
 static bool is_in_sensor(const search_scope *search, const stance *at, uint32_t sensor,
                          contact *where) {

@@ -13,6 +13,7 @@ typedef struct tick_context {
     tick_memo *memo;
     tick_output *out; /* null: the tick has no effect on anything else */
     const struct movement_mode *mode;
+    const character *coming; /* whose memory to ask for meanwhile; or null */
     uint32_t index;
     bool is_move;  /* the game owns the velocity, and no hook is called */
     bool in_crowd; /* others tick at the same time, perhaps on other threads */
@@ -48,7 +49,7 @@ ALWAYS_INLINE void prepare_motor(capsule_motor *motor, const amble_world *world,
     motor->frame_velocity = &self->state.frame_velocity;
     motor->dt = 0.0;
     motor->flags = 0;
-    motor->worn = motor->landed = motor->leans = false;
+    motor->worn = motor->landed = motor->leans = motor->neighbors.any_stay_put = false;
     motor->hit_count = motor->step_count = motor->neighbors.count = 0;
 }
 
@@ -60,6 +61,7 @@ ALWAYS_INLINE void prepare_tick_on(tick_context *tick, amble_world *world, uint3
     tick->state = state;
     tick->memo = memo;
     tick->out = NULL;
+    tick->coming = NULL;
     tick->index = index;
     tick->is_move = tick->in_crowd = false;
     prepare_motor(&tick->motor, world, index, &state->stance);
@@ -95,9 +97,38 @@ ALWAYS_INLINE void call_hook(const tick_context *tick, amble_hook_fn hook, const
 }
 
 /* Clears what the tick before left in the memo. */
-void amble_tick_reset_memo(tick_context *tick);
+ALWAYS_INLINE void reset_memo(tick_context *tick) {
+    tick_memo *memo = tick->memo;
+    memo->dt = tick->motor.dt = tick->dt;
+    memo->disturbed = memo->jumped = memo->pushes.overrun = false;
+    memo->pushes.count = memo->pushes.shifts.count = 0;
+    memo->knock_speed = memo->ground_jolt = 0.0;
+    memo->owed = VEC3_ZERO;
+    memo->filter_foot = tick->state->stance.foot;
+    tick->motor.search.exceptions = NULL;
+}
 
 /* The first phase. The caller has set the tick's dt and the memo's flags. */
-void amble_tick_open(tick_context *tick);
+ALWAYS_INLINE void open_tick(tick_context *tick) {
+    character_state *state = tick->state;
+    COUNT_WORK(&tick->motor.search, ticks);
+    reset_memo(tick);
+    tick->memo->begun = true;
+    tick->memo->last_travel_squared = !tick->self->def.solid ? 0.0 : vec3_length_squared(vec3_add_scaled(
+        vec3_sub(state->stance.foot, state->previous_foot), state->frame_velocity, -tick->dt));
+    state->flags = (state->flags & ~(uint32_t)STATE_WAS_CRUSHED) |
+                   ((state->flags & STATE_CRUSHED) ? STATE_WAS_CRUSHED : 0);
+    state->previous_foot = state->stance.foot;
+    state->previous_up = state->stance.up;
+    state->previous_facing = state->facing;
+    state->previous_step_offset = state->step_offset;
+    state->previous_ground = state->reported_ground;
+    state->step_rise = 0.0;
+    
+    if (tick->self->rates.dt != tick->dt && !tick->is_move) {
+        amble_character_update_rates(tick->self, tick->dt);
+    }
+    call_hook(tick, tick->self->def.before_update, NULL);
+}
 
 #endif

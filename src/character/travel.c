@@ -33,17 +33,23 @@ ALWAYS_INLINE void run_motor(tick_context *tick, vec3 displacement, const ground
     }
     state->flags &= ~(uint32_t)(STATE_LEAVING_GROUND | STATE_UNSETTLED);
     if (ground->state != AMBLE_GROUND_STABLE) {
-        amble_motor_fly(motor, displacement);
+        amble_motor_fly(motor, &displacement);
         return;
     }
     vec3 from = state->stance.foot;
-    amble_motor_walk(motor, land_along(displacement, ground->normal, state->stance.up));
+    /* Forces have laid a tick's own displacement along the ground already. */
+    if (tick->is_move || !vec3_is_zero(tick->memo->owed)) {
+        displacement = land_along(displacement, ground->normal, state->stance.up);
+    }
+    amble_motor_walk(motor, &displacement);
     if (ground->state == AMBLE_GROUND_STABLE) {
         if (fabs(vec3_dot(vec3_sub(state->stance.foot, from), before->normal)) >
             0.2 * motor->settings->skin) {
             note_step(tick, from, before);
         }
-        state->velocity = lay_along(state->velocity, ground->normal, state->stance.up);
+        if (!vec3_equal(ground->normal, before->normal)) {
+ state->velocity = lay_along(state->velocity, ground->normal, state->stance.up);
+}
     }
 }
 
@@ -62,6 +68,7 @@ void amble_travel(tick_context *tick) {
     character_state *state = tick->state;
     tick_memo *memo = tick->memo;
     fade_step_offset(tick);
+    state->touched = 0;
     tick->ground_before = state->stance.ground;
     tick->arrival_velocity = world_velocity(state);
     vec3 displacement = vec3_add(memo->displacement, memo->owed);

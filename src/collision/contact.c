@@ -27,7 +27,7 @@ ALWAYS_INLINE void describe(contact *found, const probe *query, const piece_view
 }
 
 /* Says whether a face is a wall or might be the riser of a step, which spares sweeps to find out.
- */
+ * `step_top` is the height above the capsule's centre up to which it might. */
 NEVER_INLINE void measure_step(contact *found, const piece_view *view, const local_contact *local,
                                double step_top) {
     const triangle_block *block = &view->set.blocks[local->triangle / BLOCK_SIZE];
@@ -103,7 +103,10 @@ ALWAYS_INLINE void sweep_view(sweep *cast, const piece_view *view) {
     cast->rank = local.rank;
     describe(&cast->hit, query, view, &local);
     if (cast->walks) {
-        measure_step(&cast->hit, view, &local, cast->step_top);
+        const capsule_shape *capsule = &query->capsule;
+        double step_top = vec3_dot(vec3_sub(*cast->ground_point, capsule->center), capsule->axis) +
+                          max_of(vec3_dot(query->motion, capsule->axis), 0.0) + cast->step_height + 0.5 * capsule->radius;
+        measure_step(&cast->hit, view, &local, step_top);
     }
 }
 

@@ -15,23 +15,24 @@ typedef struct contact {
     uint32_t triangle_id;
     bool on_face; /* not on an edge or corner */
     bool pierced; /* the axis is inside, or goes through */
-    bool tall;    /* the face goes on above sweep.step_top */
+    bool tall;    /* the face goes on well above a step */
 } contact;
 
 typedef struct sweep {
     probe query;
-    /* A walk also measures steps and looks for the ground at its end, and sets these two. */
+    /* A walk also measures steps and looks for the ground at its end, and sets these three. */
     bool walks;
     float rest_cosine; /* as in local_capsule */
-    double step_top; /* the height above the capsule's centre up to which a face might be a step */
+    const vec3 *ground_point; /* a face that goes on well above a step from here is a wall */
+    double step_height;
     float rank;
     bool found;
     bool worn;         /* it started too near something */
-    bool came_through; /* it may end up overlapping a one-sided face that it passed from behind */
     bool rests; /* with no hit, it ends on the face `rest`, of which only the normal and labels are
                    set */
     uint32_t rest_triangle; /* its place among the blocks that were swept */
     contact hit, rest;
+    bool came_through; /* it may end up overlapping a one-sided face that it passed from behind */ 
 } sweep;
 
 static inline gap_limits gap_limits_for(double skin) {
@@ -46,12 +47,6 @@ bool amble_sweep(const search_scope *search, sweep *cast);
 /* The same against one body alone, as if it had this pose. */
 bool amble_sweep_body(const search_scope *search, uint32_t index, const amble_pose *pose,
                       sweep *cast);
-
-/* The same for any length, of a capsule that stops where it touches. */
-bool amble_sweep_far(const search_scope *search, const capsule_shape *capsule, vec3 motion,
-                     contact *hit);
-
-bool amble_ray(const search_scope *search, vec3 origin, vec3 travel, contact *hit);
 
 typedef void (*contact_fn)(void *context, const contact *found);
 

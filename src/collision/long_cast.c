@@ -1,5 +1,5 @@
-/* Rays, and sweeps of any length. Both halve their way until a part is empty or short. */
-#include "collision/contact.h"
+/* Both kinds of cast halve their way until a part is empty or short. */
+#include "collision/long_cast.h"
 
 /* m by which each part runs on into the next, so that rounding cannot hide a face between them. */
 #define PART_OVERLAP 1e-5

@@ -8,10 +8,8 @@
 
 enum { CELL_BITS = 8, CELL_UNITS = 1 << CELL_BITS, COUPLE_BUFFER = 128, SPOTS_AHEAD = 6 };
 
-/* Cells are this many times as large as a usual search, in which a capsule reaches this many radii.
- * Along a row, small ones cost nothing. */
+/* Cells are this many times as large as a usual search. Along a row, small ones cost nothing. */
 #define CELL_SEARCHES ((vec3){0.5, 1.5, 1.0})
-#define USUAL_REACH 1.3
 
 static uint32_t buckets_for(uint32_t count) {
     uint32_t buckets = 2;
@@ -77,61 +75,49 @@ ALWAYS_INLINE uint32_t bucket_at(const pair_grid *grid, place at) {
     return (uint32_t)((row >> 40) + (at.x >> CELL_BITS)) & (grid->bucket_count - 1);
 }
 
-/* Sizes the cells, and returns how many take part. */
-static uint32_t measure_entries(pair_grid *grid) {
-    uint32_t present = 0;
-    double radius_sum = 0.0;
-    vec3 extent = VEC3_ZERO;
-    vec3 spread = VEC3_ZERO;
-    for (uint32_t i = 0; i < grid->entries.count; i++) {
-        const grid_entry *entry = &grid->entries.items[i];
-        if (entry->present) {
-            vec3 own = vec3_scale(vec3_abs(entry->capsule.axis), entry->capsule.half_length);
-            spread = vec3_max(spread, own);
-            extent = vec3_max(extent, vec3_add(own, vec3_splat(entry->capsule.radius)));
-            radius_sum += entry->capsule.radius;
-            present++;
-        }
-    }
-    double radius = present > 0 ? radius_sum / present : 1.0;
-    vec3 search = vec3_scale(vec3_add(spread, vec3_splat(USUAL_REACH * radius)), 4.0);
-    grid->units_per_metre =
-        (vec3){CELL_UNITS / (CELL_SEARCHES.x * search.x), CELL_UNITS / (CELL_SEARCHES.y * search.y),
-               CELL_UNITS / (CELL_SEARCHES.z * search.z)};
-    grid->extent = extent;
-    grid->slack = radius;
-    return present;
+/* Positive floats are ordered as their bits are. */
+ALWAYS_INLINE uint64_t rank_of(const grid_spot *spot, uint32_t index) {
+    uint32_t bits;
+    memcpy(&bits, &spot->reach, sizeof bits);
+    return (uint64_t)bits << 32 | index;
 }
 
-void amble_grid_sort(pair_grid *grid) {
+void amble_grid_sort(pair_grid *grid, uint32_t present, const grid_tally *tally) {
     for (; grid->strays.count > 0; grid->strays.count--) {
         grid->entries.items[grid->strays.items[grid->strays.count - 1]].strayed = false;
     }
-    grid->marks.count = measure_entries(grid);
-    grid->bucket_count = buckets_for(grid->marks.count);
+    double reach = tally->reach_sum / present;
+    vec3 search = vec3_scale(vec3_add(tally->spread, vec3_splat(reach)), 4.0);
+    grid->units_per_metre =
+        (vec3){CELL_UNITS / (CELL_SEARCHES.x * search.x), CELL_UNITS / (CELL_SEARCHES.y * search.y),
+               CELL_UNITS / (CELL_SEARCHES.z * search.z)};
+    grid->spread = tally->spread;
+    grid->extent = vec3_add(tally->spread, vec3_splat(tally->widest + reach));
+    grid->lag = tally->lag;
+    grid->longest_reach = 0.0f;
+    grid->marks.count = present;
+    grid->bucket_count = buckets_for(present);
     uint32_t *starts = grid->starts.items;
     memset(starts, 0, (grid->bucket_count + 1) * sizeof *starts);
     for (uint32_t i = 0; i < grid->entries.count; i++) {
-        const grid_entry *entry = &grid->entries.items[i];
         grid_spot *spot = &grid->spots.items[i];
         spot->bucket = NO_INDEX;
-        if (entry->present) {
-            spot->center = entry->capsule.center;
+        if (spot->reach > 0.0f) {
             spot->bucket = bucket_at(grid, place_of(grid, spot->center));
             starts[spot->bucket]++;
+ grid->longest_reach = spot->reach > grid->longest_reach ? spot->reach : grid->longest_reach;
         }
     }
     for (uint32_t bucket = 0, end = 0; bucket <= grid->bucket_count; bucket++) {
         starts[bucket] = end += starts[bucket];
     }
+    ASSERT(starts[grid->bucket_count] == present);
     for (uint32_t i = 0; i < grid->entries.count; i++) {
         const grid_spot *spot = &grid->spots.items[i];
         if (spot->bucket != NO_INDEX) {
-            grid->marks.items[--starts[spot->bucket]] =
-                (grid_mark){i, GUARD_BITS | pack(place_of(grid, spot->center))};
+            grid->marks.items[--starts[spot->bucket]] = (grid_mark){rank_of(spot, i), GUARD_BITS | pack(place_of(grid, spot->center))};
         }
     }
-    grid->sorted = true;
 }
 
 void amble_grid_advance(pair_grid *grid) {
@@ -141,43 +127,37 @@ void amble_grid_advance(pair_grid *grid) {
     grid->entries.capacity = grid->next_entries.capacity;
     grid->next_entries.items = items;
     grid->next_entries.capacity = capacity;
-    amble_grid_sort(grid);
+    grid->strays.count = 0;
+    grid->lag = 0.0;
 }
 
-static bool is_near_its_mark(const pair_grid *grid, uint32_t index) {
-    const grid_spot *spot = &grid->spots.items[index];
-    bounds allowed = bounds_around(spot->center, vec3_add(grid->extent, vec3_splat(grid->slack)));
-    bounds own = capsule_bounds(&grid->entries.items[index].capsule, 0.0);
-    return spot->bucket != NO_INDEX && bounds_contain(&allowed, &own);
+static void sort_entries(pair_grid *grid) {
+    grid_tally tally = {0};
+    uint32_t present = 0;
+    for (uint32_t i = 0; i < grid->entries.count; i++) {
+        const grid_entry *entry = &grid->entries.items[i];
+        if (entry->present) {
+            grid_enter(grid, i, &entry->capsule, (float)entry->capsule.radius, 0.0, &tally);
+            present++;
+        }
+    }
+    amble_grid_sort(grid, present, &tally);
 }
 
 void amble_grid_put(pair_grid *grid, uint32_t index, const grid_entry *entry) {
     grid_entry *kept = &grid->entries.items[index];
-    if (!entry->present && !kept->present) {
-        return;
-    }
     bool strayed = kept->strayed;
     *kept = *entry;
     kept->strayed = strayed;
-    grid->sorted = false;
-    if (!entry->present || strayed || is_near_its_mark(grid, index)) {
+    if (!entry->present) {
+        grid->spots.items[index].reach = 0.0f;
+    } else if (strayed || grid_is_near_mark(grid, index, &entry->capsule)) {
         return;
-    }
-    if (grid->strays.count < most_strays(grid->entries.count)) {
+    } else if (grid->strays.count < most_strays(grid->entries.count)) {
         kept->strayed = true;
         grid->strays.items[grid->strays.count++] = index;
     } else {
-        amble_grid_sort(grid);
-    }
-}
-
-/* Positive floats are ordered as their bits are. */
-void amble_grid_rank(pair_grid *grid) {
-    for (uint32_t i = 0; i < grid->marks.count; i++) {
-        uint32_t index = (uint32_t)grid->marks.items[i].rank;
-        uint32_t bits;
-        memcpy(&bits, &grid->spots.items[index].reach, sizeof bits);
-        grid->marks.items[i].rank = (uint64_t)bits << 32 | index;
+        sort_entries(grid);
     }
 }
 
@@ -267,9 +247,9 @@ ALWAYS_INLINE void scan_box(const pair_grid *grid, bounds centers, uint64_t rank
     }
 }
 
-void amble_grid_visit_couples(const pair_grid *grid, vec3 spread, uint32_t first, uint32_t end,
+void amble_grid_visit_couples(const pair_grid *grid, uint32_t first, uint32_t end,
                               grid_couples_fn visit, void *context) {
-    ASSERT(grid->sorted);
+    
     couple_buffer buffer;
     buffer.visit = visit;
     buffer.context = context;
@@ -280,7 +260,7 @@ void amble_grid_visit_couples(const pair_grid *grid, vec3 spread, uint32_t first
             prefetch(&grid->spots.items[(uint32_t)marks[i + SPOTS_AHEAD].rank]);
         }
         const grid_spot *spot = &grid->spots.items[(uint32_t)marks[i].rank];
-        vec3 extent = vec3_scale(vec3_add(spread, vec3_splat(spot->reach)), 2.0);
+        vec3 extent = vec3_scale(vec3_add(grid->spread, vec3_splat(spot->reach)), 2.0);
         scan_box(grid, bounds_around(spot->center, extent), marks[i].rank, &buffer);
     }
     visit(context, buffer.couples, buffer.count);
@@ -321,7 +301,7 @@ void amble_grid_visit(const pair_grid *grid, const bounds *box, grid_visit_fn vi
     buffer.visit = offer_marked;
     buffer.context = &search;
     buffer.count = 0;
-    vec3 extent = vec3_add(grid->extent, vec3_splat(grid->sorted ? 1e-6 : grid->slack));
+    vec3 extent = vec3_add(grid->extent, vec3_splat(grid->lag));
     scan_box(grid, (bounds){vec3_sub(box->min, extent), vec3_add(box->max, extent)}, UINT64_MAX,
              &buffer);
     offer_marked(&search, buffer.couples, buffer.count);

@@ -1,6 +1,6 @@
 /* The public queries. */
 #include "amble/query.h"
-#include "collision/contact.h"
+#include "collision/long_cast.h"
 
 enum { OVERLAP_BATCH = 64 };
 

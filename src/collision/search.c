@@ -1,6 +1,7 @@
 #include "collision/search.h"
 
 #include "base/sorting.h"
+#include "collision/source.h"
 
 enum { CLUSTER_BATCH = 128, MOST_CLUSTERS_TO_GATHER = 30 };
 
@@ -132,31 +133,22 @@ static void visit_height_field(probe *query, const shape *geometry, const placem
     }
 }
 
-placement amble_placement_child(const placement *parent, const amble_pose *pose, uint32_t piece) {
-    placement child = *parent;
-    child.pose = (amble_pose){pose_to_world(&parent->pose, pose->position),
-                              quat_multiply(parent->pose.rotation, pose->rotation)};
-    child.turned = !quat_is_identity(child.pose.rotation);
-    child.piece = parent->piece == NO_INDEX ? piece : parent->piece;
-    return child;
-}
-
 /* It recurses no deeper than AMBLE_MAX_NESTING. */
-void amble_search_shape(const search_scope *search, probe *query, const shape *geometry,
+static void visit_shape(const search_scope *search, probe *query, const shape *geometry,
                         const placement *at) {
     if (geometry->kind == SHAPE_BAKED) {
         visit_baked(search, query, geometry, at);
     } else if (geometry->kind == SHAPE_HEIGHT_FIELD) {
         visit_height_field(query, geometry, at);
     } else if (geometry->kind == SHAPE_SOURCE) {
-        amble_search_source(search, query, geometry, at);
+        amble_search_source(search, query, geometry, at, visit_shape);
     } else {
         bounds box = probe_local_bounds(query, at);
         for (uint32_t i = 0; i < geometry->as.children.count; i++) {
             const shape_child *child = &geometry->as.children.items[i];
             if (bounds_overlap(&child->box, &box)) {
-                placement child_at = amble_placement_child(at, &child->pose, i);
-                amble_search_shape(search, query, child->shape, &child_at);
+                placement child_at = place_child(at, &child->pose, i);
+                visit_shape(search, query, child->shape, &child_at);
             }
         }
     }
@@ -215,7 +207,7 @@ ALWAYS_INLINE void visit_placed(const search_scope *search, probe *query, const 
     if (geometry->kind == SHAPE_BAKED) {
         visit_baked(search, query, geometry, at);
     } else {
-        amble_search_shape(search, query, geometry, at);
+        visit_shape(search, query, geometry, at);
     }
 }
 
@@ -237,7 +229,7 @@ void amble_search_body(const search_scope *search, probe *query, uint32_t index,
     placement at = {*pose, !quat_is_identity(pose->rotation), index, NO_INDEX, body->material};
     at.pose.position = exception ? vec3_add(pose->position, exception->shift) : pose->position;
     search_scope only = search_only(search, index);
-    amble_search_shape(&only, query, body->shape, &at);
+    visit_shape(&only, query, body->shape, &at);
 }
 
 NEVER_INLINE void visit_bodies_from_trees(const search_scope *search, probe *query) {

@@ -1,5 +1,4 @@
-/* Asks a geometry source for its pieces, and keeps them if the searcher has somewhere to. */
-#include "collision/search.h"
+#include "collision/source.h"
 
 /* A triangle's floats start at the nearest point of this grid, so that they are small and are the
  * same whatever box was asked for. */
@@ -10,6 +9,7 @@ struct amble_sink {
     probe *query;
     const shape *source;
     const placement *at;
+    visit_shape_fn visit_shape;
     bounds box;
     emission *kept; /* null: each piece is visited as it comes */
     bool overflowed;
@@ -35,9 +35,9 @@ static void visit_blocks(const amble_sink *sink, const triangle_block *blocks,
 static void visit_emitted_shape(const amble_sink *sink, const emitted_shape *piece) {
     const shape *geometry = world_find_shape(sink->search->world, piece->shape);
     if (geometry && bounds_overlap(&piece->box, &sink->box)) {
-        placement at = amble_placement_child(sink->at, &piece->pose, piece->id);
+        placement at = place_child(sink->at, &piece->pose, piece->id);
         at.material = piece->material == AMBLE_BODY_MATERIAL ? at.material : piece->material;
-        amble_search_shape(sink->search, sink->query, geometry, &at);
+        sink->visit_shape(sink->search, sink->query, geometry, &at);
     }
 }
 
@@ -176,8 +176,8 @@ static emission *claim_emission(const search_scope *search, const shape *source,
 }
 
 void amble_search_source(const search_scope *search, probe *query, const shape *geometry,
-                         const placement *at) {
-    amble_sink sink = {.search = search, .query = query, .source = geometry, .at = at};
+                         const placement *at, visit_shape_fn visit_shape) {
+ amble_sink sink = {.search = search, .query = query, .source = geometry, .at = at, .visit_shape = visit_shape};
     /* The slack covers the rounding of triangles to floats. */
     bounds box = bounds_grow(probe_local_bounds(query, at), 0.01);
     emission *kept = search->cache ? claim_emission(search, geometry, at) : NULL;

@@ -26,9 +26,10 @@ typedef struct crowd_pair {
 typedef struct crowd_batch {
     _Alignas(64) /* threads fill neighbouring ones */
         LIST_OF(crowd_pair) pairs;
-    vec3 spread; /* no axis goes further from its centre */
+    grid_tally tally;
     vec3 carry_sum;
-    bool carried; /* any has moved since the step began */
+    uint32_t strays; /* a bit for each that has ended the step far from its mark */
+    bool carried; /* a body has moved some of them */
     bool forced;  /* some pair has been forced together */
     bool overflowed;
 } crowd_batch;
@@ -50,11 +51,15 @@ typedef struct crowd_state {
     bool any_stuck;
 
     LIST_OF(crowd_batch) batches;
-    vec3 spread;
     LIST_OF(crowd_pair *) links;   /* each character's pairs in turn */
     LIST_OF(crowd_pair *) pressed; /* the pairs that the solver is working on */
     LIST_OF(uint32_t) pushed;      /* their members, or those who are making room */
 } crowd_state;
+
+/* In the latest round of making room. */
+ALWAYS_INLINE bool was_shoved(const crowd_state *crowd, uint32_t index) {
+    return crowd->shoves.items[index].round == crowd->shove_round && crowd->shoves.items[index].count > 0;
+}
 
 /* The pairs that one character is in. */
 typedef struct crowd_links {

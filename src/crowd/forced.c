@@ -20,7 +20,7 @@ double amble_forced_depth(const crowd_plan *a, const crowd_plan *b, vec3 *normal
     capsule_shape start = a->capsule;
     start.center = vec3_sub(start.center, motion);
     capsule_contact before = capsule_touch(&start, &b->capsule);
-    capsule_contact hit;
+    capsule_contact hit = before;
     /* An overlap that they were put in is the solver's to ease, unless they were crushed into it.
      */
     bool put_there = before.gap < -CRUSHING_OVERLAP && !a->crushed && !b->crushed;
@@ -30,7 +30,7 @@ double amble_forced_depth(const crowd_plan *a, const crowd_plan *b, vec3 *normal
         !capsule_sweep(&start, &b->capsule, motion, least_gap, tolerance, &hit)) {
         return 0.0;
     }
-    hit = before.gap >= least_gap ? hit : before;
+    
     *normal = vec3_is_zero(hit.normal) ? vec3_perpendicular(a->capsule.axis) : hit.normal;
     double depth = least_gap - hit.gap - vec3_dot(*normal, motion) * (1.0 - hit.time);
     return depth > tolerance ? depth : 0.0;
@@ -83,8 +83,8 @@ static crowd_plan plan_of(const room_making *room, uint32_t index) {
 }
 
 /* One whose own tick is still to come gives way then. In a world step, that is no manual one. */
-static bool comes_later(const room_making *room, uint32_t index, const crowd_plan *plan) {
-    return plan->behind && (room->alone || !character_at(room->world, index)->def.manual);
+static bool comes_later(const room_making *room, const crowd_plan *plan) {
+    return room->alone ? plan->behind : plan->waits;
 }
 
 static bool is_movable(const room_making *room, const crowd_plan *plan) {
@@ -102,6 +102,7 @@ static bounds search_box(const room_making *room, const crowd_plan *plan) {
 
 static void note_displaced(const tick_context *tick, vec3 from) {
     tick->state->flags |= STATE_UNSETTLED;
+    wake(tick->self);
     if (tick->memo->begun) {
         tick->memo->owed = vec3_add(tick->memo->owed, vec3_sub(from, tick->state->stance.foot));
     }
@@ -145,7 +146,7 @@ typedef struct enclosure {
 static void note_enclosing(void *context, uint32_t index) {
     enclosure *around = context;
     crowd_plan other = plan_of(around->room, index);
-    if (index != around->tick->index && !comes_later(around->room, index, &other) &&
+    if (index != around->tick->index && !comes_later(around->room, &other) &&
         plans_collide(&around->own, around->tick->index, &other, index)) {
         capsule_contact nearest = capsule_touch(&around->own.capsule, &other.capsule);
         neighbor added = {.separation = {nearest.normal, -nearest.gap},
@@ -191,7 +192,7 @@ typedef struct near_list {
 static double depth_in_holder(const near_list *list, uint32_t index, crowd_plan *other,
                               vec3 *normal) {
     *other = plan_of(list->room, index);
-    return index != list->holder && !comes_later(list->room, index, other) &&
+    return index != list->holder && !comes_later(list->room, other) &&
                    plans_collide(list->plan, list->holder, other, index) &&
                    may_be_forced(other, list->plan)
                ? amble_forced_depth(other, list->plan, normal)
@@ -222,7 +223,9 @@ static void clear_around(room_making *room, uint32_t holder) {
         if (depth == 0.0) {
             continue;
         }
-        if (can_be_shoved(room, index, &other)) {
+        /* One that ticks alone moves others only once it has tried to give way itself. */
+        bool yields = room->alone && shove_record(room, room->alone->index)->count == 0;
+        if (!yields && can_be_shoved(room, index, &other)) {
             shove(room, index, normal, depth);
         } else if (can_be_shoved(room, holder, &own)) {
             shove(room, holder, vec3_negate(normal), depth);
@@ -242,7 +245,7 @@ static void make_room(room_making *room) {
     }
 }
 
-void amble_make_room_in_crowd(amble_world *world) {
+double amble_make_room_in_crowd(amble_world *world) {
     crowd_state *crowd = world->crowd;
     room_making room = {.world = world, .reach = PAIR_MARGIN};
     crowd->shove_round++;
@@ -270,12 +273,15 @@ void amble_make_room_in_crowd(amble_world *world) {
         }
     }
     make_room(&room);
+    double furthest = 0.0;
     for (uint32_t i = 0; i < character_slot_count(world); i++) {
-        if (crowd->shoves.items[i].count > 0) {
+        if (was_shoved(crowd, i)) {
+            vec3 from = crowd->plans.items[i].capsule.center;
             amble_crowd_enter(world, i);
-            crowd->batches.items[i / BATCH_SIZE].carried = true;
+            furthest = max_of(furthest, vec3_length(vec3_sub(crowd->plans.items[i].capsule.center, from)));
         }
     }
+    return furthest;
 }
 
 void amble_make_room_for(tick_context *tick) {
@@ -306,6 +312,7 @@ void amble_crush_the_stuck(amble_world *world, tick_context *alone) {
             amble_raise_event(&tick, AMBLE_EVENT_CRUSHED,
                               collider_identify(world, deepest->collider), NULL);
         }
+        wake(tick.self);
         tick.state->flags |= STATE_CRUSHED | STATE_WAS_CRUSHED | STATE_SQUEEZED;
     }
 }

@@ -7,14 +7,14 @@
 #include "crowd/crowd.h"
 
 ALWAYS_INLINE bool may_be_forced(const crowd_plan *a, const crowd_plan *b) {
-    return a->crushed || b->crushed || vec3_largest(vec3_sub(a->carry, b->carry)) >= SAME_MOTION;
+    return !a->waits && !b->waits && (a->crushed || b->crushed || !is_same_motion(a->carry, b->carry));
 }
 
 /* How far `a` must go along `normal` to undo what was forced on the two; or 0. */
 double amble_forced_depth(const crowd_plan *a, const crowd_plan *b, vec3 *normal);
 
-/* For the pairs of a world step. It changes plans, so the pairs must then be found again. */
-void amble_make_room_in_crowd(amble_world *world);
+/* For the pairs of a world step. It changes plans, and returns the furthest that it has shoved any. */
+double amble_make_room_in_crowd(amble_world *world);
 
 /* For one that ticks alone. */
 void amble_make_room_for(tick_context *tick);

@@ -139,14 +139,9 @@ static vec3 ease_out_of_standing(const tick_context *tick) {
 
 void amble_crowd_join(tick_context *tick) {
     tick_memo *memo = tick->memo;
-    if (!tick->self->def.solid) {
-        return;
-    }
     if (tick->in_crowd) {
         crowd_links links = crowd_links_of(tick->world->crowd, tick->index);
-        if (links.count == 0) {
-            return;
-        }
+        
         tick->motor.search.counters->pairs += links.count;
         add_pairs(tick, links);
         /* Whatever was owed is in the solved displacement. */
@@ -157,7 +152,8 @@ void amble_crowd_join(tick_context *tick) {
         amble_make_room_for(tick);
         find_neighbors(tick, vec3_add(memo->displacement, memo->owed));
     }
-    memo->owed = vec3_add(memo->owed, ease_out_of_standing(tick));
+    if (tick->motor.neighbors.any_stay_put) {
+ memo->owed = vec3_add(memo->owed, ease_out_of_standing(tick)); }
 }
 
 /* The pushing pairs of a character, ordered by geometry and not by when they were found. */
@@ -235,7 +231,7 @@ static void time_jam(tick_context *tick) {
                              : max_of(min_of(state->jam_time, 1.0) - 2.0 * tick->dt, 0.0);
 }
 
-NEVER_INLINE void take_pushes(tick_context *tick, crowd_links links) {
+static void take_pushes(tick_context *tick, crowd_links links) {
     const crowd_plan *plans = tick->world->crowd->plans.items;
     const crowd_plan *plan = &plans[tick->index];
     character_state *state = tick->state;
@@ -285,11 +281,6 @@ NEVER_INLINE void take_pushes(tick_context *tick, crowd_links links) {
 
 void amble_crowd_meet(tick_context *tick) {
     const crowd_state *crowd = tick->world->crowd;
-    if (!tick->in_crowd || !tick->self->def.solid ||
-        crowd_links_of(crowd, tick->index).count == 0) {
-        tick->state->jam_time = 0.0;
-        return;
-    }
     take_pushes(tick, crowd_links_of(crowd, tick->index));
     time_jam(tick);
     if (carrier_of(tick->state) != NO_INDEX) {

@@ -111,12 +111,12 @@ static bool consider_couples(void *context, const grid_couple *couples, uint32_t
     return finding->deep_overlaps < MOST_DEEP_OVERLAPS;
 }
 
-/* The grid has them where the step began, so each must reach as much further as it has come. What
+/* Two may have passed through each other, so each must reach as much further as it has come. What
  * all have in common, such as the way of the ship that they are on, does not count. */
 static void allow_for_carry(amble_world *world, vec3 common) {
     pair_grid *grid = &world->grid;
     for (uint32_t i = 0; i < grid->entries.count; i++) {
-        if (grid->spots.items[i].bucket != NO_INDEX) {
+        if (grid->spots.items[i].reach > 0.0f) {
             const crowd_plan *plan = &world->crowd->plans.items[i];
             grid->spots.items[i].reach = reach_of(plan, vec3_length(vec3_sub(plan->carry, common)));
         }
@@ -124,30 +124,57 @@ static void allow_for_carry(amble_world *world, vec3 common) {
 }
 
 void amble_pairs_prepare(amble_world *world) {
-    crowd_state *crowd = world->crowd;
+    grid_tally total = {0};
     vec3 carry_sum = VEC3_ZERO;
     bool carried = false;
-    crowd->spread = VEC3_ZERO;
     for (uint32_t i = 0; i < world->population->batches.count; i++) {
-        const crowd_batch *batch = &crowd->batches.items[i];
-        crowd->spread = vec3_max(crowd->spread, batch->spread);
+        const crowd_batch *batch = &world->crowd->batches.items[i];
+        total = (grid_tally){vec3_max(total.spread, batch->tally.spread), total.reach_sum + batch->tally.reach_sum,
+                             max_of(total.widest, batch->tally.widest), max_of(total.lag, batch->tally.lag)};
         carry_sum = vec3_add(carry_sum, batch->carry_sum);
-        carried |= batch->carried;
-    }
-    if (!world->grid.sorted) {
-        amble_grid_sort(&world->grid);
+ carried |= batch->carried;
     }
     if (carried) {
         allow_for_carry(world, vec3_scale(carry_sum, 1.0 / world->population->solid_count));
     }
-    amble_grid_rank(&world->grid);
+    amble_grid_sort(&world->grid, world->population->solid_count, &total);
 }
 
 void amble_pairs_find(amble_world *world, uint32_t batch) {
     crowd_batch *found = &world->crowd->batches.items[batch];
     found->pairs.count = 0;
     found->forced = false;
-    amble_grid_visit_couples(&world->grid, world->crowd->spread, batch * BATCH_SIZE,
+    amble_grid_visit_couples(&world->grid,  batch * BATCH_SIZE,
                              (batch + 1) * BATCH_SIZE, consider_couples,
                              &(pair_search){.world = world, .found = found});
+}
+
+static void consider_near_shoved(void *context, uint32_t other) {
+    pair_search *finding = context;
+    if (other > finding->finder || !was_shoved(finding->world->crowd, other)) {
+        consider_couple(finding, finding->finder, other);
+    }
+}
+
+void amble_pairs_revise(amble_world *world, double furthest) {
+    crowd_state *crowd = world->crowd;
+    for (uint32_t batch = 0; batch < world->population->batches.count; batch++) {
+        crowd_batch *found = &crowd->batches.items[batch];
+        uint32_t kept = 0;
+        for (uint32_t i = 0; i < found->pairs.count; i++) {
+            const uint32_t *members = found->pairs.items[i].members;
+            if (!was_shoved(crowd, members[0]) && !was_shoved(crowd, members[1])) {
+                found->pairs.items[kept++] = found->pairs.items[i];
+            }
+        }
+        found->pairs.count = kept;
+    }
+    /* The grid has them where the step began, and a shove adds to one's way both out and back. */
+    double range = 2.0 * (world->grid.longest_reach + 2.0 * furthest);
+    for (uint32_t i = 0; i < character_slot_count(world); i++) {
+        if (was_shoved(crowd, i)) {
+            bounds box = capsule_bounds(&world->grid.entries.items[i].capsule, range + crowd->plans.items[i].stride);
+            amble_grid_visit(&world->grid, &box, consider_near_shoved, &(pair_search){world, &crowd->batches.items[i / BATCH_SIZE], i, 0});
+        }
+    }
 }

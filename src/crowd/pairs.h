@@ -10,4 +10,7 @@ void amble_pairs_prepare(amble_world *world);
 /* Finds the share of the pairs that falls to one batch. */
 void amble_pairs_find(amble_world *world, uint32_t batch);
 
+/* Finds afresh the pairs of those who were shoved, none of them by more than `furthest` m. */
+void amble_pairs_revise(amble_world *world, double furthest);
+
 #endif

@@ -18,13 +18,12 @@
 static void turn_walker(tick_context *tick) {
     character *self = tick->self;
     character_state *state = &self->state;
-    if (self->def.face_mode == AMBLE_FACE_NEITHER) {
+    vec3 target = self->def.face_mode == AMBLE_FACE_LOOK ? state->command.look : state->command.move;
+    if (self->def.face_mode == AMBLE_FACE_NEITHER || vec3_is_zero(target)) {
         return;
     }
     vec3 up = state->stance.up;
     vec3 left = vec3_cross(up, state->facing);
-    vec3 target =
-        self->def.face_mode == AMBLE_FACE_LOOK ? state->command.look : state->command.move;
     double ahead = vec3_dot(target, state->facing);
     double aside = vec3_dot(target, left);
     if (fabs(aside) <= 1e-9 * ahead || ahead * ahead + aside * aside < 1e-12) {

@@ -14,6 +14,7 @@ void amble_neighbors_add(neighbor_list *list, const neighbor *added) {
         list->items[at] = list->items[at - 1];
     }
     list->items[at] = *added;
+    list->any_stay_put |= added->stays_put;
     list->count += list->count < MAX_NEIGHBORS;
 }
 

@@ -23,6 +23,7 @@ typedef struct neighbor {
 
 typedef struct neighbor_list {
     uint32_t count;
+    bool any_stay_put;
     vec3 origin;
     neighbor items[MAX_NEIGHBORS]; /* the tightest first */
 } neighbor_list;

@@ -26,7 +26,7 @@ typedef struct pushing {
     push pushes[MAX_PUSHES];
 } pushing;
 
-static const body_object *body_of(const pushing *state, uint32_t collider) {
+static const body_object *pusher_body(const pushing *state, uint32_t collider) {
     return &state->motor->search.world->bodies[collider];
 }
 
@@ -69,7 +69,7 @@ static pusher *find_pusher(push_log *log, uint32_t collider) {
 
 /* The game's solver let a dynamic body run on as if nobody were there, and can put it back. */
 static bool put_back(pushing *state, uint32_t collider, vec3 normal, double distance) {
-    const body_object *body = body_of(state, collider);
+    const body_object *body = pusher_body(state, collider);
     if (body->kind != AMBLE_BODY_DYNAMIC || !body->take_impulse || body->mass == 0.0) {
         return false;
     }
@@ -83,7 +83,7 @@ static bool put_back(pushing *state, uint32_t collider, vec3 normal, double dist
 
 /* False if the plane tells nothing new. */
 static bool add_push(pushing *state, const contact *hit, const push_rider *rider) {
-    const body_object *body = body_of(state, hit->collider);
+    const body_object *body = pusher_body(state, hit->collider);
     double skin = state->motor->settings->skin;
     vec3 motion = amble_passage_motion(&state->span, body);
     double depth = vec3_dot(hit->normal, motion) * state->span.left;
@@ -200,7 +200,7 @@ bool amble_motor_pass(capsule_motor *motor, passage span, const push_rider *ride
     }
     /* Going along with the firmest body cannot lead into it, or into any that moves with it. */
     if (state.count > 0) {
-        vec3 motion = amble_passage_motion(&state.span, body_of(&state, judge(&state).firmest));
+        vec3 motion = amble_passage_motion(&state.span, pusher_body(&state, judge(&state).firmest));
         at->foot = vec3_add_scaled(at->foot, motion, state.span.left);
     }
     return true;

@@ -3,6 +3,7 @@
  * neighbouring edges out of the answer. */
 #include "motor/recover.h"
 
+#include "collision/long_cast.h"
 #include "collision/scenery.h"
 
 enum { MAX_RECOVERY_PLANES = 16, MAX_SEARCH_STEPS = 64, SQUEEZE_DEPTHS = 8 };

@@ -96,7 +96,8 @@ ALWAYS_INLINE bool advance(capsule_motor *motor, vec3 move, vec3 *wish, sweep *c
     cast->query.limits = motor->settings->gaps;
     sweep_travel(&motor->search, cast);
     motor->worn |= cast->worn || cast->came_through;
-    if (!motor_heed_neighbors(motor, at->foot, cast)) {
+    /* The planes of those that move are in the solution already. */
+    if (!(motor->neighbors.any_stay_put ? motor_heed_neighbors(motor, at->foot, cast) : cast->found)) {
         at->foot = vec3_add(at->foot, move);
         return false;
     }
@@ -144,6 +145,7 @@ ALWAYS_INLINE void walk_path(capsule_motor *motor, slide *path, vec3 wish) {
     stance *at = motor->at;
     const motor_settings *settings = motor->settings;
     motor->must_find_ground = true;
+    float rest_cosine = (float)(settings->ground_contact_height >= at->radius ? settings->walkable_cosine : max_of(settings->walkable_cosine, 1.0 - settings->ground_contact_height / at->radius));
     for (int i = 0; i < MAX_SLIDES; i++) {
         vec3 move = path->count > 0 ? solve_slide(path, motor, wish, SLIDE_ALONG_GROUND) : wish;
         if (vec3_is_zero(move)) {
@@ -151,11 +153,9 @@ ALWAYS_INLINE void walk_path(capsule_motor *motor, slide *path, vec3 wish) {
         }
         sweep cast;
         cast.walks = true;
-        cast.rest_cosine = (float)max_of(settings->walkable_cosine,
-                                         1.0 - settings->ground_contact_height / at->radius);
-        cast.step_top = vec3_dot(vec3_sub(at->ground.point, at->foot), at->up) +
-                        max_of(vec3_dot(move, at->up), 0.0) + settings->step_height +
-                        0.5 * at->radius - 0.5 * at->height;
+        cast.rest_cosine = rest_cosine;
+        cast.ground_point = &at->ground.point;
+        cast.step_height = settings->step_height;
         vec3 before = at->foot;
         bool blocked = advance(motor, move, &wish, &cast);
         motor->must_find_ground |= !vec3_equal(before, at->foot);
@@ -194,13 +194,24 @@ static bool may_land_on(const capsule_motor *motor, const contact *hit, vec3 mov
     return vec3_dot(vec3_add_scaled(move, velocity, -motor->dt), motor->at->up) <= SAME_MOTION;
 }
 
-static void fly_path(capsule_motor *motor, slide *path, vec3 wish) {
+static void walk_part(capsule_motor *motor, const vec3 *displacement) {
+    slide path;
+    start_slide(&path, motor);
+    walk_path(motor, &path, *displacement);
+}
+
+static void fly_part(capsule_motor *motor, const vec3 *displacement) {
     stance *at = motor->at;
+    vec3 wish = *displacement;
+    slide path;
+    start_slide(&path, motor);
     bool supported = at->ground.state == AMBLE_GROUND_SLIDING;
     slide_mode mode = motor->settings->slide_uphill ? SLIDE_FREELY : SLIDE_WITHOUT_CLIMBING;
-    at->ground = NO_GROUND;
-    for (int i = 0; i < MAX_SLIDES; i++) {
-        vec3 move = path->count > 0 ? solve_slide(path, motor, wish, mode) : wish;
+    if (at->ground.state != AMBLE_GROUND_AIR) {
+ at->ground = NO_GROUND;
+}
+ for (int i = 0; i < MAX_SLIDES; i++) {
+        vec3 move = path.count > 0 ? solve_slide(&path, motor, wish, mode) : wish;
         sweep cast;
         cast.walks = false;
         if (vec3_is_zero(move) || !advance(motor, move, &wish, &cast)) {
@@ -212,12 +223,12 @@ static void fly_path(capsule_motor *motor, slide *path, vec3 wish) {
             record_hit(motor, &cast.hit, HIT_GROUND);
             motor->landed = true;
             at->ground = ground;
-            walk_path(motor, path, land_along(wish, ground.normal, at->up));
+            walk_path(motor, &path, land_along(wish, ground.normal, at->up));
             return;
         }
         record_hit(motor, &cast.hit, HIT_WALL);
         supported |= may_land && can_support(motor, cast.hit.normal);
-        if (!add_plane(path, motor, &cast.hit)) {
+        if (!add_plane(&path, motor, &cast.hit)) {
             break;
         }
     }
@@ -227,46 +238,38 @@ static void fly_path(capsule_motor *motor, slide *path, vec3 wish) {
     }
 }
 
-/* Cuts a displacement into equal parts that are short enough to sweep, and returns how many. */
-static uint32_t cut_into_parts(vec3 displacement, vec3 *part) {
-    *part = displacement;
-    if (vec3_largest(displacement) < LONGEST_SWEEP) {
-        return 1;
-    }
-    displacement = vec3_limit(displacement, 2.0 * AMBLE_MAX_DISTANCE);
-    uint32_t count = 1 + (uint32_t)(vec3_largest(displacement) / LONGEST_SWEEP);
-    *part = vec3_scale(displacement, 1.0 / count);
-    return count;
-}
-
+/* Cuts a displacement into equal parts that are short enough to sweep. */
 NEVER_INLINE void move_in_parts(capsule_motor *motor, vec3 displacement, bool walking) {
-    vec3 part;
-    uint32_t parts = cut_into_parts(displacement, &part);
+    displacement = vec3_limit(displacement, 2.0 * AMBLE_MAX_DISTANCE);
+    uint32_t parts = 1 + (uint32_t)(vec3_largest(displacement) / LONGEST_SWEEP);
+    vec3 part = vec3_scale(displacement, 1.0 / parts);
     for (uint32_t i = 0; i < parts; i++) {
-        slide path;
-        start_slide(&path, motor);
+        vec3 from = motor->at->foot;
         if (walking) {
-            walk_path(motor, &path, land_along(part, motor->at->ground.normal, motor->at->up));
+            vec3 along = land_along(part, motor->at->ground.normal, motor->at->up);
+            walk_part(motor, &along);
         } else {
-            fly_path(motor, &path, part);
+            fly_part(motor, &part);
         }
         walking = motor->at->ground.state == AMBLE_GROUND_STABLE;
-        if (vec3_equal(path.origin, motor->at->foot)) {
+        if (vec3_equal(from, motor->at->foot)) {
             break;
         }
     }
 }
 
-void amble_motor_walk(capsule_motor *motor, vec3 displacement) {
-    if (vec3_largest(displacement) >= LONGEST_SWEEP) {
-        move_in_parts(motor, displacement, true);
-        return;
+void amble_motor_walk(capsule_motor *motor, const vec3 *displacement) {
+    if (vec3_largest(*displacement) < LONGEST_SWEEP) {
+        walk_part(motor, displacement);
+    } else {
+        move_in_parts(motor, *displacement, true);
     }
-    slide path;
-    start_slide(&path, motor);
-    walk_path(motor, &path, displacement);
 }
 
-void amble_motor_fly(capsule_motor *motor, vec3 displacement) {
-    move_in_parts(motor, displacement, false);
+void amble_motor_fly(capsule_motor *motor, const vec3 *displacement) {
+    if (vec3_largest(*displacement) < LONGEST_SWEEP) {
+        fly_part(motor, displacement);
+    } else {
+        move_in_parts(motor, *displacement, false);
+    }
 }

@@ -6,6 +6,7 @@
 #include "modes/walk.h"
 #include "world/phases.h"
 #include "world/prefetch.h"
+#include "world/rest.h"
 
 typedef struct pass {
     amble_world *world;
@@ -41,6 +42,44 @@ ALWAYS_INLINE void enrol(character *self, uint32_t index, tick_output *out) {
     out->riders |= (uint32_t)waits << index % BATCH_SIZE;
 }
 
+ALWAYS_INLINE bool skips_tick(const pass *work, character *self, uint32_t index) {
+    if (self->rest_stamp == 0) {
+        return false;
+    }
+    if (work->phases & PHASE_OPEN) {
+        check_rest(work->world, self);
+    } else if (work->in_crowd && self->def.solid && crowd_links_of(work->world->crowd, index).count > 0) {
+        wake(self);
+    }
+    /* If it is woken half way, its memo is that of a tick like this one. */
+    self->memo.begun = self->rest_stamp == 0 || !(work->phases & PHASE_REPORT);
+    return self->rest_stamp != 0;
+}
+
+/* `prefetch_end` is the end of its batch, or 0 in a world that fits in the cache. */
+ALWAYS_INLINE void tick_member(const pass *work, uint32_t index, tick_output *out, uint32_t prefetch_end) {
+    character *self = character_at(work->world, index);
+    if (work->phases & PHASE_OPEN) {
+        enrol(self, index, out);
+    }
+    if (!self->in_world_step) {
+        return;
+    }
+    tick_context tick;
+    self->memo.dt = work->world->dt;
+    self->memo.flags = 0;
+    prepare_tick(&tick, work->world, index, out);
+    tick.mode = &amble_walk_mode;
+    tick.in_crowd = work->in_crowd;
+    if (prefetch_end > 0) {
+        tick.coming = prefetch_before_tick(work->world, index, prefetch_end, work->phases & PHASE_MOVE);
+    }
+    run_tick(&tick, work->run, work->phases);
+    if ((work->phases & PHASE_REPORT) && !tick.moved) {
+        amble_try_to_rest(&tick);
+    }
+}
+
 static void tick_batch(void *context, uint32_t batch) {
     const pass *work = context;
     amble_world *world = work->world;
@@ -50,34 +89,26 @@ static void tick_batch(void *context, uint32_t batch) {
                                                                     : character_slot_count(world);
     bool moves = (work->phases & PHASE_MOVE) != 0;
     bool prefetches = prefetch_batch(world, first, end, moves);
+    crowd_batch *members = &world->crowd->batches.items[batch];
+    members->strays = 0;
     if (work->plans) {
-        crowd_batch *members = &world->crowd->batches.items[batch];
-        members->spread = members->carry_sum = VEC3_ZERO;
+        members->tally = (grid_tally){0};
+        members->carry_sum = VEC3_ZERO;
         members->carried = members->overflowed = false;
     }
     for (uint32_t index = first; index < end; index++) {
         character *self = character_at(world, index);
         bool alive = slots_in_use(&world->character_slots, index);
-        if (prefetches) {
-            prefetch_characters(world, index, end, work->plans, work->in_crowd);
-        }
-        if (alive && (work->phases & PHASE_OPEN)) {
-            enrol(self, index, out);
-        }
-        if (alive && self->in_world_step) {
-            tick_context tick;
-            prepare_tick(&tick, world, index, out);
-            tick.mode = &amble_walk_mode;
-            tick.in_crowd = work->in_crowd;
-            tick.dt = tick.motor.dt = world->dt;
-            self->memo.flags = 0;
-            run_tick(&tick, work->run, work->phases);
+        if (alive && !skips_tick(work, self, index)) {
+            tick_member(work, index, out, prefetches ? end : 0);
         }
         if (alive && work->plans && self->def.solid) {
             amble_crowd_enter(world, index);
         }
         if (moves && world->population->solid_count > 0) {
-            world->grid.next_entries.items[index] = alive ? grid_entry_of(self) : (grid_entry){0};
+            grid_entry *next = &world->grid.next_entries.items[index];
+            *next = alive ? grid_entry_of(self) : (grid_entry){0};
+            members->strays |= (uint32_t)(next->present && !grid_is_near_mark(&world->grid, index, &next->capsule)) << index % BATCH_SIZE;
         }
     }
 }
@@ -86,27 +117,35 @@ static void pair_batch(void *context, uint32_t batch) {
     amble_pairs_find(((const pass *)context)->world, batch);
 }
 
-/* Returns whether any have been forced together. */
-static bool find_pairs(amble_world *world, bool *complete) {
+bool amble_batches_plan(amble_world *world, phases_fn run, uint32_t phases) {
+    const crowd_batch *batches = world->crowd->batches.items;
+    run_batches(tick_batch, &(pass){world, run, phases, true, false});
     amble_pairs_prepare(world);
     run_batches(pair_batch, &(pass){.world = world});
     bool forced = false;
     for (uint32_t i = 0; i < world->population->batches.count; i++) {
-        forced |= world->crowd->batches.items[i].forced;
-        *complete &= !world->crowd->batches.items[i].overflowed;
+        forced |= batches[i].forced;
     }
-    return forced;
-}
-
-bool amble_batches_plan(amble_world *world, phases_fn run, uint32_t phases) {
-    run_batches(tick_batch, &(pass){world, run, phases, true, false});
+    if (forced) {
+        amble_pairs_revise(world, amble_make_room_in_crowd(world));
+    }
     bool complete = true;
-    if (find_pairs(world, &complete)) {
-        amble_make_room_in_crowd(world);
-        find_pairs(world, &complete);
+    for (uint32_t i = 0; i < world->population->batches.count; i++) {
+        complete &= !batches[i].overflowed;
     }
     complete &= amble_crowd_link(world);
     return amble_crowd_solve(world) && complete;
+}
+
+static void update_grid(amble_world *world) {
+    amble_grid_advance(&world->grid);
+    for (uint32_t batch = 0; batch < world->population->batches.count; batch++) {
+        for (uint32_t left = world->crowd->batches.items[batch].strays; left; left &= left - 1) {
+            uint32_t index = batch * BATCH_SIZE + lowest_bit(left);
+            grid_entry entry = world->grid.entries.items[index];
+            amble_grid_put(&world->grid, index, &entry);
+        }
+    }
 }
 
 void amble_batches_tick(amble_world *world, phases_fn run, uint32_t phases, bool in_crowd) {
@@ -114,7 +153,6 @@ void amble_batches_tick(amble_world *world, phases_fn run, uint32_t phases, bool
     if (phases & PHASE_MOVE) {
         world->population->stepping = false;
         if (world->population->solid_count > 0) {
-            amble_grid_advance(&world->grid);
-        }
+ update_grid(world); }
     }
 }

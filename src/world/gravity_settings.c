@@ -14,6 +14,7 @@ static amble_result set_source(amble_world *world, gravity_source *source, gravi
 static amble_result set_world_source(amble_world *world, gravity_kind kind, vec3 vector,
                                      double strength) {
     RETURN_IF_FAILED(world_check_idle(world));
+    world->rule_revision++;
     return set_source(world, &world->gravity, kind, vector, strength);
 }
 

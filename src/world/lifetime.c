@@ -115,6 +115,7 @@ amble_result amble_world_drop_caches(amble_world *world) {
     for (uint32_t i = 0; i < character_slot_count(world); i++) {
         amble_local_cache_drop(&all->characters[i]->cache, world_memory(world));
         all->characters[i]->memo.checked_revision = 0;
+        wake(all->characters[i]);
     }
     return AMBLE_OK;
 }

@@ -3,7 +3,9 @@
 #ifndef AMBLE_WORLD_PREFETCH_H
 #define AMBLE_WORLD_PREFETCH_H
 
+#include "character/tick.h"
 #include "crowd/crowd.h"
+#include "world/phases.h"
 
 enum { CHARACTERS_IN_CACHE = 128 };
 
@@ -52,27 +54,46 @@ ALWAYS_INLINE void prefetch_neighbors(const crowd_state *crowd, uint32_t next) {
     }
 }
 
-ALWAYS_INLINE void prefetch_characters(const amble_world *world, uint32_t index, uint32_t end,
-                                       bool plans, bool in_crowd) {
+/* Before the tick of character `index`. Returns the one after next, or null. */
+ALWAYS_INLINE const character *prefetch_before_tick(const amble_world *world, uint32_t index, uint32_t end, bool moves) {
     if (index + 2 >= character_slot_count(world)) {
-        return;
+        return NULL;
     }
-    const character *coming = character_at(world, index + 2);
-    PREFETCH_FIELDS(coming, def.height, state);
-    prefetch_bytes_to_write(&coming->state, offsetof(character_state, own_up));
-    PREFETCH_FIELDS(coming, memo, memo.pushes.shifts.items);
-    PREFETCH_FIELDS(coming, cache.revision, cache.lone);
-    if (plans) {
+    if (!moves) {
         prefetch_bytes_to_write(&world->crowd->plans.items[index + 2], sizeof(crowd_plan));
-        return;
-    }
-    prefetch(coming->state.contacts);
-    PREFETCH_FIELDS(coming, cache.lone.box, cache.cuts[0].clusters);
-    if (index + 1 < end) { /* another thread may have the next batch */
+        prefetch_to_write(&world->grid.spots.items[index + 2]);
+    } else if (index + 1 < end) { /* another thread may have the next batch */
         prefetch_triangles(character_at(world, index + 1));
     }
-    if (in_crowd) {
-        prefetch_neighbors(world->crowd, index + 1);
+    return character_at(world, index + 2);
+}
+
+/* Asked for all at once, the rest would stall the processor, so it goes in shares between phases. */
+ALWAYS_INLINE void prefetch_after_phase(const tick_context *tick, uint32_t phase) {
+    const character *coming = tick->coming;
+    if (!coming) {
+        return;
+    }
+    if (phase == PHASE_CROWD && tick->in_crowd) {
+        prefetch_neighbors(tick->world->crowd, tick->index + 1);
+    }
+    if (phase == PHASE_OPEN || (phase == PHASE_CROWD && tick->in_crowd)) {
+        PREFETCH_FIELDS(coming, def.height, state);
+    }
+    if (phase == PHASE_MODE || (phase == PHASE_MOVE && tick->in_crowd)) {
+        prefetch_bytes_to_write(&coming->state, offsetof(character_state, own_up));
+    }
+    if (phase == PHASE_FORCES || (phase == PHASE_EXCHANGE && tick->in_crowd)) {
+        PREFETCH_FIELDS(coming, memo, memo.pushes.shifts.items);
+        PREFETCH_FIELDS(coming, cache.revision, cache.lone);
+    }
+    if (phase == PHASE_PUSHES) {
+        prefetch(coming->state.contacts);
+        PREFETCH_FIELDS(coming, cache.lone.box, cache.cuts[0].clusters);
+    }
+    if (phase == PHASE_REPORT && tick->in_crowd) {
+        prefetch_bytes_to_write(&tick->world->grid.next_entries.items[tick->index + 2], sizeof(grid_entry));
+        prefetch(&tick->world->grid.spots.items[tick->index + 2]);
     }
 }
 

@@ -11,19 +11,20 @@
 #include "crowd/member.h"
 #include "modes/mode.h"
 #include "world/batches.h"
+#include "world/prefetch.h"
 
 static void run_phases(tick_context *tick, uint32_t phases) {
-#define RUN(phase, function) ((phases & (phase)) ? function(tick) : (void)0)
-    RUN(PHASE_OPEN, amble_tick_open); /* before_update */
-    RUN(PHASE_RIDE, amble_ride);
+#define RUN(phase, function) ((phases & (phase)) ? (function(tick), prefetch_after_phase(tick, phase)) : (void)0)
+    RUN(PHASE_OPEN, open_tick); /* before_update */
+    RUN(PHASE_RIDE, ride);
     RUN(PHASE_RECOVER, check_place);
-    RUN(PHASE_GRAVITY, amble_sample_gravity);
-    RUN(PHASE_GROUND, amble_report_ground); /* on_ground_hit, after_ground_update */
-    RUN(PHASE_MODE, amble_run_mode);        /* update_rotation, update_velocity */
+    RUN(PHASE_GRAVITY, sample_gravity);
+    RUN(PHASE_GROUND, report_ground); /* on_ground_hit, after_ground_update */
+    RUN(PHASE_MODE, run_mode);        /* update_rotation, update_velocity */
     RUN(PHASE_FORCES, amble_apply_forces);
-    RUN(PHASE_CROWD, amble_crowd_join);
+    RUN(PHASE_CROWD, join_crowd);
     RUN(PHASE_MOVE, amble_travel);
-    RUN(PHASE_PUSHES, amble_crowd_meet);
+    RUN(PHASE_PUSHES, meet_crowd);
     RUN(PHASE_EXCHANGE, amble_exchange);
     RUN(PHASE_REPORT, amble_report_move); /* on_collide, after_update */
 #undef RUN

@@ -75,6 +75,7 @@ static amble_result open_step(amble_world *world, double dt) {
     if (!all->step_is_empty) {
         world->activity = WORLD_CALLING_MOVER;
         ride_missed_steps(world);
+        world->rule_revision += dt != world->dt;
         world->dt = dt;
         amble_movers_advance(world, dt);
     }

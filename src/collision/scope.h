@@ -1,0 +1,114 @@
+/* Who is searching, and what they may meet. */
+#ifndef AMBLE_COLLISION_SCOPE_H
+#define AMBLE_COLLISION_SCOPE_H
+
+#include "collision/collider.h"
+#include "collision/probe.h"
+
+enum { SEARCH_SOLIDS = 1, SEARCH_SENSORS = 2, SEARCH_CHARACTERS = 4 };
+
+/* For one search, a collider is left out, or is a body that is about to be put back by `shift`. */
+typedef struct collider_exception {
+    vec3 shift;
+    uint32_t collider;
+    bool ignored;
+} collider_exception;
+
+enum { MAX_EXCEPTIONS = 8 };
+
+typedef struct exception_list {
+    uint32_t count;
+    collider_exception items[MAX_EXCEPTIONS];
+} exception_list;
+
+/* Nobody changes one: a narrower search is a copy. */
+typedef struct search_scope {
+    const amble_world *world;
+    local_cache *cache;       /* may be null */
+    amble_counters *counters; /* may be null */
+    const vec3 *velocity;     /* of the asker, so that caches are filled ahead of it; may be null */
+    uint64_t mask;
+    uint32_t flags;
+    uint32_t only_body; /* or NO_COLLIDER */
+    const exception_list *exceptions;
+    amble_filter_fn filter;
+    void *filter_context;
+    const vec3 *asker_foot, *asker_up;
+    double asker_radius, asker_height;
+    amble_character_id asker;
+    uint64_t asker_user_data;
+} search_scope;
+
+#define COUNT_WORK(search, counter)                                                                \
+    ((search)->counters ? (void)(search)->counters->counter++ : (void)0)
+
+/* Null if there is none. */
+ALWAYS_INLINE const collider_exception *find_exception(const exception_list *list,
+                                                       uint32_t collider) {
+    for (uint32_t i = 0; list && i < list->count; i++) {
+        if (list->items[i].collider == collider) {
+            return &list->items[i];
+        }
+    }
+    return NULL;
+}
+
+/* The collider's exception, which is added if it has none. Null if the list is full. */
+static inline collider_exception *claim_exception(exception_list *list, uint32_t collider) {
+    const collider_exception *known = find_exception(list, collider);
+    if (known || list->count == MAX_EXCEPTIONS) {
+        return known ? &list->items[known - list->items] : NULL;
+    }
+    list->items[list->count] = (collider_exception){.collider = collider};
+    return &list->items[list->count++];
+}
+
+/* False if the list is full. */
+static inline bool ignore_collider(exception_list *list, uint32_t collider) {
+    collider_exception *exception = claim_exception(list, collider);
+    if (exception) {
+        exception->ignored = true;
+    }
+    return exception != NULL;
+}
+
+/* The same search, with a copy of its exceptions that the caller may add to. */
+static inline search_scope search_with_exceptions(const search_scope *search,
+                                                  exception_list *copy) {
+    search_scope narrower = *search;
+    *copy = search->exceptions ? *search->exceptions : (exception_list){0};
+    narrower.exceptions = copy;
+    return narrower;
+}
+
+ALWAYS_INLINE search_scope search_only(const search_scope *search, uint32_t body) {
+    search_scope narrower = *search;
+    narrower.only_body = body;
+    return narrower;
+}
+
+/* Filling a cache costs much the same anywhere, and a large one only costs among many triangles. */
+static inline double look_ahead_time(const local_cache *cache) {
+    bool open = cache && cache->cuts[0].shape_serial != 0 && cache->cuts[0].block_count <= 1;
+    return open ? OPEN_LOOK_AHEAD_TIME : LOOK_AHEAD_TIME;
+}
+
+/* The box to remember: the query's and the asker's own, with room for where it is going. */
+static inline bounds box_to_remember(const search_scope *search, bounds query_box,
+                                     const placement *at) {
+    vec3 foot = at ? pose_to_local(&at->pose, *search->asker_foot) : *search->asker_foot;
+    vec3 up = at ? local_direction(at, *search->asker_up) : *search->asker_up;
+    bounds own =
+        bounds_of_capsule(vec3_add_scaled(foot, up, 0.5 * search->asker_height), up,
+                          0.5 * search->asker_height - search->asker_radius, search->asker_radius);
+    bounds near_query = bounds_grow(query_box, 2.0 * search->asker_height);
+    bounds box = bounds_overlap(&near_query, &own) ? bounds_union(query_box, own) : query_box;
+    box = bounds_sweep(bounds_grow(box, REMEMBERED_MARGIN), vec3_scale(up, -REMEMBERED_DEPTH));
+    vec3 ahead = search->velocity
+                     ? vec3_limit(vec3_scale(*search->velocity, look_ahead_time(search->cache)),
+                                  LOOK_AHEAD_DISTANCE)
+                     : VEC3_ZERO;
+    return bounds_sweep(box, at ? local_direction(at, ahead) : ahead);
+}
+
+#endif
