@@ -59,8 +59,7 @@ AMBLE_API amble_result amble_shape_create_height_field(amble_world *world,
                                                        const amble_height_field_def *def,
                                                        amble_shape_id *shape);
 
-/* Several shapes of any kind as one, each at its pose. A query looks at every child's bounds, so
- * a level's many parts are better as bodies. */
+/* Several shapes of any kind as one, each at its pose. */
 AMBLE_API amble_result amble_shape_create_compound(amble_world *world, const amble_shape_id *shapes,
                                                    const amble_pose *poses, uint32_t count,
                                                    amble_shape_id *shape);

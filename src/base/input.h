@@ -58,14 +58,15 @@ static inline amble_result read_def(void *to, size_t to_size, const void *from, 
 }
 
 ALWAYS_INLINE amble_result check_number(double value, double limit) {
-    if (fabs(value) <= limit) {
+    if (islessequal(fabs(value), limit)) {
         return AMBLE_OK;
     }
     return isfinite(value) ? AMBLE_ERROR_LIMIT : AMBLE_ERROR_NOT_FINITE;
 }
 
 ALWAYS_INLINE amble_result check_vector(vec3 v, double limit) {
-    if (fabs(v.x) <= limit && fabs(v.y) <= limit && fabs(v.z) <= limit) {
+    if (islessequal(fabs(v.x), limit) && islessequal(fabs(v.y), limit) &&
+        islessequal(fabs(v.z), limit)) {
         return AMBLE_OK;
     }
     return vec3_is_finite(v) ? AMBLE_ERROR_LIMIT : AMBLE_ERROR_NOT_FINITE;

@@ -1,6 +1,5 @@
 #include "base/rotation.h"
 
-
 #include "base/trig.h"
 
 quat amble_quat_from_rotation_vector(vec3 rotation) {
@@ -44,4 +43,3 @@ quat amble_quat_between(vec3 from, vec3 to, vec3 axis_if_opposite) {
     vec3 axis = vec3_cross(from, to);
     return quat_normalize((quat){axis.x, axis.y, axis.z, w});
 }
-

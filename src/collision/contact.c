@@ -83,7 +83,7 @@ ALWAYS_INLINE void sweep_view(sweep *cast, const piece_view *view) {
     local.id = NO_INDEX;
     local.worn = false;
     local.came_through = false;
-    query->lanes->sweep(&view->capsule, &view->set, &local);
+    WITHOUT_TRAPS(query->lanes->sweep(&view->capsule, &view->set, &local));
     cast->worn |= local.worn;
     cast->came_through |= local.came_through;
     if (local.rest_triangle != NO_INDEX) {
@@ -105,7 +105,8 @@ ALWAYS_INLINE void sweep_view(sweep *cast, const piece_view *view) {
     if (cast->walks) {
         const capsule_shape *capsule = &query->capsule;
         double step_top = vec3_dot(vec3_sub(*cast->ground_point, capsule->center), capsule->axis) +
-                          max_of(vec3_dot(query->motion, capsule->axis), 0.0) + cast->step_height + 0.5 * capsule->radius;
+                          max_of(vec3_dot(query->motion, capsule->axis), 0.0) + cast->step_height +
+                          0.5 * capsule->radius;
         measure_step(&cast->hit, view, &local, step_top);
     }
 }
@@ -226,7 +227,7 @@ static void touch_piece(probe *query, const piece_view *view) {
         return;
     }
     state->view = view;
-    query->lanes->touch(&view->capsule, &view->set, touch_triangle, state);
+    WITHOUT_TRAPS(query->lanes->touch(&view->capsule, &view->set, touch_triangle, state));
 }
 
 void amble_touch(const search_scope *search, const capsule_shape *capsule, double range,
@@ -237,6 +238,34 @@ void amble_touch(const search_scope *search, const capsule_shape *capsule, doubl
     COUNT_WORK(search, overlap_tests);
     aim_probe(&state.query, search, touch_piece);
     amble_search(search, &state.query);
+}
+
+static void note_overlap(void *context, const local_contact *local) {
+    (void)local;
+    *(bool *)context = true;
+}
+
+typedef struct overlap_test {
+    probe query;
+    bool found;
+} overlap_test;
+
+static void overlap_piece(probe *query, const piece_view *view) {
+    bool *found = &((overlap_test *)query)->found;
+    if (!*found && view->set.count > 0) {
+        WITHOUT_TRAPS(query->lanes->touch(&view->capsule, &view->set, note_overlap, found));
+    }
+    *found = *found || (view->shape->sides == SIDES_SOLID &&
+                        amble_solid_holds(&view->shape->as.mesh, view->center, view_axis(view),
+                                          query->capsule.half_length));
+}
+
+bool amble_overlaps(const search_scope *search, const capsule_shape *capsule) {
+    overlap_test test = {.query = {.capsule = *capsule}};
+    COUNT_WORK(search, overlap_tests);
+    aim_probe(&test.query, search, overlap_piece);
+    amble_search(search, &test.query);
+    return test.found;
 }
 
 static void keep_deepest(void *context, const contact *found) {

@@ -22,17 +22,17 @@ typedef struct sweep {
     probe query;
     /* A walk also measures steps and looks for the ground at its end, and sets these three. */
     bool walks;
-    float rest_cosine; /* as in local_capsule */
+    float rest_cosine;        /* as in local_capsule */
     const vec3 *ground_point; /* a face that goes on well above a step from here is a wall */
     double step_height;
     float rank;
     bool found;
-    bool worn;         /* it started too near something */
+    bool worn;  /* it started too near something */
     bool rests; /* with no hit, it ends on the face `rest`, of which only the normal and labels are
                    set */
     uint32_t rest_triangle; /* its place among the blocks that were swept */
     contact hit, rest;
-    bool came_through; /* it may end up overlapping a one-sided face that it passed from behind */ 
+    bool came_through; /* it may end up overlapping a one-sided face that it passed from behind */
 } sweep;
 
 static inline gap_limits gap_limits_for(double skin) {
@@ -53,6 +53,9 @@ typedef void (*contact_fn)(void *context, const contact *found);
 /* Reports every triangle or solid within `range`, in no fixed order. */
 void amble_touch(const search_scope *search, const capsule_shape *capsule, double range,
                  contact_fn found, void *context);
+
+/* Whether anything has a gap below zero. It spares the search for the way out of a solid. */
+bool amble_overlaps(const search_scope *search, const capsule_shape *capsule);
 
 /* The one with the least gap below `range`. */
 bool amble_touch_deepest(const search_scope *search, const capsule_shape *capsule, double range,

@@ -46,8 +46,9 @@ void amble_free_space_measure(const search_scope *search, const sweep *cast) {
     if (!cast->rests || describe_floor(open, &view, cast)) {
         float normal[3];
         vec3_to_floats(open->normal, normal);
-        room = search->world->lanes->measure_room(
-            &view.capsule, &view.set, cast->rests ? cast->rest_triangle : NO_INDEX, normal);
+        WITHOUT_TRAPS(
+            room = search->world->lanes->measure_room(
+                &view.capsule, &view.set, cast->rests ? cast->rest_triangle : NO_INDEX, normal));
     }
     room = clamp(room, 0.0, 0.5 * LONGEST_SWEEP);
     open->room_squared = room * room;

@@ -135,7 +135,7 @@ static void ray_triangle(ray *cast, const piece_view *view, uint32_t triangle) {
 /* A shape with a margin is round, which is the sweep kernel's job. */
 static void ray_round_piece(ray *cast, const piece_view *view) {
     local_contact local = {.rank = 1.0f, .triangle = NO_INDEX, .id = NO_INDEX};
-    cast->query.lanes->sweep(&view->capsule, &view->set, &local);
+    WITHOUT_TRAPS(cast->query.lanes->sweep(&view->capsule, &view->set, &local));
     if (local.triangle != NO_INDEX && local.gap > -1e-4f) {
         contact found = {.time = local.time, .on_face = true};
         found.normal = found.face_normal =

@@ -105,7 +105,8 @@ void amble_grid_sort(pair_grid *grid, uint32_t present, const grid_tally *tally)
         if (spot->reach > 0.0f) {
             spot->bucket = bucket_at(grid, place_of(grid, spot->center));
             starts[spot->bucket]++;
- grid->longest_reach = spot->reach > grid->longest_reach ? spot->reach : grid->longest_reach;
+            grid->longest_reach =
+                spot->reach > grid->longest_reach ? spot->reach : grid->longest_reach;
         }
     }
     for (uint32_t bucket = 0, end = 0; bucket <= grid->bucket_count; bucket++) {
@@ -115,7 +116,8 @@ void amble_grid_sort(pair_grid *grid, uint32_t present, const grid_tally *tally)
     for (uint32_t i = 0; i < grid->entries.count; i++) {
         const grid_spot *spot = &grid->spots.items[i];
         if (spot->bucket != NO_INDEX) {
-            grid->marks.items[--starts[spot->bucket]] = (grid_mark){rank_of(spot, i), GUARD_BITS | pack(place_of(grid, spot->center))};
+            grid->marks.items[--starts[spot->bucket]] =
+                (grid_mark){rank_of(spot, i), GUARD_BITS | pack(place_of(grid, spot->center))};
         }
     }
 }
@@ -249,7 +251,7 @@ ALWAYS_INLINE void scan_box(const pair_grid *grid, bounds centers, uint64_t rank
 
 void amble_grid_visit_couples(const pair_grid *grid, uint32_t first, uint32_t end,
                               grid_couples_fn visit, void *context) {
-    
+
     couple_buffer buffer;
     buffer.visit = visit;
     buffer.context = context;

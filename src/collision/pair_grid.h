@@ -15,8 +15,8 @@ typedef struct grid_entry {
 } grid_entry;
 
 typedef struct grid_spot {
-    vec3 center; /* as it was sorted */
-    float reach; /* m from its axis within which it meets others; 0 if it takes no part */
+    vec3 center;     /* as it was sorted */
+    float reach;     /* m from its axis within which it meets others; 0 if it takes no part */
     uint32_t bucket; /* NO_INDEX if it has no mark */
 } grid_spot;
 
@@ -55,10 +55,12 @@ void amble_grid_free(pair_grid *grid, allocator *memory);
 void amble_grid_put(pair_grid *grid, uint32_t index, const grid_entry *entry);
 
 /* Says where a capsule is for the next sort. A `stride` lengthens its axis at each end. */
-ALWAYS_INLINE void grid_enter(pair_grid *grid, uint32_t index, const capsule_shape *capsule, float reach, double stride, grid_tally *tally) {
+ALWAYS_INLINE void grid_enter(pair_grid *grid, uint32_t index, const capsule_shape *capsule,
+                              float reach, double stride, grid_tally *tally) {
     grid->spots.items[index].center = capsule->center;
     grid->spots.items[index].reach = reach;
-    tally->spread = vec3_max(tally->spread, vec3_scale(vec3_abs(capsule->axis), capsule->half_length + stride));
+    tally->spread =
+        vec3_max(tally->spread, vec3_scale(vec3_abs(capsule->axis), capsule->half_length + stride));
     tally->reach_sum += reach;
     tally->widest = max_of(tally->widest, capsule->radius);
 }
@@ -66,9 +68,11 @@ ALWAYS_INLINE void grid_enter(pair_grid *grid, uint32_t index, const capsule_sha
 /* Sorts the spots, of which `present` take part. */
 void amble_grid_sort(pair_grid *grid, uint32_t present, const grid_tally *tally);
 
-ALWAYS_INLINE bool grid_is_near_mark(const pair_grid *grid, uint32_t index, const capsule_shape *capsule) {
+ALWAYS_INLINE bool grid_is_near_mark(const pair_grid *grid, uint32_t index,
+                                     const capsule_shape *capsule) {
     const grid_spot *spot = &grid->spots.items[index];
-    vec3 reach = vec3_add_scaled(vec3_abs(vec3_sub(capsule->center, spot->center)), vec3_abs(capsule->axis), capsule->half_length);
+    vec3 reach = vec3_add_scaled(vec3_abs(vec3_sub(capsule->center, spot->center)),
+                                 vec3_abs(capsule->axis), capsule->half_length);
     vec3 room = vec3_sub(grid->extent, reach);
     return spot->bucket != NO_INDEX && min_of(min_of(room.x, room.y), room.z) >= capsule->radius;
 }

@@ -93,7 +93,8 @@ static inline bounds probe_local_bounds(const probe *query, const placement *at)
                         local_direction(at, query->motion));
 }
 
-static inline placement place_child(const placement *parent, const amble_pose *pose, uint32_t piece) {
+static inline placement place_child(const placement *parent, const amble_pose *pose,
+                                    uint32_t piece) {
     placement child = *parent;
     child.pose = (amble_pose){pose_to_world(&parent->pose, pose->position),
                               quat_multiply(parent->pose.rotation, pose->rotation)};

@@ -1,6 +1,5 @@
 #include "collision/search.h"
 
-#include "base/sorting.h"
 #include "collision/source.h"
 
 enum { CLUSTER_BATCH = 128, MOST_CLUSTERS_TO_GATHER = 30 };
@@ -133,6 +132,39 @@ static void visit_height_field(probe *query, const shape *geometry, const placem
     }
 }
 
+static void visit_shape(const search_scope *search, probe *query, const shape *geometry,
+                        const placement *at);
+
+static void visit_children(const search_scope *search, probe *query, const shape *compound,
+                           const placement *at, const triangle_block *block, const bounds *box) {
+    for (uint32_t i = 0; i < BLOCK_SIZE && block->id[i] != NO_INDEX; i++) {
+        const shape_child *child = &compound->as.children.items[block->id[i]];
+        if (bounds_overlap(&child->box, box)) {
+            placement child_at = place_child(at, &child->pose, block->id[i]);
+            visit_shape(search, query, child->shape, &child_at);
+        }
+    }
+}
+
+NEVER_INLINE void visit_compound(const search_scope *search, probe *query, const shape *compound,
+                                 const placement *at) {
+    const baked_mesh *tree = &compound->as.children.tree;
+    bounds box = probe_local_bounds(query, at);
+    float_box rounded;
+    vec3_to_floats(box.min, rounded.min);
+    vec3_to_floats(box.max, rounded.max);
+    mesh_walk walk;
+    mesh_walk_start(&walk);
+    for (uint32_t cluster;
+         walk.depth > 0 && amble_mesh_walk(&walk, tree, query->lanes, &rounded, &cluster, 1) > 0;) {
+        const tree_node *node = &tree->nodes[cluster];
+        for (uint32_t bits = query->lanes->find_children(node, &rounded); bits; bits &= bits - 1) {
+            visit_children(search, query, compound, at,
+                           &tree->blocks[node->first_child + lowest_bit(bits)], &box);
+        }
+    }
+}
+
 /* It recurses no deeper than AMBLE_MAX_NESTING. */
 static void visit_shape(const search_scope *search, probe *query, const shape *geometry,
                         const placement *at) {
@@ -143,14 +175,7 @@ static void visit_shape(const search_scope *search, probe *query, const shape *g
     } else if (geometry->kind == SHAPE_SOURCE) {
         amble_search_source(search, query, geometry, at, visit_shape);
     } else {
-        bounds box = probe_local_bounds(query, at);
-        for (uint32_t i = 0; i < geometry->as.children.count; i++) {
-            const shape_child *child = &geometry->as.children.items[i];
-            if (bounds_overlap(&child->box, &box)) {
-                placement child_at = place_child(at, &child->pose, i);
-                visit_shape(search, query, child->shape, &child_at);
-            }
-        }
+        visit_compound(search, query, geometry, at);
     }
 }
 
@@ -274,18 +299,15 @@ void amble_search(const search_scope *search, probe *query) {
     }
 }
 
-uint32_t amble_search_bodies(const search_scope *search, const bounds *box, uint32_t first,
-                             uint32_t *bodies, uint32_t capacity) {
+void amble_search_bodies(const search_scope *search, const bounds *box, visit_body_fn visit,
+                         void *context) {
     const amble_world *world = search->world;
-    uint32_t count = 0;
     box_walk walk;
     box_walk_start(&walk, world->mover_root, world->fixed_root);
     for (uint32_t index; (index = box_walk_next(&walk, &world->forest, box)) != NO_INDEX;) {
         const body_object *body = &world->bodies[index];
-        if (index >= first && bounds_overlap(&body->swept_box, box) &&
-            may_meet(search, body, index)) {
-            count = insert_sorted(bodies, count, capacity, index);
+        if (bounds_overlap(&body->swept_box, box) && may_meet(search, body, index)) {
+            visit(context, index);
         }
     }
-    return count;
 }

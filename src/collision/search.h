@@ -12,10 +12,12 @@ void amble_search_characters(const search_scope *search, probe *query);
 void amble_search_body(const search_scope *search, probe *query, uint32_t index,
                        const amble_pose *pose);
 
-/* The bodies from index `first` on that the search may meet, in order, whose way in the latest
- * step overlaps the box. Returns the count. */
-uint32_t amble_search_bodies(const search_scope *search, const bounds *box, uint32_t first,
-                             uint32_t *bodies, uint32_t capacity);
+typedef void (*visit_body_fn)(void *context, uint32_t index);
+
+/* Visits, in no fixed order, the bodies that the search may meet and whose way in the latest step
+ * overlaps the box. */
+void amble_search_bodies(const search_scope *search, const bounds *box, visit_body_fn visit,
+                         void *context);
 
 ALWAYS_INLINE bool float_box_contains(const float_box *outer, const float_box *inner) {
     return outer->min[0] <= inner->min[0] && inner->max[0] <= outer->max[0] &&

@@ -18,6 +18,7 @@ static void free_contents(amble_world *world, shape *owner) {
             amble_shape_release(world, owner->as.children.items[i].shape);
         }
         amble_memory_free(memory, owner->as.children.items);
+        amble_mesh_free(&owner->as.children.tree, memory);
         break;
     case SHAPE_SOURCE:
         amble_memory_free(memory, owner->as.source);
@@ -78,6 +79,14 @@ amble_result amble_shape_destroy(amble_world *world, amble_shape_id id) {
 /* Shared children multiply, so a few small compounds could otherwise stand for billions. */
 #define MOST_PARTS (16.0 * AMBLE_MAX_CHILDREN)
 
+static void span_child(const void *context, uint32_t index, vec3 corners[3]) {
+    const bounds *box = &((const shape_child *)context)[index].box;
+    /* Floats must round it outwards. */
+    bounds wider = bounds_grow(*box, 2e-7 * max_of(vec3_largest(box->min), vec3_largest(box->max)));
+    corners[0] = wider.min;
+    corners[1] = corners[2] = wider.max;
+}
+
 amble_result amble_shape_create_compound(amble_world *world, const amble_shape_id *shapes,
                                          const amble_pose *poses, uint32_t count,
                                          amble_shape_id *id) {
@@ -110,7 +119,9 @@ amble_result amble_shape_create_compound(amble_world *world, const amble_shape_i
         made.holds_source |= child->holds_source;
         child->references++;
     }
-    return amble_shape_register(world, &made, true, id);
+    bool baked = amble_mesh_bake(&made.as.children.tree, world_memory(world), count, span_child,
+                                 made.as.children.items);
+    return amble_shape_register(world, &made, baked, id);
 }
 
 void amble_source_def_init(amble_source_def *def, size_t size) {

@@ -177,7 +177,8 @@ static emission *claim_emission(const search_scope *search, const shape *source,
 
 void amble_search_source(const search_scope *search, probe *query, const shape *geometry,
                          const placement *at, visit_shape_fn visit_shape) {
- amble_sink sink = {.search = search, .query = query, .source = geometry, .at = at, .visit_shape = visit_shape};
+    amble_sink sink = {
+        .search = search, .query = query, .source = geometry, .at = at, .visit_shape = visit_shape};
     /* The slack covers the rounding of triangles to floats. */
     bounds box = bounds_grow(probe_local_bounds(query, at), 0.01);
     emission *kept = search->cache ? claim_emission(search, geometry, at) : NULL;

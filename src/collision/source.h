@@ -4,9 +4,11 @@
 
 #include "collision/scope.h"
 
-typedef void (*visit_shape_fn)(const search_scope *search, probe *query, const shape *geometry, const placement *at);
+typedef void (*visit_shape_fn)(const search_scope *search, probe *query, const shape *geometry,
+                               const placement *at);
 
 /* Triangles go to the probe's visitor, and shapes to `visit_shape`. */
-void amble_search_source(const search_scope *search, probe *query, const shape *geometry, const placement *at, visit_shape_fn visit_shape);
+void amble_search_source(const search_scope *search, probe *query, const shape *geometry,
+                         const placement *at, visit_shape_fn visit_shape);
 
 #endif

@@ -93,7 +93,7 @@ struct amble_world {
     struct crowd_state *crowd;
 
     world_activity activity;
-    double dt; /* of the latest step */
+    double dt;              /* of the latest step */
     uint64_t rule_revision; /* counts changes to gravity and to dt */
     gravity_source gravity;
     amble_gravity_fn gravity_field;

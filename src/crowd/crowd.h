@@ -29,8 +29,8 @@ typedef struct crowd_batch {
     grid_tally tally;
     vec3 carry_sum;
     uint32_t strays; /* a bit for each that has ended the step far from its mark */
-    bool carried; /* a body has moved some of them */
-    bool forced;  /* some pair has been forced together */
+    bool carried;    /* a body has moved some of them */
+    bool forced;     /* some pair has been forced together */
     bool overflowed;
 } crowd_batch;
 
@@ -58,7 +58,8 @@ typedef struct crowd_state {
 
 /* In the latest round of making room. */
 ALWAYS_INLINE bool was_shoved(const crowd_state *crowd, uint32_t index) {
-    return crowd->shoves.items[index].round == crowd->shove_round && crowd->shoves.items[index].count > 0;
+    return crowd->shoves.items[index].round == crowd->shove_round &&
+           crowd->shoves.items[index].count > 0;
 }
 
 /* The pairs that one character is in. */

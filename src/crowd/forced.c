@@ -30,7 +30,7 @@ double amble_forced_depth(const crowd_plan *a, const crowd_plan *b, vec3 *normal
         !capsule_sweep(&start, &b->capsule, motion, least_gap, tolerance, &hit)) {
         return 0.0;
     }
-    
+
     *normal = vec3_is_zero(hit.normal) ? vec3_perpendicular(a->capsule.axis) : hit.normal;
     double depth = least_gap - hit.gap - vec3_dot(*normal, motion) * (1.0 - hit.time);
     return depth > tolerance ? depth : 0.0;
@@ -278,7 +278,8 @@ double amble_make_room_in_crowd(amble_world *world) {
         if (was_shoved(crowd, i)) {
             vec3 from = crowd->plans.items[i].capsule.center;
             amble_crowd_enter(world, i);
-            furthest = max_of(furthest, vec3_length(vec3_sub(crowd->plans.items[i].capsule.center, from)));
+            furthest =
+                max_of(furthest, vec3_length(vec3_sub(crowd->plans.items[i].capsule.center, from)));
         }
     }
     return furthest;

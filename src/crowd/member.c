@@ -141,7 +141,7 @@ void amble_crowd_join(tick_context *tick) {
     tick_memo *memo = tick->memo;
     if (tick->in_crowd) {
         crowd_links links = crowd_links_of(tick->world->crowd, tick->index);
-        
+
         tick->motor.search.counters->pairs += links.count;
         add_pairs(tick, links);
         /* Whatever was owed is in the solved displacement. */
@@ -152,8 +152,13 @@ void amble_crowd_join(tick_context *tick) {
         amble_make_room_for(tick);
         find_neighbors(tick, vec3_add(memo->displacement, memo->owed));
     }
-    if (tick->motor.neighbors.any_stay_put) {
- memo->owed = vec3_add(memo->owed, ease_out_of_standing(tick)); }
+    vec3 parting = tick->motor.neighbors.any_stay_put ? ease_out_of_standing(tick) : VEC3_ZERO;
+    if (!vec3_is_zero(parting)) {
+        memo->owed = vec3_add(memo->owed, parting);
+        if (!tick->in_crowd) {
+            find_neighbors(tick, vec3_add(memo->displacement, memo->owed));
+        }
+    }
 }
 
 /* The pushing pairs of a character, ordered by geometry and not by when they were found. */

@@ -12,7 +12,8 @@ void amble_crowd_join(tick_context *tick);
 void amble_crowd_meet(tick_context *tick);
 
 ALWAYS_INLINE bool has_pairs(const tick_context *tick) {
-    return tick->in_crowd && tick->self->def.solid && crowd_links_of(tick->world->crowd, tick->index).count > 0;
+    return tick->in_crowd && tick->self->def.solid &&
+           crowd_links_of(tick->world->crowd, tick->index).count > 0;
 }
 
 /* The phase before the move: gives the motor its neighbours, and settles the displacement. */

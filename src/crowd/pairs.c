@@ -129,10 +129,11 @@ void amble_pairs_prepare(amble_world *world) {
     bool carried = false;
     for (uint32_t i = 0; i < world->population->batches.count; i++) {
         const crowd_batch *batch = &world->crowd->batches.items[i];
-        total = (grid_tally){vec3_max(total.spread, batch->tally.spread), total.reach_sum + batch->tally.reach_sum,
-                             max_of(total.widest, batch->tally.widest), max_of(total.lag, batch->tally.lag)};
+        total = (grid_tally){
+            vec3_max(total.spread, batch->tally.spread), total.reach_sum + batch->tally.reach_sum,
+            max_of(total.widest, batch->tally.widest), max_of(total.lag, batch->tally.lag)};
         carry_sum = vec3_add(carry_sum, batch->carry_sum);
- carried |= batch->carried;
+        carried |= batch->carried;
     }
     if (carried) {
         allow_for_carry(world, vec3_scale(carry_sum, 1.0 / world->population->solid_count));
@@ -144,9 +145,8 @@ void amble_pairs_find(amble_world *world, uint32_t batch) {
     crowd_batch *found = &world->crowd->batches.items[batch];
     found->pairs.count = 0;
     found->forced = false;
-    amble_grid_visit_couples(&world->grid,  batch * BATCH_SIZE,
-                             (batch + 1) * BATCH_SIZE, consider_couples,
-                             &(pair_search){.world = world, .found = found});
+    amble_grid_visit_couples(&world->grid, batch * BATCH_SIZE, (batch + 1) * BATCH_SIZE,
+                             consider_couples, &(pair_search){.world = world, .found = found});
 }
 
 static void consider_near_shoved(void *context, uint32_t other) {
@@ -173,8 +173,10 @@ void amble_pairs_revise(amble_world *world, double furthest) {
     double range = 2.0 * (world->grid.longest_reach + 2.0 * furthest);
     for (uint32_t i = 0; i < character_slot_count(world); i++) {
         if (was_shoved(crowd, i)) {
-            bounds box = capsule_bounds(&world->grid.entries.items[i].capsule, range + crowd->plans.items[i].stride);
-            amble_grid_visit(&world->grid, &box, consider_near_shoved, &(pair_search){world, &crowd->batches.items[i / BATCH_SIZE], i, 0});
+            bounds box = capsule_bounds(&world->grid.entries.items[i].capsule,
+                                        range + crowd->plans.items[i].stride);
+            amble_grid_visit(&world->grid, &box, consider_near_shoved,
+                             &(pair_search){world, &crowd->batches.items[i / BATCH_SIZE], i, 0});
         }
     }
 }

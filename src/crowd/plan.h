@@ -12,7 +12,7 @@ typedef struct crowd_plan {
     uint32_t pressed_count;
     bool hurled; /* it is not moving by its own legs */
     bool crushed;
-    bool waits; /* it stands on another, and ticks once the rest have */
+    bool waits;  /* it stands on another, and ticks once the rest have */
     bool behind; /* it has yet to follow the step, and its capsule is where it will be then */
 
     vec3 ground_normal; /* zero unless it is stable, and so can only be pushed along the ground */

@@ -5,6 +5,7 @@
 #ifndef AMBLE_GEOMETRY_KERNELS_H
 #define AMBLE_GEOMETRY_KERNELS_H
 
+#include "base/traps.h"
 #include "geometry/block.h"
 
 #if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
@@ -87,6 +88,15 @@ typedef struct kernels {
     float (*measure_room)(const local_capsule *capsule, const block_set *set,
                           uint32_t floor_triangle, const float floor_normal[3]);
 } kernels;
+
+/* Makes a call to a kernel. A call through a pointer keeps the compiler from moving its sums out.
+ */
+#define WITHOUT_TRAPS(call)                                                                        \
+    do {                                                                                           \
+        uint32_t traps_ = suspend_traps();                                                         \
+        call;                                                                                      \
+        restore_traps(traps_);                                                                     \
+    } while (0)
 
 extern const kernels amble_kernels_scalar, amble_kernels_sse2, amble_kernels_avx2,
     amble_kernels_neon, amble_kernels_wasm;

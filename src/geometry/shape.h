@@ -39,7 +39,11 @@ typedef struct shape {
     union {
         baked_mesh mesh;
         height_field field;
-        LIST_OF(shape_child) children;
+        struct {
+            shape_child *items;
+            uint32_t count;
+            baked_mesh tree; /* a triangle spans each box, and has its child as id */
+        } children;
         shape_source *source;
     } as;
     uint16_t *materials; /* by triangle or cell; may be null */

@@ -41,9 +41,16 @@ static bool find_face_exit(const baked_mesh *solid, vec3 center, vec3 axis, doub
     return low <= high && *depth < 1e300 && bounds_overlap(&box, &clipped);
 }
 
-static double extent_along(const baked_mesh *solid, vec3 center, vec3 direction) {
+bool amble_solid_holds(const baked_mesh *solid, vec3 center, vec3 axis, double half_length) {
+    vec3 direction;
+    double depth;
+    return find_face_exit(solid, center, axis, half_length, &direction, &depth);
+}
+
+/* It stops once the extent has reached `enough`. */
+static double extent_along(const baked_mesh *solid, vec3 center, vec3 direction, double enough) {
     double extent = -1e300;
-    for (uint32_t i = 0; i < solid->triangle_count; i++) {
+    for (uint32_t i = 0; i < solid->triangle_count && extent < enough; i++) {
         for (int corner = 0; corner < 3; corner++) {
             extent =
                 max_of(extent, vec3_dot(direction, vec3_sub(corner_of(solid, i, corner), center)));
@@ -66,7 +73,7 @@ bool amble_solid_find_exit(const baked_mesh *solid, vec3 center, vec3 axis, doub
         if (vec3_is_zero(across) || vec3_dot(across, vec3_sub(start, center)) >= *depth) {
             continue;
         }
-        double extent = extent_along(solid, center, across);
+        double extent = extent_along(solid, center, across, *depth - 1e-6);
         if (extent < *depth - 1e-6) {
             *depth = extent;
             *direction = across;

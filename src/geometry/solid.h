@@ -8,4 +8,7 @@
 bool amble_solid_find_exit(const baked_mesh *solid, vec3 center, vec3 axis, double half_length,
                            vec3 *direction, double *depth);
 
+/* Whether any of the axis is inside. */
+bool amble_solid_holds(const baked_mesh *solid, vec3 center, vec3 axis, double half_length);
+
 #endif
