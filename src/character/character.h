@@ -36,7 +36,7 @@ typedef struct character {
     motor_settings settings;
     tick_rates rates;
     struct tick_context *tick; /* while a hook of its own may be running */
-    uint64_t rest_stamp; /* see world/rest.h; 0 while it is awake */
+    uint64_t rest_stamp;       /* see world/rest.h; 0 while it is awake */
     bool in_world_step;        /* it ticks with the rest in the step under way */
     character_state state;
     tick_memo memo;

@@ -1,6 +1,5 @@
 #include "character/gravity.h"
 
-
 #include "motor/recover.h"
 
 enum { MOST_TURN_PARTS = 64 };
@@ -68,4 +67,3 @@ void amble_turn_up(tick_context *tick, vec3 target, double most_radians) {
         state->flags |= support <= 0.0 ? STATE_LEAVING_GROUND : 0;
     }
 }
-

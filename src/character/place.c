@@ -145,7 +145,7 @@ void amble_nudge(tick_context *tick, vec3 displacement) {
         double rise =
             -vec3_dot(displacement, at->ground.normal) / vec3_dot(at->up, at->ground.normal);
         displacement = vec3_add_scaled(displacement, at->up, rise);
- amble_motor_walk(motor, &displacement);
+        amble_motor_walk(motor, &displacement);
     } else {
         amble_motor_fly(motor, &displacement);
     }

@@ -151,7 +151,7 @@ void amble_ride_moving_world(tick_context *tick) {
         double excess = air_time + state->missed_time - (tick->is_move ? 0.0 : tick->dt);
         memo->owed = vec3_add_scaled(memo->owed, state->frame_velocity, -excess);
     }
-    }
+}
 
 void amble_ride_missed_step(amble_world *world, uint32_t index) {
     character *self = character_at(world, index);

@@ -13,14 +13,17 @@ ALWAYS_INLINE bool frame_may_move(const amble_world *world, const character_stat
     if (!vec3_is_zero(state->frame_velocity) || collider_is_character(ground)) {
         return true;
     }
-    return ground < world->body_slots.all.count && (world->bodies[ground].in_motion || world->bodies[ground].is_conveyor);
+    return ground < world->body_slots.all.count &&
+           (world->bodies[ground].in_motion || world->bodies[ground].is_conveyor);
 }
 
 /* The phase. */
 ALWAYS_INLINE void ride(tick_context *tick) {
     character_state *state = tick->state;
     /* A tick follows the latest step unless the character was put there after it. */
-    tick->memo->rides = !((state->flags & STATE_RODE) && (tick->is_move || (state->flags & STATE_PLACED))) && tick->dt > 0.0;
+    tick->memo->rides =
+        !((state->flags & STATE_RODE) && (tick->is_move || (state->flags & STATE_PLACED))) &&
+        tick->dt > 0.0;
     state->flags = (state->flags | STATE_RODE) & ~(uint32_t)STATE_BEHIND;
     if (tick->world->mover_root || frame_may_move(tick->world, state)) {
         amble_ride_moving_world(tick);

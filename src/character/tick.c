@@ -5,4 +5,3 @@ void amble_run_hook(const tick_context *tick, amble_hook_fn hook, const amble_hi
                              hit,      (tick->memo->flags & AMBLE_TICK_REPLAY) != 0, 0};
     hook(tick->self->def.context, &call);
 }
-

@@ -114,8 +114,11 @@ ALWAYS_INLINE void open_tick(tick_context *tick) {
     COUNT_WORK(&tick->motor.search, ticks);
     reset_memo(tick);
     tick->memo->begun = true;
-    tick->memo->last_travel_squared = !tick->self->def.solid ? 0.0 : vec3_length_squared(vec3_add_scaled(
-        vec3_sub(state->stance.foot, state->previous_foot), state->frame_velocity, -tick->dt));
+    tick->memo->last_travel_squared = !tick->self->def.solid
+                                          ? 0.0
+                                          : vec3_length_squared(vec3_add_scaled(
+                                                vec3_sub(state->stance.foot, state->previous_foot),
+                                                state->frame_velocity, -tick->dt));
     state->flags = (state->flags & ~(uint32_t)STATE_WAS_CRUSHED) |
                    ((state->flags & STATE_CRUSHED) ? STATE_WAS_CRUSHED : 0);
     state->previous_foot = state->stance.foot;
@@ -124,7 +127,7 @@ ALWAYS_INLINE void open_tick(tick_context *tick) {
     state->previous_step_offset = state->step_offset;
     state->previous_ground = state->reported_ground;
     state->step_rise = 0.0;
-    
+
     if (tick->self->rates.dt != tick->dt && !tick->is_move) {
         amble_character_update_rates(tick->self, tick->dt);
     }

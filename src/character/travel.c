@@ -48,8 +48,8 @@ ALWAYS_INLINE void run_motor(tick_context *tick, vec3 displacement, const ground
             note_step(tick, from, before);
         }
         if (!vec3_equal(ground->normal, before->normal)) {
- state->velocity = lay_along(state->velocity, ground->normal, state->stance.up);
-}
+            state->velocity = lay_along(state->velocity, ground->normal, state->stance.up);
+        }
     }
 }
 
@@ -71,6 +71,7 @@ void amble_travel(tick_context *tick) {
     state->touched = 0;
     tick->ground_before = state->stance.ground;
     tick->arrival_velocity = world_velocity(state);
+    tick->carrier_velocity = state->frame_velocity; /* unless it ends up on somebody */
     vec3 displacement = vec3_add(memo->displacement, memo->owed);
     tick->moved = !vec3_is_zero(displacement) ||
                   state->stance.ground.state != AMBLE_GROUND_STABLE ||

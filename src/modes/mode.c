@@ -1,7 +1,5 @@
 #include "modes/mode.h"
 
-
-
 /* Null unless this is that character's own tick. */
 static tick_context *tick_of(const amble_tick *call) {
     const character *self =
@@ -24,4 +22,3 @@ void amble_walker_update_velocity(void *context, const amble_tick *call) {
         tick->mode->steer(tick);
     }
 }
-

@@ -18,7 +18,8 @@
 static void turn_walker(tick_context *tick) {
     character *self = tick->self;
     character_state *state = &self->state;
-    vec3 target = self->def.face_mode == AMBLE_FACE_LOOK ? state->command.look : state->command.move;
+    vec3 target =
+        self->def.face_mode == AMBLE_FACE_LOOK ? state->command.look : state->command.move;
     if (self->def.face_mode == AMBLE_FACE_NEITHER || vec3_is_zero(target)) {
         return;
     }

@@ -97,7 +97,8 @@ ALWAYS_INLINE bool advance(capsule_motor *motor, vec3 move, vec3 *wish, sweep *c
     sweep_travel(&motor->search, cast);
     motor->worn |= cast->worn || cast->came_through;
     /* The planes of those that move are in the solution already. */
-    if (!(motor->neighbors.any_stay_put ? motor_heed_neighbors(motor, at->foot, cast) : cast->found)) {
+    if (!(motor->neighbors.any_stay_put ? motor_heed_neighbors(motor, at->foot, cast)
+                                        : cast->found)) {
         at->foot = vec3_add(at->foot, move);
         return false;
     }
@@ -145,7 +146,10 @@ ALWAYS_INLINE void walk_path(capsule_motor *motor, slide *path, vec3 wish) {
     stance *at = motor->at;
     const motor_settings *settings = motor->settings;
     motor->must_find_ground = true;
-    float rest_cosine = (float)(settings->ground_contact_height >= at->radius ? settings->walkable_cosine : max_of(settings->walkable_cosine, 1.0 - settings->ground_contact_height / at->radius));
+    float rest_cosine = (float)(settings->ground_contact_height >= at->radius
+                                    ? settings->walkable_cosine
+                                    : max_of(settings->walkable_cosine,
+                                             1.0 - settings->ground_contact_height / at->radius));
     for (int i = 0; i < MAX_SLIDES; i++) {
         vec3 move = path->count > 0 ? solve_slide(path, motor, wish, SLIDE_ALONG_GROUND) : wish;
         if (vec3_is_zero(move)) {
@@ -208,9 +212,9 @@ static void fly_part(capsule_motor *motor, const vec3 *displacement) {
     bool supported = at->ground.state == AMBLE_GROUND_SLIDING;
     slide_mode mode = motor->settings->slide_uphill ? SLIDE_FREELY : SLIDE_WITHOUT_CLIMBING;
     if (at->ground.state != AMBLE_GROUND_AIR) {
- at->ground = NO_GROUND;
-}
- for (int i = 0; i < MAX_SLIDES; i++) {
+        at->ground = NO_GROUND;
+    }
+    for (int i = 0; i < MAX_SLIDES; i++) {
         vec3 move = path.count > 0 ? solve_slide(&path, motor, wish, mode) : wish;
         sweep cast;
         cast.walks = false;

@@ -48,7 +48,8 @@ ALWAYS_INLINE bool skips_tick(const pass *work, character *self, uint32_t index)
     }
     if (work->phases & PHASE_OPEN) {
         check_rest(work->world, self);
-    } else if (work->in_crowd && self->def.solid && crowd_links_of(work->world->crowd, index).count > 0) {
+    } else if (work->in_crowd && self->def.solid &&
+               crowd_links_of(work->world->crowd, index).count > 0) {
         wake(self);
     }
     /* If it is woken half way, its memo is that of a tick like this one. */
@@ -57,7 +58,8 @@ ALWAYS_INLINE bool skips_tick(const pass *work, character *self, uint32_t index)
 }
 
 /* `prefetch_end` is the end of its batch, or 0 in a world that fits in the cache. */
-ALWAYS_INLINE void tick_member(const pass *work, uint32_t index, tick_output *out, uint32_t prefetch_end) {
+ALWAYS_INLINE void tick_member(const pass *work, uint32_t index, tick_output *out,
+                               uint32_t prefetch_end) {
     character *self = character_at(work->world, index);
     if (work->phases & PHASE_OPEN) {
         enrol(self, index, out);
@@ -72,7 +74,8 @@ ALWAYS_INLINE void tick_member(const pass *work, uint32_t index, tick_output *ou
     tick.mode = &amble_walk_mode;
     tick.in_crowd = work->in_crowd;
     if (prefetch_end > 0) {
-        tick.coming = prefetch_before_tick(work->world, index, prefetch_end, work->phases & PHASE_MOVE);
+        tick.coming =
+            prefetch_before_tick(work->world, index, prefetch_end, work->phases & PHASE_MOVE);
     }
     run_tick(&tick, work->run, work->phases);
     if ((work->phases & PHASE_REPORT) && !tick.moved) {
@@ -108,7 +111,9 @@ static void tick_batch(void *context, uint32_t batch) {
         if (moves && world->population->solid_count > 0) {
             grid_entry *next = &world->grid.next_entries.items[index];
             *next = alive ? grid_entry_of(self) : (grid_entry){0};
-            members->strays |= (uint32_t)(next->present && !grid_is_near_mark(&world->grid, index, &next->capsule)) << index % BATCH_SIZE;
+            members->strays |=
+                (uint32_t)(next->present && !grid_is_near_mark(&world->grid, index, &next->capsule))
+                << index % BATCH_SIZE;
         }
     }
 }
@@ -153,6 +158,7 @@ void amble_batches_tick(amble_world *world, phases_fn run, uint32_t phases, bool
     if (phases & PHASE_MOVE) {
         world->population->stepping = false;
         if (world->population->solid_count > 0) {
- update_grid(world); }
+            update_grid(world);
+        }
     }
 }

@@ -55,7 +55,8 @@ ALWAYS_INLINE void prefetch_neighbors(const crowd_state *crowd, uint32_t next) {
 }
 
 /* Before the tick of character `index`. Returns the one after next, or null. */
-ALWAYS_INLINE const character *prefetch_before_tick(const amble_world *world, uint32_t index, uint32_t end, bool moves) {
+ALWAYS_INLINE const character *prefetch_before_tick(const amble_world *world, uint32_t index,
+                                                    uint32_t end, bool moves) {
     if (index + 2 >= character_slot_count(world)) {
         return NULL;
     }
@@ -68,7 +69,8 @@ ALWAYS_INLINE const character *prefetch_before_tick(const amble_world *world, ui
     return character_at(world, index + 2);
 }
 
-/* Asked for all at once, the rest would stall the processor, so it goes in shares between phases. */
+/* Asked for all at once, the rest would stall the processor, so it goes in shares between phases.
+ */
 ALWAYS_INLINE void prefetch_after_phase(const tick_context *tick, uint32_t phase) {
     const character *coming = tick->coming;
     if (!coming) {
@@ -92,7 +94,8 @@ ALWAYS_INLINE void prefetch_after_phase(const tick_context *tick, uint32_t phase
         PREFETCH_FIELDS(coming, cache.lone.box, cache.cuts[0].clusters);
     }
     if (phase == PHASE_REPORT && tick->in_crowd) {
-        prefetch_bytes_to_write(&tick->world->grid.next_entries.items[tick->index + 2], sizeof(grid_entry));
+        prefetch_bytes_to_write(&tick->world->grid.next_entries.items[tick->index + 2],
+                                sizeof(grid_entry));
         prefetch(&tick->world->grid.spots.items[tick->index + 2]);
     }
 }

@@ -1,5 +1,5 @@
-/* A character whose tick changed nothing rests: its ticks are skipped until it is steered or met, or
- * the world changes. Like a cache, that changes speed and never results. */
+/* A character whose tick changed nothing rests: its ticks are skipped until it is steered or met,
+ * or the world changes. Like a cache, that changes speed and never results. */
 #ifndef AMBLE_WORLD_REST_H
 #define AMBLE_WORLD_REST_H
 

@@ -14,7 +14,8 @@
 #include "world/prefetch.h"
 
 static void run_phases(tick_context *tick, uint32_t phases) {
-#define RUN(phase, function) ((phases & (phase)) ? (function(tick), prefetch_after_phase(tick, phase)) : (void)0)
+#define RUN(phase, function)                                                                       \
+    ((phases & (phase)) ? (function(tick), prefetch_after_phase(tick, phase)) : (void)0)
     RUN(PHASE_OPEN, open_tick); /* before_update */
     RUN(PHASE_RIDE, ride);
     RUN(PHASE_RECOVER, check_place);

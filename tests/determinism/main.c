@@ -13,6 +13,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#if defined(__x86_64__) && !defined(__wasm__)
+#include <xmmintrin.h>
+#define HAS_TRAPS
+#endif
+
 typedef struct variant {
     const char *name;
     amble_simd simd;
@@ -21,6 +26,7 @@ typedef struct variant {
     bool cold;        /* caches are dropped before every tick */
     bool restored;    /* the world is saved and restored before every tick */
     bool in_halves;
+    bool trapping; /* floating-point exceptions are unmasked */
 } variant;
 
 static const variant variants[] = {
@@ -35,6 +41,13 @@ static const variant variants[] = {
     {.name = "tasks backwards", .backwards = true},
     {.name = "saved and restored", .restored = true},
     {.name = "steps in halves", .in_halves = true},
+#ifdef HAS_TRAPS
+    {.name = "traps unmasked", .trapping = true},
+    {.name = "traps unmasked, best instructions",
+     .simd = AMBLE_SIMD_BEST,
+     .cold = true,
+     .trapping = true},
+#endif
 };
 
 static void fail(const char *what, const char *why) {
@@ -90,8 +103,17 @@ static void check_coverage(const scene *stage) {
         fail("the scene", "no crate was pushed");
 }
 
+static void set_trapping(bool on) {
+#ifdef HAS_TRAPS
+    const unsigned masks = _MM_MASK_INVALID | _MM_MASK_DIV_ZERO | _MM_MASK_OVERFLOW;
+    _mm_setcsr(on ? _mm_getcsr() & ~masks : _mm_getcsr() | masks);
+#endif
+    (void)on;
+}
+
 static void run_scene(const amble_world_def *def, const variant *way, uint64_t *digests) {
     scene stage = {.dice = 1};
+    set_trapping(way->trapping);
     MUST(amble_world_create(def, &stage.world));
     scene_add_bodies(&stage);
     scene_add_characters(&stage);
@@ -101,6 +123,7 @@ static void run_scene(const amble_world_def *def, const variant *way, uint64_t *
     }
     check_coverage(&stage);
     MUST(amble_world_destroy(stage.world));
+    set_trapping(false);
 }
 
 static void run_variant(const variant *way, uint64_t *digests) {
