@@ -90,8 +90,11 @@ amble_configure_target(amble_core)
 target_compile_options(amble_core PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
 
 if(PROJECT_IS_TOP_LEVEL)
-  target_compile_definitions(amble_core PRIVATE
-    $<$<OR:$<CONFIG:Debug>,$<BOOL:${AMBLE_SANITIZE}>>:AMBLE_ASSERTIONS>)
+  if(AMBLE_SANITIZE)
+    target_compile_definitions(amble_core PRIVATE AMBLE_ASSERTIONS)
+  else()
+    target_compile_definitions(amble_core PRIVATE $<$<CONFIG:Debug>:AMBLE_ASSERTIONS>)
+  endif()
 endif()
 
 add_subdirectory(net)
