@@ -13,9 +13,12 @@ enum { FAILED = 1, SKIPPED = 2, MAX_TESTS = 96 };
 
 /* The first is the plainest. Between them they pair each geometry with each rate's extremes. */
 static const variant usual_variants[] = {
-    {SCENE_BOX, 60, false, false, true},  {SCENE_BOX, 30, true, true, false},
-    {SCENE_BOX, 240, true, false, true},  {SCENE_HULL, 60, true, true, true},
-    {SCENE_MESH, 30, false, false, true}, {SCENE_MESH, 60, true, true, false},
+    {SCENE_BOX, 60, false, false, true, STILL},    {SCENE_BOX, 30, true, true, false, STILL},
+    {SCENE_BOX, 240, true, false, true, STILL},    {SCENE_HULL, 60, true, true, true, STILL},
+    {SCENE_MESH, 30, false, false, true, STILL},   {SCENE_MESH, 60, true, true, false, STILL},
+    {SCENE_BOX, 60, false, false, true, CREEPING}, {SCENE_MESH, 60, true, true, true, CREEPING},
+    {SCENE_BOX, 60, false, false, true, RACING},   {SCENE_HULL, 60, true, true, true, RACING},
+    {SCENE_MESH, 240, false, false, true, RACING},
 };
 
 static struct {
@@ -38,22 +41,25 @@ void skip_variant(void) {
     longjmp(running.escape, SKIPPED);
 }
 
+/* Those that drift take one step a tick, since the tool divides a tick by speeds in the world. */
 static variant any_variant(int index) {
     static const scene_shape_kind geometries[] = {SCENE_BOX, SCENE_HULL, SCENE_MESH};
     static const int rates[] = {60, 30, 240};
-    return (variant){geometries[index % 3], rates[index / 3 % 3], index / 9 % 2, index / 18 % 2,
-                     index / 36};
+    return (variant){geometries[index % 3], rates[index / 3 % 3],
+                     index / 9 % 2,         index / 18 % 2,
+                     index >= 36,           index < 72 ? STILL : index < 108 ? CREEPING : RACING};
 }
 
 static int run_variant(const rig_test *test, variant v, int case_index) {
     const char *geometry = v.geometry == SCENE_BOX    ? "box"
                            : v.geometry == SCENE_HULL ? "hull"
                                                       : "mesh";
-    snprintf(running.name, sizeof running.name, "%s case%d/%s/%dhz/%s/%s/%s", test->name,
+    static const char *const drifts[] = {"still", "creeping", "racing"};
+    snprintf(running.name, sizeof running.name, "%s case%d/%s/%dhz/%s/%s/%s/%s", test->name,
              case_index, geometry, v.rate, v.turned ? "turned" : "level", v.far ? "far" : "near",
-             v.single_step ? "single" : "divided");
+             v.single_step ? "single" : "divided", drifts[v.drift]);
     const char *wanted = getenv("AMBLE_VARIANT");
-    if (wanted && !strstr(running.name, wanted)) {
+    if ((v.drift != STILL && !test->drifts) || (wanted && !strstr(running.name, wanted))) {
         return SKIPPED;
     }
     running.rig = (rig){.variant = v, .case_index = case_index};
@@ -76,7 +82,7 @@ static void run_variants(void **state) {
     const rig_test *test = *state;
     const bool thorough = test->varied && getenv("AMBLE_THOROUGH");
     const int usual_count = getenv("AMBLE_BRIEF") ? 1 : COUNT(usual_variants);
-    const int variant_count = thorough ? 72 : test->varied ? usual_count : 1;
+    const int variant_count = thorough ? 144 : test->varied ? usual_count : 1;
     int outcomes[3] = {0};
     for (int case_index = 0; case_index < test->case_count; case_index++) {
         for (int i = 0; i < variant_count; i++) {

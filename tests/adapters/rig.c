@@ -19,6 +19,26 @@ static amble_vec3 rig_point(const rig *r, amble_vec3 point) {
     return rig_vector(r, vector_subtract(point, r->frame.position));
 }
 
+static amble_vec3 world_velocity(const rig *r, amble_vec3 velocity) {
+    return vector_add(world_vector(r, velocity), r->drift);
+}
+
+static amble_vec3 rig_velocity(const rig *r, amble_vec3 velocity) {
+    return rig_vector(r, vector_subtract(velocity, r->drift));
+}
+
+static amble_vec3 draw_drift(variant v, int case_index) {
+    static const double speeds[] = {[STILL] = 0, [CREEPING] = 0.01, [RACING] = 100};
+    const char *seed = getenv("AMBLE_SEED");
+    random_stream dice = {(seed ? strtoull(seed, NULL, 10) : 1) * 10000 +
+                          (uint64_t)(case_index * 1000 + v.rate) + v.geometry};
+    amble_vec3 direction;
+    direction.x = random_between(&dice, -1, 1);
+    direction.y = random_between(&dice, -1, 1);
+    direction.z = random_between(&dice, -1, 1);
+    return vector_scale(vector_unit(direction), speeds[v.drift]);
+}
+
 static void expect_success(bool ok, const problem *error) {
     expect_at(__FILE__, __LINE__, ok ? "" : error->message, ok, true, true);
 }
@@ -29,6 +49,7 @@ void rig_open(rig *r, const amble_world_def *def) {
     *r = (rig){.variant = v, .case_index = r->case_index, .dt = 1.0 / v.rate};
     r->frame.position = v.far ? V(600e3, -300e3, 750e3) : ZERO;
     r->frame.rotation = v.turned ? rotation_about(vector_unit(V(1, 2, 3)), 131) : UNTURNED;
+    r->drift = r->frame_velocity = draw_drift(v, r->case_index);
     r->blocks = calloc(MAX_BODIES, sizeof *r->blocks);
     const simulation_def physics = {.type = &native()->solver,
                                     .body_capacity = MAX_BODIES,
@@ -99,7 +120,15 @@ uint32_t add_body(rig *r, scene_body *body) {
     amble_body_motion *start = &body->start;
     *start = (amble_body_motion){
         world_point(r, start->position), rotation_multiply(r->frame.rotation, start->rotation),
-        world_vector(r, start->linear_velocity), world_vector(r, start->angular_velocity)};
+        world_velocity(r, start->linear_velocity), world_vector(r, start->angular_velocity)};
+    if (r->variant.drift != STILL && body->kind == AMBLE_BODY_STATIC) {
+        body->kind = AMBLE_BODY_KINEMATIC;
+        if (!r->anchored) {
+            r->anchored = true;
+            r->anchor = r->physics.body_count;
+            r->anchor_offset = vector_subtract(start->position, r->frame.position);
+        }
+    }
     expect_success(simulation_add(&r->physics, body, &error), &error);
     return r->physics.body_count - 1;
 }
@@ -127,6 +156,9 @@ amble_character_id spawn(rig *r, amble_vec3 foot) {
     amble_character_id character;
     amble_host_include(r->host, (amble_character_id){0}, &around);
     EXPECT_OK(amble_character_create(r->world, &def, &character));
+    if (r->variant.drift != STILL) {
+        EXPECT_OK(amble_character_set_velocity(r->world, character, r->drift));
+    }
     EXPECT_OK(amble_host_add_character(r->host, character));
     if (!r->hero.generation) {
         r->hero = character;
@@ -140,9 +172,32 @@ void walk(rig *r, amble_character_id character, amble_vec3 velocity) {
     EXPECT_OK(amble_walker_set_command(r->world, character, &command, sizeof command));
 }
 
+/* Engines put a body to sleep by its speed in the world, and a creeping scene would leave it
+ * behind. */
+static void keep_awake(rig *r) {
+    const solver_type *type = r->physics.def.type;
+    for (uint32_t i = 0; i < r->physics.body_count; i++) {
+        const simulated_body *body = &r->physics.bodies[i];
+        if (body->def) {
+            const amble_body_motion now = type->get_motion(r->physics.solver, body->object);
+            type->set_velocity(r->physics.solver, body->object, now.linear_velocity,
+                               now.angular_velocity);
+        }
+    }
+}
+
 void step_engine(rig *r) {
     problem error;
+    if (r->variant.drift != STILL) {
+        keep_awake(r);
+    }
     expect_success(simulation_step(&r->physics, r->dt, &error), &error);
+    const amble_vec3 before = r->frame.position;
+    r->frame.position =
+        r->anchored ? vector_subtract(simulation_get_motion(&r->physics, r->anchor).position,
+                                      r->anchor_offset)
+                    : vector_add_scaled(r->frame.position, r->drift, r->dt);
+    r->frame_velocity = vector_scale(vector_subtract(r->frame.position, before), 1 / r->dt);
 }
 
 static void print_vector(const char *label, amble_vec3 vector) {
@@ -200,14 +255,18 @@ amble_body_motion motion_of(const rig *r, uint32_t body) {
     return (amble_body_motion){
         rig_point(r, motion.position),
         rotation_multiply(rotation_inverse(r->frame.rotation), motion.rotation),
-        rig_vector(r, motion.linear_velocity), rig_vector(r, motion.angular_velocity)};
+        rig_velocity(r, motion.linear_velocity), rig_vector(r, motion.angular_velocity)};
+}
+
+amble_vec3 shown_velocity_of(const rig *r, uint32_t body) {
+    return rig_velocity(r, simulation_get_shown_motion(&r->physics, body).linear_velocity);
 }
 
 amble_character_state state_of(const rig *r, amble_character_id character) {
     amble_character_state state;
     EXPECT_OK(amble_character_get_state(r->world, character, &state, sizeof state));
     state.position = rig_point(r, state.position);
-    state.velocity = rig_vector(r, state.velocity);
+    state.velocity = rig_vector(r, vector_subtract(state.velocity, r->frame_velocity));
     return state;
 }
 

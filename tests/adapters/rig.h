@@ -1,11 +1,11 @@
 /* An engine, its adapter and a character, seen through a frame. Tests build and measure in that
- * frame, where Y is up and the origin is near, while the engine and Amble see everything turned and
- * moved as the variant says. Every body lives in the engine alone.
+ * frame, where Y is up and the origin is near, while the engine and Amble see everything turned,
+ * moved and drifting as the variant says. Every body lives in the engine alone.
  *
  *   AMBLE_TEST=push*            only the tests whose names match
  *   AMBLE_VARIANT=hull/30hz     only the variants whose names hold this text
  *   AMBLE_THOROUGH=1            every variant, where a few that cover all values are the default
- *   AMBLE_SEED=N                other random shapes
+ *   AMBLE_SEED=N                other random shapes and directions of drift
  *   AMBLE_TRACE=1               print the character and the last body after every tick */
 #ifndef AMBLE_TESTS_RIG_H
 #define AMBLE_TESTS_RIG_H
@@ -35,11 +35,14 @@ extern "C" {
 
 enum { MAX_BODIES = 8200, EVENT_TYPES = AMBLE_EVENT_SENSOR_EXITED + 1 };
 
+typedef enum drift { STILL, CREEPING, RACING } drift; /* 0, 0.01 and 100 m/s */
+
 typedef struct variant {
     scene_shape_kind geometry; /* on meshes, crates are hulls when far and else boxes */
     int rate;                  /* Hz */
     bool turned, far;
     bool single_step; /* the engine takes one step a tick, as in most games */
+    drift drift;
 } variant;
 
 typedef struct block {
@@ -52,6 +55,12 @@ typedef struct rig {
     variant variant;
     int case_index;
     amble_pose frame;
+    amble_vec3 drift; /* m/s of the frame, in world axes; every body and character is given it */
+    /* The frame follows the first block that only drifts, whose way an engine in floats rounds. */
+    bool anchored;
+    amble_vec3 frame_velocity; /* m/s in the latest tick: the drift, as rounded */
+    uint32_t anchor;
+    amble_vec3 anchor_offset; /* m from the frame's origin, in world axes */
     double dt;
     int tick;
 
@@ -78,12 +87,15 @@ typedef struct rig_test {
     void (*run)(rig *r);
     int case_count; /* it runs once for each rig.case_index below this */
     bool varied;    /* otherwise with boxes, at 60 Hz, in the world's frame */
+    bool drifts;    /* it also runs with the whole scene moving */
 } rig_test;
 
 #define PLAIN(function, case_count)                                                                \
-    { #function, function, case_count, false }
+    { #function, function, case_count, false, false }
 #define VARIED(function, case_count)                                                               \
-    { #function, function, case_count, true }
+    { #function, function, case_count, true, false }
+#define DRIFTING(function, case_count)                                                             \
+    { #function, function, case_count, true, true }
 
 /* Each ends with an entry of zeros. The last are those of this program's engine alone. */
 extern const rig_test character_tests[], level_tests[], misuse_tests[], object_tests[],
@@ -140,6 +152,8 @@ void run_for(rig *r, double seconds);
          (r)->tick < last_tick && step(r);)
 
 amble_body_motion motion_of(const rig *r, uint32_t body);
+/* Without a push that the engine's next step will undo. */
+amble_vec3 shown_velocity_of(const rig *r, uint32_t body);
 amble_character_state state_of(const rig *r, amble_character_id character);
 amble_host_counters counters_of(const rig *r);
 
