@@ -42,9 +42,7 @@ public:
             vertex({base.x + x * std::cos(yaw) + z * std::sin(yaw), base.y + y,
                     base.z + z * std::cos(yaw) - x * std::sin(yaw)});
         }
-        static const uint32_t faces[6][4] = {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4},
-                                             {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}};
-        for (const auto &face : faces)
+        for (const auto &face : box_faces)
             quad(first + face[0], first + face[1], first + face[2], first + face[3]);
     }
 
@@ -125,11 +123,13 @@ Level generate_rubble() {
 
 } // namespace
 
+double hill_height(double x, double z) {
+    return 2 * std::sin(x / 9) * std::cos(z / 7) + 0.5 * std::sin(x / 2.3 + z / 3.1);
+}
+
 Level generate_hills(double size, uint32_t cells) {
     Builder hills("hills");
-    hills.walled_ground(size, cells, [](double x, double z) {
-        return 2 * std::sin(x / 9) * std::cos(z / 7) + 0.5 * std::sin(x / 2.3 + z / 3.1);
-    });
+    hills.walled_ground(size, cells, hill_height);
     return hills.finish();
 }
 

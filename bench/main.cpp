@@ -25,6 +25,7 @@ struct Mode {
 const Mode modes[] = {
     {"roam", measure_roam, 256, 10, "each controller walking, turning and jumping"},
     {"idle", measure_idle, 256, 5, "each controller standing still"},
+    {"worlds", measure_worlds, 128, 5, "each controller in each world, and Amble hosted on it"},
     {"crowd", measure_crowd, 100000, 1, "1%, 10% and all of a colliding crowd, at one density"},
     {"server", measure_server, 10000, 5, "many colliding characters on each level"},
     {"threads", measure_threads, 4096, 5, "the speed-up from the thread pool"},
@@ -35,10 +36,12 @@ const Mode modes[] = {
 const char usage[] = R"(Usage: amble_bench [OPTION]... [LEVEL]...
 
 A level is a file (metres, Y up), or a generated one: hills, town or rubble. The default is those
-three. Tables are printed as Markdown.
+three. The worlds mode builds on the first level, or on town, and hosts Amble on each engine that is
+among the controllers. Tables are printed as Markdown.
 
   --mode NAME,...         what to measure, from the list below, or all; default roam
   --controllers NAME,...  of amble, jolt and bullet; default all that are built
+  --worlds NAME,...       for the worlds mode, from the list below; default all
   --characters N          default: the mode's
   --seconds S             simulated time to measure; default: the mode's
   --rounds N              how many rounds that is cut into; default 5
@@ -53,6 +56,7 @@ Examples:
   amble_bench --chart speed.svg levels/*.obj
   amble_bench --controllers amble --seconds 2 --no-check rubble
   amble_bench --mode crowd,mesh
+  amble_bench --mode worlds --controllers amble --worlds kit,chunks dungeon.obj
 
   mode     characters  seconds
 )";
@@ -70,6 +74,9 @@ void print_usage() {
     for (const Mode &mode : modes)
         std::printf("  %-8s %10u %8g  %s\n", mode.name, mode.characters, mode.seconds,
                     mode.summary);
+    std::puts("\n  world");
+    for (const WorldKind &kind : all_world_kinds())
+        std::printf("  %-10s %s\n", kind.name, kind.summary);
 }
 
 double parse_number(const std::string &option, const char *text, double low, double high) {
@@ -103,16 +110,19 @@ std::vector<std::string> split(const std::string &list) {
     return words;
 }
 
-std::vector<Mode> parse_modes(const std::string &list) {
+template <typename Item>
+std::vector<Item> parse_names(const std::string &list, const std::vector<Item> &items,
+                              const char *noun) {
     if (list == "all")
-        return {std::begin(modes), std::end(modes)};
-    std::vector<Mode> chosen;
+        return items;
+    std::vector<Item> chosen;
     for (const std::string &word : split(list)) {
-        const Mode *mode = std::find_if(std::begin(modes), std::end(modes),
-                                        [&](const Mode &known) { return word == known.name; });
-        if (mode == std::end(modes))
-            throw std::runtime_error("there is no mode '" + word + "'; see --help");
-        chosen.push_back(*mode);
+        const auto item = std::find_if(items.begin(), items.end(),
+                                       [&](const Item &known) { return word == known.name; });
+        if (item == items.end())
+            throw std::runtime_error(std::string("there is no ") + noun + " '" + word +
+                                     "'; see --help");
+        chosen.push_back(*item);
     }
     return chosen;
 }
@@ -147,7 +157,10 @@ void apply_option(Request &request, const std::string &name, const char *value) 
     constexpr double longest = 3600; // s
     Settings &settings = request.settings;
     if (name == "mode")
-        request.chosen = parse_modes(value);
+        request.chosen =
+            parse_names(value, std::vector<Mode>(std::begin(modes), std::end(modes)), "mode");
+    else if (name == "worlds")
+        settings.worlds = parse_names(value, all_world_kinds(), "world");
     else if (name == "controllers")
         settings.contenders = parse_contenders(value);
     else if (name == "characters")
@@ -175,7 +188,7 @@ void apply_option(Request &request, const std::string &name, const char *value) 
 Request parse_request(int argc, char **argv) {
     std::vector<option> options;
     for (const char *name : {"mode", "controllers", "characters", "seconds", "rounds", "warm-up",
-                             "threads", "simd", "seed", "chart"})
+                             "threads", "simd", "seed", "chart", "worlds"})
         options.push_back({name, required_argument, nullptr, 0});
     for (const char *name : {"no-check", "help"})
         options.push_back({name, no_argument, nullptr, 0});
@@ -191,8 +204,6 @@ Request parse_request(int argc, char **argv) {
         apply_option(request, options[index].name, optarg ? optarg : "");
     }
     settings.levels.assign(argv + optind, argv + argc);
-    if (settings.levels.empty())
-        settings.levels = generated_level_names();
     return request;
 }
 
@@ -217,6 +228,9 @@ void run(Request request) {
 
     for (const Mode &mode : request.chosen) {
         Settings own = settings;
+        if (own.levels.empty())
+            own.levels = mode.measure == measure_worlds ? std::vector<std::string>{"town"}
+                                                        : generated_level_names();
         own.characters = request.characters.value_or(mode.characters);
         own.schedule.ticks_per_round =
             std::max(ticks_in(request.seconds.value_or(mode.seconds) / own.schedule.rounds), 1u);

@@ -18,7 +18,7 @@ Row memory_row(const Level &course, const Settings &settings, bool collide) {
     MemoryMeter meter;
     AmbleOptions options = metered(settings, meter);
     options.collide = collide;
-    auto controller = make_amble_controller(course.mesh, options);
+    auto controller = make_amble_controller(make_one_mesh(course.mesh), options);
     const size_t level_bytes = meter.bytes;
     Runner runner(std::move(controller), course.mesh, {settings.seed, settings.characters});
     runner.warm_up(settings.schedule.warm_up_ticks);

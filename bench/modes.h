@@ -7,7 +7,8 @@
 
 struct Contender {
     std::string key, name; // as typed, and as printed
-    std::unique_ptr<Controller> (*make)(const level &mesh, amble_simd simd); // null if not built
+    std::unique_ptr<Controller> (*make)(const World &world, amble_simd simd); // null if not built
+    std::unique_ptr<Stage> (*make_stage)(const World &world); // null unless it can host Amble
 };
 
 const std::vector<Contender> &all_contenders();
@@ -15,6 +16,7 @@ const std::vector<Contender> &all_contenders();
 struct Settings {
     std::vector<std::string> levels;
     std::vector<Contender> contenders;
+    std::vector<WorldKind> worlds = all_world_kinds();
     std::string chart_path; // empty for none
     uint32_t characters = 0;
     uint32_t threads = 0;
@@ -31,6 +33,7 @@ std::string describe_run(const Settings &settings);
 // Between controllers.
 void measure_roam(const Settings &settings);
 void measure_idle(const Settings &settings);
+void measure_worlds(const Settings &settings);
 
 // Amble alone.
 void measure_crowd(const Settings &settings);

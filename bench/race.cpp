@@ -18,7 +18,8 @@ Result race_on(const Level &course, const Settings &settings, bool idle) {
     options.check = settings.check;
     std::vector<Runner> runners;
     for (const Contender &contender : settings.contenders)
-        runners.emplace_back(contender.make(course.mesh, settings.simd), course.mesh, options);
+        runners.emplace_back(contender.make(make_one_mesh(course.mesh), settings.simd), course.mesh,
+                             options);
     run_interleaved(runners, settings.schedule);
 
     Result result;
@@ -118,17 +119,20 @@ void race(const Settings &settings, bool idle) {
 const std::vector<Contender> &all_contenders() {
     static const std::vector<Contender> contenders = {
         {"amble", "Amble",
-         [](const level &mesh, amble_simd simd) { return make_amble_controller(mesh, {simd}); }},
+         [](const World &world, amble_simd simd) { return make_amble_controller(world, {simd}); },
+         nullptr},
 #ifdef BENCH_HAS_JOLT
-        {"jolt", "Jolt", [](const level &mesh, amble_simd) { return make_jolt_controller(mesh); }},
+        {"jolt", "Jolt", [](const World &world, amble_simd) { return make_jolt_controller(world); },
+         make_jolt_stage},
 #else
-        {"jolt", "Jolt", nullptr},
+        {"jolt", "Jolt", nullptr, nullptr},
 #endif
 #ifdef BENCH_HAS_BULLET
         {"bullet", "Bullet",
-         [](const level &mesh, amble_simd) { return make_bullet_controller(mesh); }},
+         [](const World &world, amble_simd) { return make_bullet_controller(world); },
+         make_bullet_stage},
 #else
-        {"bullet", "Bullet", nullptr},
+        {"bullet", "Bullet", nullptr, nullptr},
 #endif
     };
     return contenders;

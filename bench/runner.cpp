@@ -1,5 +1,7 @@
 #include "runner.h"
 
+#include "algebra/vector.h"
+
 #include <algorithm>
 #include <stdexcept>
 
@@ -20,8 +22,10 @@ Runner::Runner(std::unique_ptr<Controller> subject, const level &mesh,
       inputs(options.characters), outcomes(options.characters) {
     if (options.check)
         judge = make_workload(mesh, true);
+    if (options.world)
+        frame = options.world->frame_at(0);
     for (uint32_t i = 0; i < options.characters; i++) {
-        controller->add(workload_start(script.get(), i));
+        controller->add(next_start(i));
         if (judge)
             workload_start(judge.get(), i);
     }
@@ -42,19 +46,43 @@ Runner::Workload Runner::make_workload(const level &mesh, bool check) const {
     return {made, workload_destroy};
 }
 
+amble_vec3 Runner::next_start(uint32_t character) {
+    return vector_add(frame.position,
+                      rotation_apply(frame.rotation, workload_start(script.get(), character)));
+}
+
+void Runner::step_engine() {
+    frame = options.world->frame_at(++ticks_run);
+    const double start = read_clock(options.clock);
+    controller->step_engine(frame);
+    engine_seconds += read_clock(options.clock) - start;
+}
+
 double Runner::run_tick() {
     if (!options.idle)
         for (uint32_t i = 0; i < options.characters; i++)
             inputs[i] = workload_next_input(script.get(), i);
+    if (options.world) {
+        // Headings are not turned with a sailing level, or every command would change in every
+        // tick.
+        const amble_quat heading = options.world->frame_at(0).rotation;
+        for (workload_input &input : inputs)
+            input.move = rotation_apply(heading, input.move);
+        step_engine();
+    }
 
     const double start = read_clock(options.clock);
     controller->step(inputs);
     const double seconds = read_clock(options.clock) - start;
 
     controller->read(outcomes);
+    if (options.world)
+        for (workload_outcome &outcome : outcomes)
+            outcome.foot = rotation_apply(rotation_inverse(frame.rotation),
+                                          vector_subtract(outcome.foot, frame.position));
     for (uint32_t i = 0; i < options.characters; i++)
         if (workload_observe(script.get(), i, &outcomes[i]).fell_out)
-            controller->teleport(i, workload_start(script.get(), i));
+            controller->teleport(i, next_start(i));
     if (judge)
         recorded.insert(recorded.end(), outcomes.begin(), outcomes.end());
     return seconds;
@@ -79,12 +107,14 @@ void Runner::warm_up(uint32_t ticks) {
 
 void Runner::run_round(uint32_t ticks) {
     double total = 0;
+    engine_seconds = 0;
     for (uint32_t tick = 0; tick < ticks; tick++) {
         const double seconds = run_tick();
         slowest_tick = std::max(slowest_tick, seconds);
         total += seconds;
     }
     rounds.push_back(total / ticks);
+    engine_rounds.push_back(engine_seconds / ticks);
     judge_recorded_ticks();
 }
 

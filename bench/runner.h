@@ -17,6 +17,7 @@ struct RunOptions {
     bool idle = false;  // nobody walks or jumps
     bool check = false; // judge every step against the level
     clockid_t clock = CLOCK_THREAD_CPUTIME_ID;
+    const World *world = nullptr; // if set, it has its frame and its changes, and engines step
 };
 
 class Runner {
@@ -34,6 +35,9 @@ public:
     double microseconds_per_step() const {
         return 1e6 * seconds_per_tick() / options.characters;
     }
+    double engine_seconds_per_tick() const {
+        return median(engine_rounds);
+    }
     double slowest_tick_seconds() const {
         return slowest_tick;
     }
@@ -45,6 +49,8 @@ private:
     using Workload = std::unique_ptr<workload, decltype(&workload_destroy)>;
 
     Workload make_workload(const level &mesh, bool check) const;
+    amble_vec3 next_start(uint32_t character);
+    void step_engine();
     double run_tick();
     void judge_recorded_ticks();
 
@@ -55,8 +61,11 @@ private:
     Workload judge{nullptr, workload_destroy};
     std::vector<workload_input> inputs;
     std::vector<workload_outcome> outcomes, recorded;
-    std::vector<double> rounds; // s a tick
-    double slowest_tick = 0;    // s
+    amble_pose frame = {{0, 0, 0}, {0, 0, 0, 1}}; // the workload's, in the world
+    uint32_t ticks_run = 0;
+    std::vector<double> rounds, engine_rounds; // s a tick
+    double engine_seconds = 0;                 // in this round
+    double slowest_tick = 0;                   // s
 };
 
 struct Schedule {

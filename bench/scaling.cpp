@@ -18,7 +18,7 @@ Runner make_colliding(const Level &course, const Settings &settings, uint32_t ch
     world.threads = threads;
     RunOptions run{settings.seed, characters};
     run.clock = clock;
-    return {make_amble_controller(course.mesh, world), course.mesh, run};
+    return {make_amble_controller(make_one_mesh(course.mesh), world), course.mesh, run};
 }
 
 Row cost_row(const std::string &label, const Runner &runner) {

@@ -5,19 +5,26 @@ namespace {
 
 class AmbleController final : public Controller {
 public:
-    AmbleController(const level &mesh, const AmbleOptions &options) : world(options) {
-        amble_body_def body;
-        amble_body_def_init(&body, sizeof body);
-        body.shape = world.create_shape(mesh);
-        amble_body_id id;
-        require(amble_body_create(world.get(), &body, &id));
+    AmbleController(const World &source, const AmbleOptions &options, std::unique_ptr<Stage> engine)
+        : world(options), stage(std::move(engine)), changes(source.changes) {
+        if (stage) {
+            amble_host *made = nullptr;
+            require(stage->create_host(world.get(), &made));
+            host.reset(made);
+        } else {
+            create_bodies(source);
+        }
         def.solid = options.collide;
+        if (source.filtered)
+            def.filter = [](void *, const amble_filter_query *) -> amble_bool { return true; };
     }
 
     void add(amble_vec3 foot) override {
         def.position = foot;
         Walker walker{};
         require(amble_character_create(world.get(), &def, &walker.id));
+        if (host)
+            require(amble_host_add_character(host.get(), walker.id));
         if (walker.id.index >= number_of_index.size())
             number_of_index.resize(walker.id.index + 1);
         number_of_index[walker.id.index] = static_cast<uint32_t>(walkers.size());
@@ -29,10 +36,21 @@ public:
         require(amble_character_set_velocity(world.get(), walkers[character].id, {0, 0, 0}));
     }
 
+    void step_engine(const amble_pose &frame) override {
+        next_frame = frame;
+        if (stage)
+            stage->step(frame);
+    }
+
     void step(const std::vector<workload_input> &inputs) override {
         for (size_t i = 0; i < walkers.size(); i++)
             steer(walkers[i], inputs[i]);
-        require(amble_world_step(world.get(), tick_seconds));
+        if (host) {
+            require(amble_host_step(host.get(), tick_seconds));
+        } else {
+            change_bodies();
+            require(amble_world_step(world.get(), tick_seconds));
+        }
         fetch_events();
     }
 
@@ -53,6 +71,29 @@ private:
         amble_vec3 move;
     };
 
+    void create_bodies(const World &source) {
+        std::vector<amble_shape_id> shapes;
+        shapes.reserve(source.shapes.size());
+        for (const WorldShape &shape : source.shapes)
+            shapes.push_back(world.create_shape(shape));
+        for (const WorldBody &body : source.bodies)
+            ship = world.create_body(shapes[body.shape], body.pose);
+        if (changes.churns) {
+            require(amble_shape_create_box(world.get(), churn_size, &churned_shape));
+            churned = world.create_body(churned_shape, churn_pose);
+        }
+    }
+
+    // With no engine to do it, this is part of Amble's time.
+    void change_bodies() {
+        if (changes.sails)
+            require(amble_body_move(world.get(), ship, next_frame.position, next_frame.rotation));
+        if (changes.churns) {
+            require(amble_body_destroy(world.get(), churned));
+            churned = world.create_body(churned_shape, churn_pose);
+        }
+    }
+
     // A command holds until the next, so only changes are sent.
     void steer(Walker &walker, const workload_input &input) {
         if (!input.jump && input.move.x == walker.move.x && input.move.z == walker.move.z)
@@ -72,6 +113,12 @@ private:
     }
 
     AmbleWorld world;
+    std::unique_ptr<Stage> stage;
+    std::unique_ptr<amble_host, decltype(&amble_host_destroy)> host{nullptr, amble_host_destroy};
+    WorldChanges changes;
+    amble_pose next_frame{};
+    amble_body_id ship{}, churned{};
+    amble_shape_id churned_shape{};
     amble_character_def def = default_character();
     std::vector<Walker> walkers;
     std::vector<uint32_t> number_of_index;
@@ -80,6 +127,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Controller> make_amble_controller(const level &mesh, const AmbleOptions &options) {
-    return std::make_unique<AmbleController>(mesh, options);
+std::unique_ptr<Controller> make_amble_controller(const World &world, const AmbleOptions &options,
+                                                  std::unique_ptr<Stage> stage) {
+    return std::make_unique<AmbleController>(world, options, std::move(stage));
 }

@@ -54,3 +54,41 @@ amble_shape_id AmbleWorld::create_shape(const level &mesh) {
         throw std::runtime_error(error.message);
     return shape;
 }
+
+amble_shape_id AmbleWorld::create_shape(const WorldShape &shape) {
+    amble_shape_id made{};
+    switch (shape.kind) {
+    case WorldShape::MESH:
+        return create_shape(*shape.mesh);
+    case WorldShape::HEIGHT_FIELD: {
+        amble_height_field_def def;
+        amble_height_field_def_init(&def, sizeof def);
+        def.columns = def.rows = field_samples;
+        def.heights = shape.heights.data();
+        require(amble_shape_create_height_field(get(), &def, &made));
+        break;
+    }
+    case WorldShape::BOX:
+        require(amble_shape_create_box(get(), shape.size, &made));
+        break;
+    case WorldShape::CYLINDER:
+        require(amble_shape_create_cylinder(get(), shape.size.x / 2, shape.size.y, &made));
+        break;
+    case WorldShape::HULL:
+        require(amble_shape_create_hull(get(), shape.points.data(), uint32_t(shape.points.size()),
+                                        0, &made));
+        break;
+    }
+    return made;
+}
+
+amble_body_id AmbleWorld::create_body(amble_shape_id shape, const amble_pose &pose) {
+    amble_body_def def;
+    amble_body_def_init(&def, sizeof def);
+    def.shape = shape;
+    def.position = pose.position;
+    def.rotation = pose.rotation;
+    amble_body_id made{};
+    require(amble_body_create(get(), &def, &made));
+    return made;
+}

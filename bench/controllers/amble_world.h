@@ -21,6 +21,8 @@ public:
         return world.get();
     }
     amble_shape_id create_shape(const level &mesh);
+    amble_shape_id create_shape(const WorldShape &shape);
+    amble_body_id create_body(amble_shape_id shape, const amble_pose &pose);
 
 private:
     std::unique_ptr<amble_pool, decltype(&amble_pool_destroy)> pool{nullptr, amble_pool_destroy};

@@ -1,39 +1,21 @@
 // Bullet's btKinematicCharacterController on a ghost object. It is spared the rest of a world
 // step: only the broad phase and the controllers run.
-#include "controllers/controller.h"
+#include "controllers/bullet_stage.h"
 
 #include <BulletCollision/CollisionDispatch/btGhostObject.h>
 #include <BulletDynamics/Character/btKinematicCharacterController.h>
-#include <btBulletCollisionCommon.h>
 
 #include <cmath>
 #include <deque>
 
 namespace {
 
-btIndexedMesh describe(const level &mesh) {
-    btIndexedMesh part;
-    part.m_numTriangles = int(mesh.triangle_count);
-    part.m_triangleIndexBase = reinterpret_cast<const unsigned char *>(mesh.indices);
-    part.m_triangleIndexStride = 3 * sizeof *mesh.indices;
-    part.m_numVertices = int(mesh.vertex_count);
-    part.m_vertexBase = reinterpret_cast<const unsigned char *>(mesh.vertices);
-    part.m_vertexStride = 3 * sizeof *mesh.vertices;
-    part.m_vertexType = PHY_FLOAT;
-    return part;
-}
-
 class BulletController final : public Controller {
 public:
-    explicit BulletController(const level &mesh) {
-        broad_phase.getOverlappingPairCache()->setInternalGhostPairCallback(&ghost_pairs);
+    explicit BulletController(const World &source) : stage(source) {
+        world.getPairCache()->setInternalGhostPairCallback(&ghost_pairs);
         // The default of 4 cm lets every sweep sink that far in.
         world.getDispatchInfo().m_allowedCcdPenetration = btScalar(0.0001);
-        triangles.addIndexedMesh(describe(mesh));
-        level_shape = std::make_unique<btBvhTriangleMeshShape>(&triangles, false);
-        level_object.setCollisionShape(level_shape.get());
-        world.addCollisionObject(&level_object, btBroadphaseProxy::StaticFilter,
-                                 btBroadphaseProxy::CharacterFilter);
     }
 
     void add(amble_vec3 foot) override {
@@ -52,6 +34,10 @@ public:
         walkers[character].motor.warp(center_above(foot));
         // The reset emptied the ghost's pairs, and only a new proxy finds them again.
         world.refreshBroadphaseProxy(&walkers[character].ghost);
+    }
+
+    void step_engine(const amble_pose &frame) override {
+        stage.change(frame);
     }
 
     void step(const std::vector<workload_input> &inputs) override {
@@ -97,20 +83,15 @@ private:
 
     const amble_character_def def = default_character();
     btCapsuleShape capsule{btScalar(def.radius), btScalar(def.height - 2 * def.radius)};
-    btTriangleIndexVertexArray triangles;
-    std::unique_ptr<btBvhTriangleMeshShape> level_shape;
-    btCollisionObject level_object;
-    btDefaultCollisionConfiguration configuration;
-    btCollisionDispatcher dispatcher{&configuration};
     btGhostPairCallback ghost_pairs;
-    btDbvtBroadphase broad_phase;
     std::deque<Walker> walkers;
     // Last, so that it lets go of the objects before they die.
-    btCollisionWorld world{&dispatcher, &broad_phase, &configuration};
+    BulletStage stage;
+    btCollisionWorld &world = stage.world;
 };
 
 } // namespace
 
-std::unique_ptr<Controller> make_bullet_controller(const level &mesh) {
-    return std::make_unique<BulletController>(mesh);
+std::unique_ptr<Controller> make_bullet_controller(const World &world) {
+    return std::make_unique<BulletController>(world);
 }

@@ -3,7 +3,9 @@
 #define BENCH_CONTROLLER_H
 
 #include "amble/amble.h"
+#include "amble/host.h"
 #include "levels/workload.h"
+#include "worlds.h"
 
 #include <memory>
 #include <string>
@@ -18,6 +20,19 @@ inline amble_character_def default_character() {
     return def;
 }
 
+// A physics engine that holds a world's bodies.
+class Stage {
+public:
+    Stage() = default;
+    Stage(const Stage &) = delete;
+    Stage &operator=(const Stage &) = delete;
+    virtual ~Stage() = default;
+
+    // Makes the world's changes for a tick that ends at `frame`, and steps the engine.
+    virtual void step(const amble_pose &frame) = 0;
+    virtual amble_result create_host(amble_world *world, amble_host **host) = 0;
+};
+
 class Controller {
 public:
     Controller() = default;
@@ -29,6 +44,8 @@ public:
     virtual void add(amble_vec3 foot) = 0;
     virtual void teleport(uint32_t character, amble_vec3 foot) = 0;
 
+    // Comes before each step in the worlds mode, and is timed apart.
+    virtual void step_engine(const amble_pose &frame) = 0;
     // The part that is timed: hands over one input for each character, and runs a tick.
     virtual void step(const std::vector<workload_input> &inputs) = 0;
     virtual void read(std::vector<workload_outcome> &outcomes) const = 0;
@@ -41,8 +58,13 @@ struct AmbleOptions {
     struct MemoryMeter *meter = nullptr; // counts what the world allocates
 };
 
-std::unique_ptr<Controller> make_amble_controller(const level &mesh, const AmbleOptions &options);
-std::unique_ptr<Controller> make_jolt_controller(const level &mesh);
-std::unique_ptr<Controller> make_bullet_controller(const level &mesh);
+// With a stage, the bodies are that engine's and Amble is hosted on it.
+std::unique_ptr<Controller> make_amble_controller(const World &world, const AmbleOptions &options,
+                                                  std::unique_ptr<Stage> stage = nullptr);
+std::unique_ptr<Controller> make_jolt_controller(const World &world);
+std::unique_ptr<Controller> make_bullet_controller(const World &world);
+
+std::unique_ptr<Stage> make_jolt_stage(const World &world);
+std::unique_ptr<Stage> make_bullet_stage(const World &world);
 
 #endif
