@@ -247,11 +247,12 @@ static void meet_hit(tick_context *tick, uint32_t index, velocity_limits *limits
     if (hit->role == HIT_GROUND) {
         return;
     }
-    const body_object *body = collider_is_body(collider) ? &tick->world->bodies[collider] : NULL;
-    bool dynamic = body && body->kind == AMBLE_BODY_DYNAMIC;
+    bool is_body = collider_is_body(collider);
+    bool dynamic = is_body && tick->world->bodies[collider].kind == AMBLE_BODY_DYNAMIC;
+    bool can_move = !is_body || dynamic || tick->world->bodies[collider].in_motion;
     double speed = vec3_dot(other, normal);
     /* What it stands on feels its weight alone: legs cannot push their own footing along. */
-    if ((!body || dynamic || body->in_motion) && collider != at->ground.collider) {
+    if (can_move && collider != at->ground.collider) {
         if (dynamic && has_hit(motor, index, collider)) {
             return;
         }
