@@ -210,18 +210,32 @@ static amble_result update_body(mirror *copy, const amble_object_state *before, 
     return move_body(copy, before);
 }
 
+/* True of most objects in most ticks. A move that is being spread still needs its ticks. */
+static bool is_unchanged(const mirror *copy, const amble_object_state *state,
+                         const amble_host_traits *traits, bool filtered) {
+    return copy->built && copy->body.generation && copy->shape.refusal.result == AMBLE_OK &&
+           !copy->struck && filtered == copy->filtered && !state->placed_ahead &&
+           same_bytes(state, &copy->state, sizeof *state) &&
+           same_bytes(traits, &copy->traits, sizeof *traits) && !is_moving(&state->motion);
+}
+
 void amble_mirror_update(mirror *copy, double dt) {
     amble_host *host = copy->host;
+    const amble_object_state state = read_state(copy);
+    const amble_host_traits traits = read_traits(copy, &state);
+    const bool filtered = copy->refused >= host->tick_round;
+    if (is_unchanged(copy, &state, &traits, filtered)) {
+        return;
+    }
+
     const amble_object_state before = copy->state;
-    copy->state = read_state(copy);
+    copy->state = state;
     amble_pacing_advance(&copy->pace, &copy->state, dt);
-    const amble_host_traits traits = read_traits(copy, &copy->state);
     if (traits.ignored) {
         amble_mirror_clear(copy);
         return;
     }
 
-    const bool filtered = copy->refused >= host->tick_round;
     const bool reshaped = !copy->built || copy->state.shape_stamp != before.shape_stamp;
     const bool redefined = reshaped || filtered != copy->filtered ||
                            !same_mass(&copy->state, &before) ||
