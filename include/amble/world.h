@@ -56,7 +56,7 @@ AMBLE_API amble_result amble_world_drop_caches(amble_world *world);
 /* Work done for characters since the world was created. Queries are not counted. The numbers depend
  * on caches and change between versions, so use them to profile and not to steer a game. */
 typedef struct amble_counters {
-    uint64_t ticks;         /* of one character each, moves included */
+    uint64_t ticks;         /* of one character each, moves included; an idle one may be skipped */
     uint64_t sweeps;        /* of a capsule against triangles */
     uint64_t spared_sweeps; /* that were not run, since the space was known to be free */
     uint64_t overlap_tests;
@@ -95,7 +95,8 @@ AMBLE_API amble_result amble_world_set_material_grip(amble_world *world, uint32_
 AMBLE_API amble_result amble_world_step(amble_world *world, double dt);
 
 /* The same step in halves. After the first, characters have found their ground and ridden it.
- * Between them the game may query and steer, but not create, destroy or move bodies. */
+ * Between them the game may query, and steer characters. It may not change bodies, shapes or the
+ * world's gravity. */
 AMBLE_API amble_result amble_world_begin_step(amble_world *world, double dt);
 AMBLE_API amble_result amble_world_finish_step(amble_world *world);
 

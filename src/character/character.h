@@ -37,6 +37,7 @@ typedef struct character {
     tick_rates rates;
     struct tick_context *tick; /* while a hook of its own may be running */
     uint64_t rest_stamp;       /* see world/rest.h; 0 while it is awake */
+    uint64_t quiet_stamp;      /* the same, if its latest tick left it settled */
     bool in_world_step;        /* it ticks with the rest in the step under way */
     character_state state;
     tick_memo memo;
@@ -46,7 +47,13 @@ typedef struct character {
 
 /* For whatever changes a character from outside its own tick. */
 ALWAYS_INLINE void wake(character *self) {
-    self->rest_stamp = 0;
+    self->rest_stamp = self->quiet_stamp = 0;
+}
+
+/* What its command asks for. It may have to wait for room. */
+ALWAYS_INLINE double wanted_height(const character *self) {
+    double asked = self->state.command.height;
+    return max_of(asked > 0.0 ? asked : self->def.height, 2.0 * self->state.stance.radius);
 }
 
 void amble_character_apply_def(character *self, const amble_character_def *def);

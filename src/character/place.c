@@ -170,6 +170,42 @@ static bool is_parted_by_a_wall(const capsule_motor *motor, const stance *from, 
     return amble_ray(&motor->search, start, vec3_sub(stance_capsule(to).center, start), &wall);
 }
 
+typedef struct headroom_search {
+    const tick_context *tick;
+    capsule_shape now, grown;
+    bool taken;
+} headroom_search;
+
+static void consider_overhead(void *context, uint32_t index) {
+    headroom_search *room = context;
+    const character *self = room->tick->self;
+    const grid_entry *other = &room->tick->world->grid.entries.items[index];
+    if (index != room->tick->index && (other->layers & self->def.mask) &&
+        (other->mask & self->def.layers)) {
+        double least =
+            min_of(capsule_touch(&room->now, &other->capsule).gap, 0.0) - self->settings.skin;
+        room->taken |= capsule_touch(&room->grown, &other->capsule).gap < least;
+    }
+}
+
+bool amble_is_under_somebody(const tick_context *tick, double height) {
+    stance at = tick->state->stance;
+    if (!tick->self->def.solid || height <= at.height) {
+        return false;
+    }
+    /* The grid has those who tick with it where the step found them. */
+    if (tick->in_batch) {
+        at.foot = tick->state->previous_foot;
+        at.up = tick->state->previous_up;
+    }
+    headroom_search room = {.tick = tick, .now = stance_capsule(&at)};
+    at.height = height;
+    room.grown = stance_capsule(&at);
+    bounds box = capsule_bounds(&room.grown, 0.0);
+    amble_grid_visit(&tick->world->grid, &box, consider_overhead, &room);
+    return room.taken;
+}
+
 bool amble_try_resize(tick_context *tick, double radius, double height) {
     capsule_motor *motor = &tick->motor;
     stance *at = motor->at;

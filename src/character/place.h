@@ -26,4 +26,7 @@ void amble_nudge(tick_context *tick, vec3 displacement);
 
 bool amble_try_resize(tick_context *tick, double radius, double height);
 
+/* Whether growing to that height would take its head into another character. */
+bool amble_is_under_somebody(const tick_context *tick, double height);
+
 #endif

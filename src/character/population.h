@@ -70,8 +70,8 @@ static inline amble_result world_change_character(amble_world *world, amble_char
 }
 
 ALWAYS_INLINE grid_entry grid_entry_of(const character *self) {
-    return (grid_entry){stance_capsule(&self->state.stance), self->def.layers, self->def.solid != 0,
-                        false};
+    return (grid_entry){stance_capsule(&self->state.stance), self->def.layers, self->def.mask,
+                        self->def.solid != 0, false};
 }
 
 /* Tells the grid where a character now is. A world step does that for all at its end. */

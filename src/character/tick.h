@@ -17,6 +17,7 @@ typedef struct tick_context {
     uint32_t index;
     bool is_move;  /* the game owns the velocity, and no hook is called */
     bool in_crowd; /* others tick at the same time, perhaps on other threads */
+    bool in_batch; /* of a world step, and not on its own */
     bool moved;    /* the motor has run */
     double dt;
     double push_budget;           /* N s that its legs can still give in this tick */
@@ -63,7 +64,7 @@ ALWAYS_INLINE void prepare_tick_on(tick_context *tick, amble_world *world, uint3
     tick->out = NULL;
     tick->coming = NULL;
     tick->index = index;
-    tick->is_move = tick->in_crowd = false;
+    tick->is_move = tick->in_batch = tick->in_crowd = false;
     prepare_motor(&tick->motor, world, index, &state->stance);
     tick->dt = tick->motor.dt = memo->dt;
     tick->motor.frame_velocity = &state->frame_velocity;

@@ -9,7 +9,7 @@
 
 typedef struct grid_entry {
     capsule_shape capsule;
-    uint64_t layers;
+    uint64_t layers, mask;
     bool present;
     bool strayed; /* it is in the list of strays, and its mark does not count */
 } grid_entry;

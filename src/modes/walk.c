@@ -150,9 +150,8 @@ static void steer_walker(tick_context *tick) {
     character *self = tick->self;
     character_state *state = &self->state;
     const amble_command *command = &state->command;
-    double height = max_of(command->height > 0.0 ? command->height : self->def.height,
-                           2.0 * state->stance.radius);
-    if (height != state->stance.height) {
+    double height = wanted_height(self);
+    if (height != state->stance.height && !amble_is_under_somebody(tick, height)) {
         amble_try_resize(tick, state->stance.radius, height);
     }
     bool standing = is_standing(state);

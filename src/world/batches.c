@@ -48,8 +48,9 @@ ALWAYS_INLINE bool skips_tick(const pass *work, character *self, uint32_t index)
     }
     if (work->phases & PHASE_OPEN) {
         check_rest(work->world, self);
-    } else if (work->in_crowd && self->def.solid &&
-               crowd_links_of(work->world->crowd, index).count > 0) {
+    } else if (self->rest_stamp != rest_stamp_of(work->world) ||
+               (work->in_crowd && self->def.solid &&
+                crowd_links_of(work->world->crowd, index).count > 0)) {
         wake(self);
     }
     /* If it is woken half way, its memo is that of a tick like this one. */
@@ -72,13 +73,16 @@ ALWAYS_INLINE void tick_member(const pass *work, uint32_t index, tick_output *ou
     self->memo.flags = 0;
     prepare_tick(&tick, work->world, index, out);
     tick.mode = &amble_walk_mode;
+    tick.in_batch = true;
     tick.in_crowd = work->in_crowd;
     if (prefetch_end > 0) {
         tick.coming =
             prefetch_before_tick(work->world, index, prefetch_end, work->phases & PHASE_MOVE);
     }
     run_tick(&tick, work->run, work->phases);
-    if ((work->phases & PHASE_REPORT) && !tick.moved) {
+    if ((work->phases & PHASE_REPORT) && tick.moved) {
+        wake(self);
+    } else if (work->phases & PHASE_REPORT) {
         amble_try_to_rest(&tick);
     }
 }

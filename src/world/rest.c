@@ -33,11 +33,17 @@ static bool has_settled(const character_state *state) {
                0.0;
 }
 
+/* It takes two quiet ticks in a row: the first may have begun in another state, or have been
+ * steered between its halves. */
 void amble_try_to_rest(const tick_context *tick) {
     const tick_memo *memo = tick->memo;
-    if (!memo->disturbed && memo->last_travel_squared == 0.0 && tick->motor.neighbors.count == 0 &&
-        vec3_is_zero(memo->displacement) && is_idle(&tick->state->command) &&
-        has_settled(tick->state) && !calls_the_game(tick)) {
-        tick->self->rest_stamp = rest_stamp_of(tick->world);
-    }
+    character *self = tick->self;
+    bool quiet = !memo->disturbed && memo->last_travel_squared == 0.0 &&
+                 tick->motor.neighbors.count == 0 && vec3_is_zero(memo->displacement) &&
+                 is_idle(&tick->state->command) &&
+                 tick->state->stance.height == wanted_height(self) && has_settled(tick->state) &&
+                 !calls_the_game(tick);
+    uint64_t stamp = quiet ? rest_stamp_of(tick->world) : 0;
+    self->rest_stamp = stamp == self->quiet_stamp ? stamp : 0;
+    self->quiet_stamp = stamp;
 }

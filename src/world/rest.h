@@ -19,7 +19,9 @@ ALWAYS_INLINE void check_rest(const amble_world *world, character *self) {
         wake(self);
     } else if (world->mover_root && cache->mover_revision != world->mover_revision) {
         amble_local_cache_fill_movers(cache, world);
-        self->rest_stamp = (cache->kinds & NEAR_MOVER) ? 0 : self->rest_stamp;
+        if (cache->kinds & NEAR_MOVER) {
+            wake(self);
+        }
     }
 }
 

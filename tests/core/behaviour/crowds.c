@@ -158,7 +158,24 @@ static void rider_of_a_fast_deck_meets_a_bystander(scene *s) {
     EXPECT_AT_LEAST(distance(bystander->now.position, vec(0, SKIN, 0.12)), 0.1);
 }
 
-SUITE(crowds, TEST(two_characters_head_on, 2, EVERY_VARIANT),
+static void stands_up_only_when_nobody_is_above(scene *s) {
+    add_floor(s);
+    actor *under = spawn_at(s, 0, 0);
+    command(under, (amble_command){.height = 0.9});
+    run_for(s, 0.2);
+    actor *above = spawn(s, vec(0, s->case_index == 0 ? 0.92 : 1.6, 0));
+    command(under, (amble_command){0});
+    DURING(s, 1) {
+        EXPECT_AT_MOST(overlap_of(under, above), 0.02);
+    }
+    EXPECT_NEAR(under->now.height, 0.9, MILLIMETRE);
+    teleport(above, vec(3, 0, 0));
+    run_for(s, 0.2);
+    EXPECT_NEAR(under->now.height, s->def.height, MILLIMETRE);
+}
+
+SUITE(crowds, TEST(stands_up_only_when_nobody_is_above, 2, EVERY_VARIANT),
+      TEST(two_characters_head_on, 2, EVERY_VARIANT),
       TEST(two_characters_heavy_and_light, 2, EVERY_VARIANT), TEST(crowd, 1, COSTLY_ROW),
       TEST(jump_at_another_on_a_deck, 6, EVERY_VARIANT), TEST(wall_pushes_a_row, 6, EVERY_VARIANT),
       TEST(row_pushed_into_a_dead_end_is_crushed, 1, EVERY_VARIANT),

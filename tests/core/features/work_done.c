@@ -89,6 +89,37 @@ static void idle_character_reacts_at_once(scene *s) {
     EXPECT_AT_LEAST(length(s->actors[0].now.position), 0.1);
 }
 
+static void idle_character_is_steered_between_halves(scene *s) {
+    add_floor(s);
+    actor *hero = spawn_at(s, 0, 0);
+    run_for(s, 1);
+    amble_character_def def = def_of(hero);
+    def.gravity_scale = -1;
+    EXPECT_OK(amble_world_begin_step(s->world, s->dt));
+    EXPECT_OK(amble_character_set_def(s->world, hero->id, &def));
+    EXPECT_OK(amble_world_finish_step(s->world));
+    run_for(s, 1);
+    EXPECT_AT_LEAST(hero->now.position.y, 1);
+}
+
+/* Gravity is sampled where it is about to be, so a tick that ends at rest may not have begun so. */
+static void idle_character_has_fresh_gravity(scene *s) {
+    scene *scenes[] = {s, scene_twin(s)};
+    for (int i = 0; i < 2; i++) {
+        add_floor(scenes[i]);
+        scenes[i]->def.solid = false;
+        actor *hero = spawn_at(scenes[i], 1 + 0.3 * s->case_index, 1);
+        EXPECT_OK(amble_character_set_point_gravity(scenes[i]->world, hero->id, vec(0, -20, 0), 5));
+        run_for(scenes[i], 1);
+        move_by(hero, vec(0, 0, MILLIMETRE), 0);
+    }
+    DURING(s, 1) {
+        EXPECT_OK(amble_world_drop_caches(scenes[1]->world));
+        step(scenes[1]);
+        EXPECT(world_hash(s) == world_hash(scenes[1]));
+    }
+}
+
 /* Posts 1 m apart, each 1 mm higher than the one before. */
 static void large_compound_finds_each_child(scene *s) {
     enum { SIDE = 30, POSTS = SIDE * SIDE };
@@ -114,4 +145,6 @@ static void large_compound_finds_each_child(scene *s) {
 SUITE(work_done, TEST(counters_follow_the_work, 1, FEW_VARIANTS),
       TEST(idle_character_costs_no_ticks, 1, FEW_VARIANTS),
       TEST(idle_character_reacts_at_once, DISTURBANCES, FEW_VARIANTS),
+      TEST(idle_character_is_steered_between_halves, 1, FEW_VARIANTS),
+      TEST(idle_character_has_fresh_gravity, 5, ONE_VARIANT),
       TEST(large_compound_finds_each_child, 1, FEW_VARIANTS));
