@@ -37,19 +37,14 @@ ALWAYS_INLINE void run_motor(tick_context *tick, vec3 displacement, const ground
         return;
     }
     vec3 from = state->stance.foot;
-    /* Forces have laid a tick's own displacement along the ground already. */
-    if (tick->is_move || !vec3_is_zero(tick->memo->owed)) {
-        displacement = land_along(displacement, ground->normal, state->stance.up);
-    }
+    displacement = land_along(displacement, ground->normal, state->stance.up);
     amble_motor_walk(motor, &displacement);
     if (ground->state == AMBLE_GROUND_STABLE) {
         if (fabs(vec3_dot(vec3_sub(state->stance.foot, from), before->normal)) >
             0.2 * motor->settings->skin) {
             note_step(tick, from, before);
         }
-        if (!vec3_equal(ground->normal, before->normal)) {
-            state->velocity = lay_along(state->velocity, ground->normal, state->stance.up);
-        }
+        state->velocity = lay_along(state->velocity, ground->normal, state->stance.up);
     }
 }
 
