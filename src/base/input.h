@@ -57,16 +57,24 @@ static inline amble_result read_def(void *to, size_t to_size, const void *from, 
     return AMBLE_OK;
 }
 
+/* |value| <= limit, by their bits: comparing a NaN would stop a thread that traps. */
+ALWAYS_INLINE bool is_no_larger(double value, double limit) {
+    union {
+        double number;
+        uint64_t bits;
+    } given = {value}, most = {limit};
+    return given.bits << 1U <= most.bits << 1U;
+}
+
 ALWAYS_INLINE amble_result check_number(double value, double limit) {
-    if (islessequal(fabs(value), limit)) {
+    if (is_no_larger(value, limit)) {
         return AMBLE_OK;
     }
     return isfinite(value) ? AMBLE_ERROR_LIMIT : AMBLE_ERROR_NOT_FINITE;
 }
 
 ALWAYS_INLINE amble_result check_vector(vec3 v, double limit) {
-    if (islessequal(fabs(v.x), limit) && islessequal(fabs(v.y), limit) &&
-        islessequal(fabs(v.z), limit)) {
+    if (is_no_larger(v.x, limit) && is_no_larger(v.y, limit) && is_no_larger(v.z, limit)) {
         return AMBLE_OK;
     }
     return vec3_is_finite(v) ? AMBLE_ERROR_LIMIT : AMBLE_ERROR_NOT_FINITE;
