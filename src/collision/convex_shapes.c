@@ -43,6 +43,7 @@ static amble_result check_round(amble_world *world, double radius, double height
 }
 
 amble_result amble_shape_create_sphere(amble_world *world, double radius, amble_shape_id *id) {
+    RETURN_IF_FAILED(check_round(world, radius, radius, id));
     return amble_shape_create_capsule(world, radius, 2.0 * radius, id);
 }
 

@@ -122,7 +122,11 @@ static void ray_triangle(ray *cast, const piece_view *view, uint32_t triangle) {
     if (approach == 0.0 || least == most || (approach > 0.0 && view->shape->sides != SIDES_BOTH)) {
         return;
     }
-    contact found = {.time = vec3_dot(normal, corners[0]) / approach, .on_face = true};
+    double distance = vec3_dot(normal, corners[0]);
+    if (fabs(distance) > 2.0 * fabs(approach)) {
+        return; /* out of reach, perhaps so far that the quotient would overflow */
+    }
+    contact found = {.time = distance / approach, .on_face = true};
     if (found.time >= 0.0 && found.time <= 1.0 + 1e-12) {
         normal = vec3_scale(normal, (approach > 0.0 ? -1.0 : 1.0) / vec3_length(normal));
         found.normal = found.face_normal = placed_direction(view->at, normal);

@@ -2,6 +2,7 @@
 
 #include "base/sorting.h"
 #include "character/events.h"
+#include "character/frame.h"
 #include "character/place.h"
 #include "motor/recover.h"
 
@@ -131,6 +132,7 @@ static void shove(room_making *room, uint32_t index, vec3 normal, double depth) 
     if (collider_is_character(ground.collider) && !is_grounded(state)) {
         /* A nudge sees no characters; its move will find out whether it still stands on one. */
         state->stance.ground = ground;
+        amble_follow_ground_change(&tick);
     }
     note_displaced(&tick, from);
     shove_record(room, index)->count++;

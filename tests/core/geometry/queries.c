@@ -1,4 +1,6 @@
 /* What the queries report and leave out. */
+#include <fenv.h>
+
 #include "support/runner.h"
 
 static amble_query_def default_query(void) {
@@ -190,7 +192,18 @@ static void queries_follow_a_changing_world(scene *s) {
     }
 }
 
-SUITE(queries, TEST(query_def_chooses_what_is_met, 1, FEW_VARIANTS),
+/* A velocity that fades in every tick ends up this small. */
+static void denormal_ray_does_not_overflow(scene *s) {
+    const triangle face = {{vec(0, 0, 0), vec(2, 0, 0), vec(0, 2, 2)}};
+    add_body(s, shape_def(mesh_shape(s, &face, 1), ZERO));
+    amble_hit hit;
+    EXPECT_EQUAL(feclearexcept(FE_OVERFLOW), 0);
+    EXPECT(!cast_ray(s, vec(0.5, 1, 0.2), vec(0, -1e-310, 0), NULL, &hit));
+    EXPECT_EQUAL(fetestexcept(FE_OVERFLOW), 0);
+}
+
+SUITE(queries, TEST(denormal_ray_does_not_overflow, 1, ONE_VARIANT),
+      TEST(query_def_chooses_what_is_met, 1, FEW_VARIANTS),
       TEST(overlaps_come_in_order_of_index, 1, FEW_VARIANTS),
       TEST(touching_is_a_hit_only_when_moving_in, 1, FEW_VARIANTS),
       TEST(ray_leaves_a_solid, 1, FEW_VARIANTS),

@@ -175,6 +175,8 @@ static void warm_cold_threaded_and_restored_agree(scene *s) {
         describe(s, "scene %d", i);
         compare_ways(s, threaded, random_bits(&s->dice) >> 24U, saved, &work);
     }
+    describe(s, "a rider is shoved onto a body and off it again");
+    compare_ways(s, threaded, 711467292625U, saved, &work);
     amble_pool_destroy(pool);
     pool = NULL;
     /* Agreement means little unless the shortcuts were taken. */
