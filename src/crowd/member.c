@@ -87,8 +87,7 @@ static void consider_neighbor(void *context, uint32_t index) {
     }
 }
 
-/* Returns whether it has been forced together with any. */
-static bool find_neighbors(tick_context *tick, vec3 displacement) {
+bool amble_find_neighbors(tick_context *tick, vec3 displacement) {
     tick->motor.neighbors.count = 0;
     /* In a threaded step the others are in motion. */
     if (!tick->self->def.solid || tick->world->population->solid_count < 2 ||
@@ -109,10 +108,6 @@ static bool find_neighbors(tick_context *tick, vec3 displacement) {
     box = bounds_sweep(box, vec3_negate(own->carry));
     amble_grid_visit(&tick->world->grid, &box, consider_neighbor, &finding);
     return finding.forced;
-}
-
-void amble_find_neighbors(tick_context *tick, vec3 displacement) {
-    find_neighbors(tick, displacement);
 }
 
 /* Nobody shares the work of easing out of one that stays put. */
@@ -147,16 +142,16 @@ void amble_crowd_join(tick_context *tick) {
         /* Whatever was owed is in the solved displacement. */
         memo->owed =
             vec3_sub(tick->world->crowd->plans.items[tick->index].solved, memo->displacement);
-    } else if (find_neighbors(tick, vec3_add(memo->displacement, memo->owed)) && memo->rides &&
-               tick->out) {
+    } else if (amble_find_neighbors(tick, vec3_add(memo->displacement, memo->owed)) &&
+               memo->rides && tick->out) {
         amble_make_room_for(tick);
-        find_neighbors(tick, vec3_add(memo->displacement, memo->owed));
+        amble_find_neighbors(tick, vec3_add(memo->displacement, memo->owed));
     }
     vec3 parting = tick->motor.neighbors.any_stay_put ? ease_out_of_standing(tick) : VEC3_ZERO;
     if (!vec3_is_zero(parting)) {
         memo->owed = vec3_add(memo->owed, parting);
         if (!tick->in_crowd) {
-            find_neighbors(tick, vec3_add(memo->displacement, memo->owed));
+            amble_find_neighbors(tick, vec3_add(memo->displacement, memo->owed));
         }
     }
 }

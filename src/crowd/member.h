@@ -5,8 +5,9 @@
 #include "character/tick.h"
 #include "crowd/crowd.h"
 
-/* Gives the motor those who stand within reach of a displacement. */
-void amble_find_neighbors(tick_context *tick, vec3 displacement);
+/* Gives the motor those who stand within reach of a displacement. Returns whether it has been
+ * forced together with any. */
+bool amble_find_neighbors(tick_context *tick, vec3 displacement);
 
 void amble_crowd_join(tick_context *tick);
 void amble_crowd_meet(tick_context *tick);

@@ -73,24 +73,4 @@ static inline bool capsule_sweep(const capsule_shape *a, const capsule_shape *b,
     return true;
 }
 
-static inline void clip_to_span(double start, double travel, double low, double high,
-                                double times[2]) {
-    if (fabs(travel) < 1e-30) {
-        times[1] = start < low || start > high ? -1.0 : times[1];
-        return;
-    }
-    double first = (low - start) / travel;
-    double second = (high - start) / travel;
-    times[0] = max_of(times[0], min_of(first, second));
-    times[1] = min_of(times[1], max_of(first, second));
-}
-
-/* Narrows a span of times to when start + travel * time is in the box. False if it never is. */
-static inline bool clip_to_bounds(vec3 start, vec3 travel, const bounds *box, double times[2]) {
-    clip_to_span(start.x, travel.x, box->min.x, box->max.x, times);
-    clip_to_span(start.y, travel.y, box->min.y, box->max.y, times);
-    clip_to_span(start.z, travel.z, box->min.z, box->max.z, times);
-    return times[0] <= times[1];
-}
-
 #endif
