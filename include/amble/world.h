@@ -67,6 +67,27 @@ typedef struct amble_counters {
 AMBLE_API amble_result amble_world_get_counters(const amble_world *world, amble_counters *counters,
                                                 size_t size);
 
+/* ---- Fetching bodies on demand ---- */
+
+/* Where a call is about to look: in `bounds`, and along the way as they move by `travel`. */
+typedef struct amble_fetch {
+    amble_bounds bounds; /* m */
+    amble_vec3 travel;   /* m */
+    /* Whether the callback may change shapes and bodies: no step or other query is under way. */
+    amble_bool may_change;
+    uint32_t reserved;
+} amble_fetch;
+
+/* Runs on the caller's thread, never twice at once. It must not query or touch a character. */
+typedef void (*amble_fetch_fn)(void *context, const amble_fetch *fetch);
+
+/* For a host (host.h), whose bodies copy another world's. `fetch` is called before each query;
+ * before a character is created, teleported, resized, moved or ticked alone; and, with bounds that
+ * hold everything, before a step in halves. Null removes it. A world has room for one, and a
+ * second gives AMBLE_ERROR_LIMIT. */
+AMBLE_API amble_result amble_world_set_fetch(amble_world *world, amble_fetch_fn fetch,
+                                             void *context);
+
 /* ---- Gravity and materials ---- */
 
 /* Returns the acceleration in m/s^2 at a position. A result that is not finite counts as zero. */

@@ -1,5 +1,6 @@
 /* The public queries. */
 #include "amble/query.h"
+#include "collision/fetch.h"
 #include "collision/long_cast.h"
 
 enum { OVERLAP_BATCH = 64 };
@@ -7,6 +8,14 @@ enum { OVERLAP_BATCH = 64 };
 void amble_query_def_init(amble_query_def *def, size_t size) {
     const amble_query_def defaults = {.mask = UINT64_MAX};
     write_def(def, size, &defaults, sizeof defaults);
+}
+
+amble_result amble_world_set_fetch(amble_world *world, amble_fetch_fn fetch, void *context) {
+    RETURN_IF_FAILED(world_check_idle(world));
+    CHECK_ARGUMENT(world, fetch && world->fetch ? AMBLE_ERROR_LIMIT : AMBLE_OK, "fetch");
+    world->fetch = fetch;
+    world->fetch_context = context;
+    return AMBLE_OK;
 }
 
 typedef struct query_setup {
@@ -80,12 +89,14 @@ static amble_result cast(const query_setup *setup, vec3 travel, amble_hit *hit, 
     RETURN_IF_FAILED(check_outputs(hit, hit_size, found));
     RETURN_IF_FAILED(check_vector(travel, AMBLE_MAX_DISTANCE));
     contact met;
+    begin_fetched_query(setup->search.world, capsule_bounds(&setup->capsule, 0.0), travel);
     *found = setup->capsule.radius == 0.0
                  ? amble_ray(&setup->search, setup->capsule.center, travel, &met)
                  : amble_sweep_far(&setup->search, &setup->capsule, travel, &met);
     if (*found) {
         write_hit(setup->search.world, &met, met.time * vec3_length(travel), hit, hit_size);
     }
+    end_fetched_query(setup->search.world);
     return AMBLE_OK;
 }
 
@@ -112,10 +123,12 @@ amble_result amble_world_find_penetration(const amble_world *world, const amble_
     RETURN_IF_FAILED(set_up_capsule_query(&setup, world, capsule, def));
     RETURN_IF_FAILED(check_outputs(hit, hit_size, found));
     contact deepest;
+    begin_fetched_query(world, capsule_bounds(&setup.capsule, 0.0), VEC3_ZERO);
     *found = amble_touch_deepest(&setup.search, &setup.capsule, 0.0, &deepest);
     if (*found) {
         write_hit(world, &deepest, -deepest.gap, hit, hit_size);
     }
+    end_fetched_query(world);
     return AMBLE_OK;
 }
 
@@ -152,6 +165,7 @@ amble_result amble_world_find_overlaps(const amble_world *world, const amble_cap
     overlap_page page;
     page.first = 0;
     *count = 0;
+    begin_fetched_query(world, capsule_bounds(&setup.capsule, 0.0), VEC3_ZERO);
     do {
         page.count = 0;
         amble_touch(&setup.search, &setup.capsule, 0.0, note_overlap, &page);
@@ -163,5 +177,6 @@ amble_result amble_world_find_overlaps(const amble_world *world, const amble_cap
             page.first = page.deepest[i].collider + 1;
         }
     } while (page.count == OVERLAP_BATCH);
+    end_fetched_query(world);
     return AMBLE_OK;
 }

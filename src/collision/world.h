@@ -107,6 +107,8 @@ struct amble_world {
 
     amble_parallel_for_fn parallel_for;
     void *parallel_for_context;
+    amble_fetch_fn fetch;
+    void *fetch_context;
     void *user_data;
     const char *last_error;
 
@@ -116,7 +118,8 @@ struct amble_world {
 
 typedef struct world_services {
     allocator memory;
-    volatile long source_lock;
+    volatile long source_lock, fetch_lock;
+    uint32_t running_queries; /* counted only for a fetch callback, under its lock */
 } world_services;
 
 ALWAYS_INLINE allocator *world_memory(const amble_world *world) {

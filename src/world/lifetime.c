@@ -3,6 +3,7 @@
 #include "character/place.h"
 #include "collision/shapes.h"
 #include "crowd/crowd.h"
+#include "world/fetching.h"
 #include "world/settings.h"
 
 #define FIRST_WORLD_DEF_SIZE SIZE_THROUGH(amble_world_def, user_data)
@@ -165,6 +166,7 @@ amble_result amble_character_create(amble_world *world, const amble_character_de
     CHECK_ARGUMENT(world, check_direction(def.facing), "facing");
     uint32_t index;
     CHECK_ARGUMENT(world, make_room_for_character(world, &index), "character");
+    fetch_for_placing(world, &def, def.position);
 
     population *all = world->population;
     *id = (amble_character_id){index, slots_take(&world->character_slots, index)};

@@ -4,6 +4,7 @@
 #include "character/report.h"
 #include "modes/direct.h"
 #include "modes/walk.h"
+#include "world/fetching.h"
 #include "world/step.h"
 
 #define FIRST_REPORT_SIZE SIZE_THROUGH(amble_move_report, ground_material)
@@ -52,6 +53,7 @@ amble_result amble_character_begin_tick(amble_world *world, amble_character_id i
     CHECK_ARGUMENT(world, check_tick(dt), "dt");
     CHECK_ARGUMENT(world, check_range(flags, 0, AMBLE_TICK_REPLAY), "flags");
     RETURN_IF_FAILED(reserve_output(world));
+    fetch_for_moving(world, self, self->def.max_speed * dt);
     self->memo.dt = dt < SHORTEST_TICK ? 0.0 : dt;
     self->memo.flags = flags;
     if (self->memo.dt > 0.0) {
@@ -170,6 +172,7 @@ amble_result amble_character_move(amble_world *world, amble_character_id id,
                            : AMBLE_OK,
                        "hits");
     }
+    fetch_for_moving(world, self, vec3_length(displacement));
     if (dry) {
         run_dry(world, id.index, displacement, flags, &report);
     } else {

@@ -1,5 +1,6 @@
 /* The calls by which a game or a hook changes a character. */
 #include "character/place.h"
+#include "world/fetching.h"
 #include "world/settings.h"
 
 amble_result amble_character_teleport(amble_world *world, amble_character_id id,
@@ -7,6 +8,7 @@ amble_result amble_character_teleport(amble_world *world, amble_character_id id,
     character *self;
     RETURN_IF_FAILED(world_steer_character(world, id, &self));
     CHECK_ARGUMENT(world, check_vector(position, AMBLE_MAX_COORDINATE), "position");
+    fetch_for_placing(world, &self->def, position);
     world_activity activity = world_hold(world);
     amble_put_down(
         world, id.index,
@@ -80,6 +82,7 @@ static bool fit_capsule(amble_world *world, uint32_t index, const amble_characte
     double height = self->state.command.height > 0.0
                         ? max_of(self->state.stance.height, 2.0 * def->radius)
                         : def->height;
+    fetch_for_placing(world, def, self->state.stance.foot);
     tick_context tick;
     prepare_errand(&tick, world, index);
     world_activity activity = world_hold(world);

@@ -1,5 +1,6 @@
 /* The calls that step a whole world. */
 #include "character/ride.h"
+#include "collision/fetch.h"
 #include "modes/walk.h"
 #include "world/step.h"
 
@@ -120,6 +121,10 @@ amble_result amble_world_step(amble_world *world, double dt) {
 }
 
 amble_result amble_world_begin_step(amble_world *world, double dt) {
+    if (world && check_tick(dt) == AMBLE_OK) {
+        /* Between the halves the game may look anywhere, and no body can change. */
+        fetch_around(world, VEC3_ZERO, AMBLE_MAX_COORDINATE);
+    }
     RETURN_IF_FAILED(open_step(world, dt));
     if (!world->population->step_is_empty) {
         amble_step(world, NULL, FIRST_HALF);
