@@ -26,16 +26,20 @@ add_library(amble_core OBJECT
   character/weight.c
   collision/bodies.c
   collision/box_tree.c
+  collision/changes.c
   collision/contact.c
   collision/convex_shapes.c
   collision/free_space.c
+  collision/gather.c
   collision/local_cache.c
   collision/long_cast.c
   collision/movers.c
   collision/pair_grid.c
   collision/passage.c
+  collision/pieces.c
   collision/queries.c
   collision/scenery.c
+  collision/scope.c
   collision/search.c
   collision/shapes.c
   collision/source.c

@@ -73,7 +73,7 @@ typedef struct amble_sink amble_sink;
 
 /* Emits at least every piece that touches `bounds`, in any order. Bounds and pieces are in the
  * shape's own frame. A piece must come out the same, id included, whatever bounds are asked for.
- * Calls never overlap, and may use only the amble_sink functions. */
+ * Calls never overlap unless it is `thread_safe`, and may use only the amble_sink functions. */
 typedef void (*amble_source_fn)(void *context, const amble_bounds *bounds, amble_sink *sink);
 
 typedef struct amble_source_def {
@@ -81,7 +81,9 @@ typedef struct amble_source_def {
     amble_bool one_sided; /* for its triangles, as in amble_mesh_def; default false */
     amble_bounds bounds;  /* m; holds all its pieces; default: the whole world */
     amble_source_fn emit;
-    void *context; /* must outlive the last body that uses the shape */
+    void *context;          /* must outlive the last body that uses the shape */
+    amble_bool thread_safe; /* `emit` may run on several threads at once; default false */
+    uint32_t reserved;
 } amble_source_def;
 
 AMBLE_API void amble_source_def_init(amble_source_def *def, size_t size);

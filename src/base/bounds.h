@@ -8,6 +8,8 @@ typedef amble_bounds bounds;
 
 #define BOUNDS_EMPTY ((bounds){{1e300, 1e300, 1e300}, {-1e300, -1e300, -1e300}})
 
+#define BOUNDS_EVERYWHERE ((bounds){{-1e30, -1e30, -1e30}, {1e30, 1e30, 1e30}})
+
 ALWAYS_INLINE bounds bounds_around(vec3 center, vec3 extent) {
     return (bounds){vec3_sub(center, extent), vec3_add(center, extent)};
 }

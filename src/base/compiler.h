@@ -33,6 +33,10 @@ static inline void spin_lock(volatile long *lock) {
 static inline void spin_unlock(volatile long *lock) {
     _InterlockedExchange(lock, 0);
 }
+
+static inline void raise_flag(volatile long *flag) {
+    _InterlockedExchange(flag, 1);
+}
 #else
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define NEVER_INLINE static __attribute__((noinline))
@@ -64,7 +68,21 @@ static inline void spin_lock(volatile long *lock) {
 static inline void spin_unlock(volatile long *lock) {
     __atomic_store_n(lock, 0, __ATOMIC_RELEASE);
 }
+
+/* From any thread. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes through it. */
+static inline void raise_flag(volatile long *flag) {
+    if (!__atomic_load_n(flag, __ATOMIC_RELAXED)) {
+        __atomic_store_n(flag, 1, __ATOMIC_RELAXED);
+    }
+}
 #endif
+
+/* Of the lowest eight. Not every processor has an instruction for it. */
+ALWAYS_INLINE uint32_t count_bits(uint32_t bits) {
+    return (uint32_t)((0x4332322132212110u >> 4 * (bits & 15) & 15) +
+                      (0x4332322132212110u >> 4 * (bits >> 4 & 15) & 15));
+}
 
 ALWAYS_INLINE void prefetch_bytes(const void *start, size_t size) {
     for (size_t at = 0; at < size; at += 64) {

@@ -28,6 +28,9 @@
 /* m. Floats lose precision with length, so longer motions are swept in pieces. */
 #define LONGEST_SWEEP 8.0
 
+/* m. Triangles are gathered as floats from the nearest point of a grid with this spacing. */
+#define FRAME_CELL 32.0
+
 /* s. A shorter tick counts as none. */
 #define SHORTEST_TICK 1e-9
 

@@ -81,6 +81,33 @@ void amble_resolve_overlap(tick_context *tick) {
     }
 }
 
+bool amble_place_has_changed(const amble_world *world, const character *self, const stance *at,
+                             tick_memo *memo) {
+    /* Its ground may lie a step below what it touches. */
+    const motor_settings *settings = &self->settings;
+    capsule_shape capsule = stance_capsule(at);
+    bounds box =
+        bounds_sweep(capsule_bounds(&capsule, 2.0 * TOUCHING_SKINS * settings->skin),
+                     vec3_scale(at->up, -max_of(settings->step_height, settings->snap_distance)));
+    if (world_has_changed(world, memo->checked_revision, &box)) {
+        return true;
+    }
+    memo->checked_revision = world->revision;
+    return false;
+}
+
+bool amble_filters_have_changed(const tick_context *tick) {
+    const search_scope *search = &tick->motor.search;
+    capsule_shape capsule = stance_capsule(&tick->state->stance);
+    bounds box = capsule_bounds(&capsule, TOUCHING_SKINS * tick->self->settings.skin);
+    search_cover(search, &box);
+    amble_search_ask_filters(search);
+    /* With too many bodies near, it keeps no answers. */
+    bool changed = search->cache->answers_changed || (search->cache->kinds & NEAR_TOO_MANY);
+    search->cache->answers_changed = (search->cache->kinds & NEAR_TOO_MANY) != 0;
+    return changed;
+}
+
 void amble_survey_place(tick_context *tick) {
     character_state *state = tick->state;
     capsule_motor *motor = &tick->motor;

@@ -6,11 +6,21 @@
 
 void amble_survey_place(tick_context *tick);
 
+/* Whether the world has changed round it since it last made sure of its place. */
+bool amble_place_has_changed(const amble_world *world, const character *self, const stance *at,
+                             tick_memo *memo);
+
+/* Whether its filters answer otherwise than when it did. */
+bool amble_filters_have_changed(const tick_context *tick);
+
 /* The phase. Where nothing can have changed, the survey would find nothing to do. */
-static inline void check_place(tick_context *tick) {
-    if (tick->memo->checked_revision != tick->world->revision || tick->memo->disturbed ||
-        (tick->state->flags & (STATE_SQUEEZED | STATE_PLACED)) ||
-        (tick->self->cache.kinds & NEAR_FILTER) || tick->motor.search.filter) {
+ALWAYS_INLINE void check_place(tick_context *tick) {
+    tick_memo *memo = tick->memo;
+    if (memo->disturbed || (tick->state->flags & (STATE_SQUEEZED | STATE_PLACED)) ||
+        (memo->checked_revision != tick->world->revision &&
+         amble_place_has_changed(tick->world, tick->self, &tick->state->stance, memo)) ||
+        ((search_is_filtered(&tick->motor.search) || tick->self->cache.answers_changed) &&
+         amble_filters_have_changed(tick))) {
         amble_survey_place(tick);
     }
 }

@@ -70,6 +70,7 @@ ALWAYS_INLINE void prepare_tick_on(tick_context *tick, amble_world *world, uint3
     tick->motor.frame_velocity = &state->frame_velocity;
     search_scope *search = &tick->motor.search;
     search->cache = &self->cache;
+    self->cache.asked = false;
     search->counters = &world->population->batches.items[index / BATCH_SIZE].counters;
     search->asker_foot = &memo->filter_foot;
     search->exceptions = memo->begun && memo->pushes.shifts.count > 0 ? &memo->pushes.shifts : NULL;

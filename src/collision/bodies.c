@@ -33,6 +33,11 @@ static void apply_def(amble_world *world, body_object *body, const amble_body_de
                       shape *geometry) {
     geometry->references++;
     body->shape = geometry;
+    body->large =
+        max_of(vec3_largest(geometry->box.min), vec3_largest(geometry->box.max)) > 2.0 * FRAME_CELL;
+    if (geometry->kind == SHAPE_SOURCE) {
+        geometry->as.source->body = (uint32_t)(body - world->bodies);
+    }
     body->kind = def->kind;
     body->surface_velocity = def->surface_velocity;
     body->is_conveyor = !vec3_is_zero(def->surface_velocity);
@@ -176,8 +181,10 @@ amble_result amble_body_set_def(amble_world *world, amble_body_id id, const ambl
     if (def.kind == AMBLE_BODY_STATIC) {
         body->given_linear_velocity = body->given_angular_velocity = VEC3_ZERO;
     }
+    world_note_change(world, &body->swept_box);
     amble_body_file(world, id.index, body_is_filed_as_mover(body) || body->read_motion);
-    world->revision++;
+    world_note_change(world, &body->swept_box);
+    world->mover_revision += body_is_filed_as_mover(body);
     return AMBLE_OK;
 }
 

@@ -1,50 +1,49 @@
 #include "collision/contact.h"
 
+#include "collision/free_space.h"
 #include "geometry/solid.h"
 
-ALWAYS_INLINE void describe(contact *found, const probe *query, const piece_view *view,
+ALWAYS_INLINE void describe(contact *found, const probe *query, const frame_view *view,
                             const local_contact *local) {
     vec3 normal = vec3_from_floats(local->normal);
-    vec3 face =
-        block_normal(&view->set.blocks[local->triangle / BLOCK_SIZE], local->triangle % BLOCK_SIZE);
+    vec3 face = gathered_normal(view->set, local->triangle);
     double cosine = vec3_dot(face, normal);
-    double margin = view->shape->margin;
+    double margin = gathered_margin(view->set, local->triangle);
     bool has_face = !vec3_is_zero(face);
     face = has_face ? vec3_scale(face, cosine < 0.0 ? -1.0 : 1.0) : normal;
     found->on_face = has_face ? fabs(cosine) > SAME_FACE_COSINE : margin > 0.0;
-    found->normal = placed_direction(view->at, normal);
-    found->face_normal = placed_direction(view->at, face);
+    found->normal = frame_to_world(view->frame, normal);
+    found->face_normal = frame_to_world(view->frame, face);
     found->point =
         vec3_add(query->capsule.center,
-                 placed_direction(view->at,
-                                  vec3_add_scaled(vec3_from_floats(local->point), normal, margin)));
+                 frame_to_world(view->frame,
+                                vec3_add_scaled(vec3_from_floats(local->point), normal, margin)));
     found->time = local->time;
     found->gap = local->gap;
     found->face_top = 0.0;
     found->pierced = false;
     found->tall = false;
-    contact_label(found, view, local->triangle);
+    contact_label(found, view->set, local->triangle);
 }
 
 /* Says whether a face is a wall or might be the riser of a step, which spares sweeps to find out.
  * `step_top` is the height above the capsule's centre up to which it might. */
-NEVER_INLINE void measure_step(contact *found, const piece_view *view, const local_contact *local,
+NEVER_INLINE void measure_step(contact *found, const frame_view *view, const local_contact *local,
                                double step_top) {
-    const triangle_block *block = &view->set.blocks[local->triangle / BLOCK_SIZE];
     vec3 normal = vec3_from_floats(local->normal);
     vec3 offset = vec3_from_floats(local->point);
-    vec3 point = vec3_add(view->center, offset);
+    vec3 point = vec3_add(view->capsule.center, offset);
     vec3 corners[3];
     for (int i = 0; i < 3; i++) {
-        corners[i] = vec3_sub(block_vertex(block, local->triangle % BLOCK_SIZE, i), point);
-        found->face_top = max_of(found->face_top, vec3_dot(corners[i], view_axis(view)));
+        corners[i] = vec3_sub(gathered_vertex(view->set, local->triangle, i), point);
+        found->face_top = max_of(found->face_top, vec3_dot(corners[i], view->capsule.axis));
     }
-    found->face_top += view->shape->margin * (1.0 - vec3_dot(normal, view_axis(view)));
-    vec3 uphill = vec3_flatten(view_axis(view), normal);
-    double steepness = vec3_dot(uphill, view_axis(view));
-    double rise = step_top - vec3_dot(offset, view_axis(view));
-    if (!found->on_face || steepness < 1e-4 || found->face_top < rise ||
-        view->shape->margin > 0.0) {
+    double margin = gathered_margin(view->set, local->triangle);
+    found->face_top += margin * (1.0 - vec3_dot(normal, view->capsule.axis));
+    vec3 uphill = vec3_flatten(view->capsule.axis, normal);
+    double steepness = vec3_dot(uphill, view->capsule.axis);
+    double rise = step_top - vec3_dot(offset, view->capsule.axis);
+    if (!found->on_face || steepness < 1e-4 || found->face_top < rise || margin > 0.0) {
         return;
     }
     vec3 above = vec3_scale(uphill, rise / steepness);
@@ -56,45 +55,49 @@ NEVER_INLINE void measure_step(contact *found, const piece_view *view, const loc
     found->tall = inside == 0 || inside == 3;
 }
 
-ALWAYS_INLINE void note_rest(sweep *cast, const piece_view *view, uint32_t triangle) {
+ALWAYS_INLINE void note_rest(sweep *cast, const frame_view *view, uint32_t triangle) {
     const capsule_shape *capsule = &cast->query.capsule;
     contact rest;
-    contact_label(&rest, view, triangle);
+    contact_label(&rest, view->set, triangle);
     if (cast->rests && !contact_precedes(&rest, &cast->rest)) {
         return;
     }
-    vec3 normal = placed_direction(
-        view->at, block_normal(&view->set.blocks[triangle / BLOCK_SIZE], triangle % BLOCK_SIZE));
+    vec3 normal = frame_to_world(view->frame, gathered_normal(view->set, triangle));
     cast->rests = true;
-    cast->rest_triangle = triangle;
+
     cast->rest.normal = vec3_dot(normal, capsule->axis) < 0.0 ? vec3_negate(normal) : normal;
     cast->rest.collider = rest.collider;
+    cast->rest.part = rest.part;
     cast->rest.piece = rest.piece;
     cast->rest.material = rest.material;
     cast->rest.triangle_id = rest.triangle_id;
 }
 
-ALWAYS_INLINE void sweep_view(sweep *cast, const piece_view *view) {
+ALWAYS_INLINE void run_sweep(sweep *cast, const frame_view *view) {
     const probe *query = &cast->query;
+    local_capsule localized;
+    localize(&localized, query, view);
     local_contact local;
-    local.rest_triangle = local.rest_id = NO_INDEX;
     local.rank = cast->rank;
-    local.triangle = NO_INDEX;
-    local.id = NO_INDEX;
-    local.worn = false;
-    local.came_through = false;
-    WITHOUT_TRAPS(query->lanes->sweep(&view->capsule, &view->set, &local));
+    local.triangle = local.rest_triangle = NO_INDEX;
+    local.worn = local.came_through = false;
+    WITHOUT_TRAPS(query->lanes->sweep(&localized, view->set, &local));
+    cast->ran = true;
     cast->worn |= local.worn;
     cast->came_through |= local.came_through;
     if (local.rest_triangle != NO_INDEX) {
         note_rest(cast, view, local.rest_triangle);
     }
     if (local.triangle == NO_INDEX) {
+        if (cast->travels && view->open && !cast->found && view->open->pause-- == 0) {
+            view->open->pause = 0;
+            amble_free_space_measure(query, view, local.rest_triangle);
+        }
         return;
     }
     if (cast->found && local.rank == cast->rank) {
         contact rival;
-        contact_label(&rival, view, local.triangle);
+        contact_label(&rival, view->set, local.triangle);
         if (!contact_precedes(&rival, &cast->hit)) {
             return;
         }
@@ -111,20 +114,35 @@ ALWAYS_INLINE void sweep_view(sweep *cast, const piece_view *view) {
     }
 }
 
-static void sweep_piece(probe *query, const piece_view *view) {
-    sweep_view((sweep *)query, view);
+NEVER_INLINE void sweep_piece(probe *query, const frame_view *view) {
+    run_sweep((sweep *)query, view);
+}
+
+ALWAYS_INLINE void travel_through(probe *query, const frame_view *view) {
+    if (!view->open || !free_space_spares(query, view)) {
+        sweep_piece(query, view);
+    } else if (view->open->floor != NO_INDEX && query->rest_cosine > 0.0f) {
+        note_rest((sweep *)query, view, view->open->floor);
+    }
+}
+
+static void travel_piece(probe *query, const frame_view *view) {
+    travel_through(query, view);
 }
 
 ALWAYS_INLINE void aim_probe(probe *query, const search_scope *search,
-                             void (*visit)(probe *, const piece_view *)) {
-    query->box = probe_bounds(query, query->capsule.center, query->capsule.axis, query->motion);
+                             void (*visit)(probe *, const frame_view *)) {
+    query->box = probe_bounds(query, &query->capsule, query->motion);
     query->lanes = search->world->lanes;
     query->visit = visit;
 }
 
-ALWAYS_INLINE void start_sweep(const search_scope *search, sweep *cast) {
+ALWAYS_INLINE void start_sweep(const search_scope *search, sweep *cast, bool travels) {
     probe *query = &cast->query;
-    COUNT_WORK(search, sweeps);
+    aim_probe(query, search, travels ? travel_piece : sweep_piece);
+    query->visit_solid = NULL;
+    cast->travels = travels;
+    cast->ran = false;
     float length = (float)vec3_largest(query->motion);
     float tolerance = query->limits.tolerance;
     query->least_approach = 1e-3f * length < tolerance ? 1e-3f * length : tolerance;
@@ -135,10 +153,10 @@ ALWAYS_INLINE void start_sweep(const search_scope *search, sweep *cast) {
     cast->came_through = false;
     cast->rests = false;
     query->rest_cosine = cast->walks ? cast->rest_cosine : 0.0f;
-    query->lanes = search->world->lanes;
 }
 
-ALWAYS_INLINE bool finish_sweep(sweep *cast) {
+ALWAYS_INLINE bool finish_sweep(const search_scope *search, sweep *cast) {
+    cast->ran || !cast->travels ? COUNT_WORK(search, sweeps) : COUNT_WORK(search, spared_sweeps);
     if (cast->found) {
         /* Which other triangles were looked at before the hit was found depends on their order. */
         cast->worn = cast->hit.gap < cast->query.limits.worn_limit;
@@ -147,50 +165,49 @@ ALWAYS_INLINE bool finish_sweep(sweep *cast) {
 }
 
 bool amble_sweep(const search_scope *search, sweep *cast) {
-    start_sweep(search, cast);
-    piece_view view;
-    if (view_lone_mesh(search, &cast->query, &view)) {
-        sweep_view(cast, &view);
-    } else {
-        aim_probe(&cast->query, search, sweep_piece);
-        amble_search(search, &cast->query);
-    }
-    return finish_sweep(cast);
+    start_sweep(search, cast, false);
+    search_with(search, &cast->query, sweep_piece);
+    return finish_sweep(search, cast);
+}
+
+bool amble_sweep_travel(const search_scope *search, sweep *cast) {
+    start_sweep(search, cast, true);
+    search_with(search, &cast->query, travel_through);
+    return finish_sweep(search, cast);
 }
 
 bool amble_sweep_body(const search_scope *search, uint32_t index, const amble_pose *pose,
                       sweep *cast) {
-    start_sweep(search, cast);
-    aim_probe(&cast->query, search, sweep_piece);
+    start_sweep(search, cast, false);
     amble_search_body(search, &cast->query, index, pose);
-    return finish_sweep(cast);
+    return finish_sweep(search, cast);
 }
 
 typedef struct touch {
     probe query;
     contact_fn found;
     void *context;
-    const piece_view *view;
+    const frame_view *view;
 } touch;
 
 /* A pierced triangle pushes along its normal, to the side that the centre is on. */
-static void describe_pierced(contact *found, const probe *query, const piece_view *view,
+static void describe_pierced(contact *found, const probe *query, const frame_view *view,
                              const local_contact *local) {
-    const triangle_block *block = &view->set.blocks[local->triangle / BLOCK_SIZE];
-    vec3 normal = block_normal(block, local->triangle % BLOCK_SIZE);
-    vec3 corner = block_vertex(block, local->triangle % BLOCK_SIZE, 0);
+    vec3 normal = gathered_normal(view->set, local->triangle);
+    vec3 corner = gathered_vertex(view->set, local->triangle, 0);
     if (vec3_is_zero(normal)) {
-        vec3 first = vec3_sub(block_vertex(block, local->triangle % BLOCK_SIZE, 1), corner);
-        vec3 second = vec3_sub(block_vertex(block, local->triangle % BLOCK_SIZE, 2), corner);
+        vec3 first = vec3_sub(gathered_vertex(view->set, local->triangle, 1), corner);
+        vec3 second = vec3_sub(gathered_vertex(view->set, local->triangle, 2), corner);
         vec3 edge = vec3_length_squared(first) > vec3_length_squared(second) ? first : second;
-        normal = vec3_normalize_or(vec3_cross(edge, view_axis(view)),
-                                   vec3_perpendicular(view_axis(view)));
+        normal = vec3_normalize_or(vec3_cross(edge, view->capsule.axis),
+                                   vec3_perpendicular(view->capsule.axis));
     }
-    double side = vec3_dot(normal, vec3_sub(view->center, corner));
-    found->gap = fabs(side) - query->capsule.half_length * fabs(vec3_dot(normal, view_axis(view))) -
-                 view->capsule.reach;
+    double side = vec3_dot(normal, vec3_sub(view->capsule.center, corner));
+    found->gap = fabs(side) -
+                 query->capsule.half_length * fabs(vec3_dot(normal, view->capsule.axis)) -
+                 (query->capsule.radius + gathered_margin(view->set, local->triangle));
     found->normal = found->face_normal =
-        placed_direction(view->at, side < 0.0 ? vec3_negate(normal) : normal);
+        frame_to_world(view->frame, side < 0.0 ? vec3_negate(normal) : normal);
     found->on_face = true;
     found->pierced = true;
 }
@@ -205,34 +222,62 @@ static void touch_triangle(void *context, const local_contact *local) {
     state->found(state->context, &found);
 }
 
-static void touch_piece(probe *query, const piece_view *view) {
-    touch *state = (touch *)query;
+static void run_touch(const probe *query, const frame_view *view, touch_fn found, void *context) {
+    local_capsule localized;
+    localize(&localized, query, view);
+    WITHOUT_TRAPS(query->lanes->touch(&localized, view->set, found, context));
+}
+
+static void touch_piece(probe *query, const frame_view *view) {
+    ((touch *)query)->view = view;
+    run_touch(query, view, touch_triangle, query);
+}
+
+/* The capsule among a piece's own floats. */
+static capsule_shape capsule_in_piece(const frame_view *view, const piece *part) {
+    capsule_shape capsule = view->capsule;
+    capsule.center =
+        vec3_sub(pose_to_local(&part->at->pose, vec3_add(capsule.center, view->frame->origin)),
+                 part->origin);
+    capsule.axis = quat_unrotate(part->at->pose.rotation, capsule.axis);
+    return capsule;
+}
+
+static bool touch_solid(probe *query, const frame_view *view, const piece *solid) {
     const capsule_shape *capsule = &query->capsule;
+    capsule_shape own = capsule_in_piece(view, solid);
     vec3 way_out;
     double depth;
-    if (view->shape->sides == SIDES_SOLID &&
-        amble_solid_find_exit(&view->shape->as.mesh, view->center, view_axis(view),
-                              capsule->half_length, &way_out, &depth)) {
-        contact found = {.normal = placed_direction(view->at, way_out),
-                         .gap = -depth - view->capsule.reach,
-                         .on_face = true,
-                         .pierced = true};
-        double tilt = vec3_dot(found.normal, capsule->axis);
-        vec3 end = vec3_add_scaled(capsule->center, capsule->axis,
-                                   clamp(-1e6 * tilt, -1.0, 1.0) * capsule->half_length);
-        found.point = vec3_add_scaled(end, found.normal, depth + view->shape->margin);
-        found.face_normal = found.normal;
-        contact_label(&found, view, 0);
-        state->found(state->context, &found);
-        return;
+    if (!amble_solid_find_exit(&solid->shape->as.mesh, own.center, own.axis, own.half_length,
+                               &way_out, &depth)) {
+        return false;
     }
-    state->view = view;
-    WITHOUT_TRAPS(query->lanes->touch(&view->capsule, &view->set, touch_triangle, state));
+    const triangle_owner *owner = &solid->at->owner;
+    uint32_t id = solid->shape->as.mesh.blocks[0].id[0];
+    contact found = {
+        .normal = frame_to_world(view->frame, quat_rotate(solid->at->pose.rotation, way_out)),
+        .gap = -depth - (capsule->radius + solid->shape->margin),
+        .collider = owner->collider,
+        .piece = owner->piece == NO_INDEX ? id : owner->piece,
+        .material = solid->at->material,
+        .part = owner->part,
+        .triangle_id = id,
+        .on_face = true,
+        .pierced = true};
+    double tilt = vec3_dot(found.normal, capsule->axis);
+    vec3 end = vec3_add_scaled(capsule->center, capsule->axis,
+                               clamp(-1e6 * tilt, -1.0, 1.0) * capsule->half_length);
+    found.point = vec3_add_scaled(end, found.normal, depth + solid->shape->margin);
+    found.face_normal = found.normal;
+    ((touch *)query)->found(((touch *)query)->context, &found);
+    return true;
 }
 
 void amble_touch(const search_scope *search, const capsule_shape *capsule, double range,
                  contact_fn found, void *context) {
-    touch state = {.query = {.capsule = *capsule, .limits = {.skin = (float)range}},
+    touch state = {.query = {.capsule = *capsule,
+                             .limits = {.skin = (float)range},
+                             .visit_solid = touch_solid},
                    .found = found,
                    .context = context};
     COUNT_WORK(search, overlap_tests);
@@ -250,18 +295,23 @@ typedef struct overlap_test {
     bool found;
 } overlap_test;
 
-static void overlap_piece(probe *query, const piece_view *view) {
+static void overlap_piece(probe *query, const frame_view *view) {
     bool *found = &((overlap_test *)query)->found;
-    if (!*found && view->set.count > 0) {
-        WITHOUT_TRAPS(query->lanes->touch(&view->capsule, &view->set, note_overlap, found));
+    if (!*found) {
+        run_touch(query, view, note_overlap, found);
     }
-    *found = *found || (view->shape->sides == SIDES_SOLID &&
-                        amble_solid_holds(&view->shape->as.mesh, view->center, view_axis(view),
-                                          query->capsule.half_length));
+}
+
+static bool overlap_solid(probe *query, const frame_view *view, const piece *solid) {
+    bool *found = &((overlap_test *)query)->found;
+    capsule_shape own = capsule_in_piece(view, solid);
+    *found =
+        *found || amble_solid_holds(&solid->shape->as.mesh, own.center, own.axis, own.half_length);
+    return *found;
 }
 
 bool amble_overlaps(const search_scope *search, const capsule_shape *capsule) {
-    overlap_test test = {.query = {.capsule = *capsule}};
+    overlap_test test = {.query = {.capsule = *capsule, .visit_solid = overlap_solid}};
     COUNT_WORK(search, overlap_tests);
     aim_probe(&test.query, search, overlap_piece);
     amble_search(search, &test.query);

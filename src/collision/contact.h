@@ -12,10 +12,10 @@ typedef struct contact {
     double gap;       /* m between the surfaces; negative inside */
     double face_top;  /* m; how far the triangle reaches above the point, along the axis */
     uint32_t collider, piece, material;
-    uint32_t triangle_id;
-    bool on_face; /* not on an edge or corner */
-    bool pierced; /* the axis is inside, or goes through */
-    bool tall;    /* the face goes on well above a step */
+    uint32_t part, triangle_id; /* these break ties */
+    bool on_face;               /* not on an edge or corner */
+    bool pierced;               /* the axis is inside, or goes through */
+    bool tall;                  /* the face goes on well above a step */
 } contact;
 
 typedef struct sweep {
@@ -30,7 +30,8 @@ typedef struct sweep {
     bool worn;  /* it started too near something */
     bool rests; /* with no hit, it ends on the face `rest`, of which only the normal and labels are
                    set */
-    uint32_t rest_triangle; /* its place among the blocks that were swept */
+    bool travels; /* a free space may spare it */
+    bool ran;     /* none did */
     contact hit, rest;
     bool came_through; /* it may end up overlapping a one-sided face that it passed from behind */
 } sweep;
@@ -43,6 +44,9 @@ static inline gap_limits gap_limits_for(double skin) {
 
 /* Fill in query.capsule, .motion and .limits, and `walks`. Returns `found`. */
 bool amble_sweep(const search_scope *search, sweep *cast);
+
+/* The same for the sweeps by which a capsule really travels, which a free space may spare. */
+bool amble_sweep_travel(const search_scope *search, sweep *cast);
 
 /* The same against one body alone, as if it had this pose. */
 bool amble_sweep_body(const search_scope *search, uint32_t index, const amble_pose *pose,
@@ -61,12 +65,9 @@ bool amble_overlaps(const search_scope *search, const capsule_shape *capsule);
 bool amble_touch_deepest(const search_scope *search, const capsule_shape *capsule, double range,
                          contact *deepest);
 
-/* The order that breaks ties, so that the order of a search never shows. */
 ALWAYS_INLINE bool contact_precedes(const contact *a, const contact *b) {
-    if (a->collider != b->collider) {
-        return a->collider < b->collider;
-    }
-    return a->piece != b->piece ? a->piece < b->piece : a->triangle_id < b->triangle_id;
+    return triangle_precedes(&(triangle_owner){a->collider, a->part, 0}, a->triangle_id,
+                             &(triangle_owner){b->collider, b->part, 0}, b->triangle_id);
 }
 
 static inline bool contact_is_deeper(const contact *a, const contact *b) {
@@ -89,19 +90,13 @@ static inline amble_hit public_hit(const amble_world *world, const contact *foun
 #define FIRST_HIT_SIZE SIZE_THROUGH(amble_hit, piece)
 
 /* Fills in whose triangle it is. */
-ALWAYS_INLINE void contact_label(contact *found, const piece_view *view, uint32_t triangle) {
-    uint32_t id = view->set.blocks[triangle / BLOCK_SIZE].id[triangle % BLOCK_SIZE];
-    const shape *geometry = view->shape;
-    found->collider = view->at->collider;
-    found->triangle_id = id;
-    found->piece = view->at->piece == NO_INDEX ? id : view->at->piece;
-    found->material = view->at->material;
-    if (geometry->materials) {
-        found->material = geometry->materials[geometry->kind == SHAPE_HEIGHT_FIELD ? id / 2 : id];
-    } else if (view->frames) {
-        uint32_t own = view->frames[triangle / BLOCK_SIZE].materials[triangle % BLOCK_SIZE];
-        found->material = own == AMBLE_BODY_MATERIAL ? found->material : own;
-    }
+ALWAYS_INLINE void contact_label(contact *found, const gathered_set *set, uint32_t triangle) {
+    const triangle_owner *owner = gathered_owner(set, triangle);
+    found->collider = owner->collider;
+    found->part = owner->part;
+    found->triangle_id = gathered_id(set, triangle);
+    found->piece = owner->piece == NO_INDEX ? found->triangle_id : owner->piece;
+    found->material = gathered_block_of(set, triangle)->material[triangle % BLOCK_SIZE];
 }
 
 #endif

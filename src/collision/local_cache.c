@@ -1,6 +1,17 @@
 #include "collision/local_cache.h"
 
-static void gather_tree(local_cache *cache, const amble_world *world, uint32_t root, uint8_t kind) {
+static uint64_t bits_below(uint32_t count) {
+    return (UINT64_C(1) << count) - 1;
+}
+
+/* Of the bodies from `first` on, whose places in the list are about to change. */
+static void forget_answers(local_cache *cache, uint32_t first) {
+    cache->answers_changed |= cache->refused >> first != 0;
+    cache->refused &= bits_below(first);
+    cache->asked = false;
+}
+
+static void list_tree(local_cache *cache, const amble_world *world, uint32_t root, uint8_t kind) {
     box_walk walk;
     box_walk_start(&walk, root, 0);
     for (uint32_t index; (index = box_walk_next(&walk, &world->forest, &cache->box)) != NO_INDEX;) {
@@ -15,21 +26,27 @@ static void gather_tree(local_cache *cache, const amble_world *world, uint32_t r
 }
 
 void amble_local_cache_fill_movers(local_cache *cache, const amble_world *world) {
+    if (cache->count > cache->fixed_count) {
+        forget_answers(cache, cache->fixed_count);
+    }
     cache->mover_revision = world->mover_revision;
     cache->count = cache->fixed_count;
     cache->kinds = cache->fixed_kinds;
-    gather_tree(cache, world, world->mover_root, NEAR_MOVER);
-    cache->lone.shape = cache->count == 1 ? cache->lone.shape : NULL;
+    list_tree(cache, world, world->mover_root, NEAR_MOVER);
+    cache->asked &= cache->count == cache->fixed_count;
+    cache->loose = (cache->loose & bits_below(cache->fixed_count)) |
+                   (bits_below(cache->count) & ~bits_below(cache->fixed_count));
 }
 
 void amble_local_cache_fill(local_cache *cache, const amble_world *world, bounds box) {
+    forget_answers(cache, 0);
     cache->box = box;
     cache->revision = world->revision;
     cache->fill_count++;
-    cache->lone.shape = NULL;
+    cache->fixed.current = false;
     cache->count = 0;
     cache->kinds = 0;
-    gather_tree(cache, world, world->fixed_root, 0);
+    list_tree(cache, world, world->fixed_root, 0);
     cache->fixed_count = cache->count;
     cache->fixed_kinds = cache->kinds;
     amble_local_cache_fill_movers(cache, world);

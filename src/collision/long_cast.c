@@ -9,9 +9,9 @@ typedef struct occupancy {
     bool occupied;
 } occupancy;
 
-static void note_piece(probe *query, const piece_view *view) {
-    /* A solid's or small mesh's set is its root, so the test is only ever too cautious. */
-    ((occupancy *)query)->occupied |= view->set.count > 0;
+static void note_character(probe *query, const frame_view *view) {
+    (void)view;
+    ((occupancy *)query)->occupied = true;
 }
 
 /* Whether anything may lie in the way. Height fields, compounds and sources would do work in
@@ -20,7 +20,7 @@ static bool may_be_occupied(const search_scope *search, const capsule_shape *cap
     const amble_world *world = search->world;
     occupancy test = {
         .query = {
-            .capsule = *capsule, .motion = motion, .lanes = world->lanes, .visit = note_piece}};
+            .capsule = *capsule, .motion = motion, .lanes = world->lanes, .visit = note_character}};
     test.query.box = bounds_sweep(
         bounds_of_capsule(capsule->center, capsule->axis, capsule->half_length, capsule->radius),
         motion);
@@ -33,14 +33,16 @@ static bool may_be_occupied(const search_scope *search, const capsule_shape *cap
         if (body->shape->kind != SHAPE_BAKED || body->shape->as.mesh.node_count == 1) {
             return true;
         }
-        piece_view view;
-        view_piece(&view, &test.query, body->shape,
-                   &(placement){.pose = body->pose, .turned = body->turned}, body->shape->origin);
+        const triangle_frame frame = {&body->pose, body->turned, VEC3_ZERO};
+        frame_view view;
+        view_from(&view, &test.query, &frame);
+        bounds box = region_of_view(&test.query, &view).box;
+        piece part = piece_of(body->shape, NULL, &box, body->shape->origin);
         mesh_walk clusters;
         mesh_walk_start(&clusters);
         uint32_t first;
-        test.occupied = amble_mesh_walk(&clusters, &body->shape->as.mesh, world->lanes,
-                                        &view.capsule.box, &first, 1) > 0;
+        test.occupied = amble_mesh_walk(&clusters, &body->shape->as.mesh, world->lanes, &part.box,
+                                        &first, 1) > 0;
     }
     return test.occupied;
 }
@@ -100,12 +102,13 @@ static void offer_to_ray(ray *cast, const contact *found) {
 }
 
 /* Each edge is judged from its own two ends alone, so a ray cannot slip between neighbours. */
-static void ray_triangle(ray *cast, const piece_view *view, uint32_t triangle) {
-    const triangle_block *block = &view->set.blocks[triangle / BLOCK_SIZE];
-    vec3 motion = local_direction(view->at, cast->query.motion);
+static void ray_triangle(ray *cast, const frame_view *view, uint32_t triangle) {
+    const gathered_block *block = gathered_block_of(view->set, triangle);
+    bool has_back = !((block->solid_lanes | block->one_sided_lanes) >> triangle % BLOCK_SIZE & 1);
+    vec3 motion = view->motion;
     vec3 corners[3];
     for (int i = 0; i < 3; i++) {
-        corners[i] = vec3_sub(block_vertex(block, triangle % BLOCK_SIZE, i), view->center);
+        corners[i] = vec3_sub(gathered_vertex(view->set, triangle, i), view->capsule.center);
     }
     double least = 1e300;
     double most = -1e300;
@@ -119,7 +122,7 @@ static void ray_triangle(ray *cast, const piece_view *view, uint32_t triangle) {
     }
     vec3 normal = vec3_cross(vec3_sub(corners[1], corners[0]), vec3_sub(corners[2], corners[0]));
     double approach = vec3_dot(normal, motion);
-    if (approach == 0.0 || least == most || (approach > 0.0 && view->shape->sides != SIDES_BOTH)) {
+    if (approach == 0.0 || least == most || (approach > 0.0 && !has_back)) {
         return;
     }
     double distance = vec3_dot(normal, corners[0]);
@@ -129,43 +132,46 @@ static void ray_triangle(ray *cast, const piece_view *view, uint32_t triangle) {
     contact found = {.time = distance / approach, .on_face = true};
     if (found.time >= 0.0 && found.time <= 1.0 + 1e-12) {
         normal = vec3_scale(normal, (approach > 0.0 ? -1.0 : 1.0) / vec3_length(normal));
-        found.normal = found.face_normal = placed_direction(view->at, normal);
+        found.normal = found.face_normal = frame_to_world(view->frame, normal);
         found.point = vec3_add_scaled(cast->query.capsule.center, cast->query.motion, found.time);
-        contact_label(&found, view, triangle);
+        contact_label(&found, view->set, triangle);
         offer_to_ray(cast, &found);
     }
 }
 
-/* A shape with a margin is round, which is the sweep kernel's job. */
-static void ray_round_piece(ray *cast, const piece_view *view) {
-    local_contact local = {.rank = 1.0f, .triangle = NO_INDEX, .id = NO_INDEX};
-    WITHOUT_TRAPS(cast->query.lanes->sweep(&view->capsule, &view->set, &local));
+/* A triangle with a margin is round, which is the sweep kernel's job. */
+static void ray_round_block(ray *cast, const frame_view *whole, const gathered_block *block) {
+    gathered_block round = *block;
+    for (int i = 0; i < BLOCK_SIZE; i++) {
+        for (int corner = 0; corner < 3 && round.margin[i] == 0.0f; corner++) {
+            round.triangles.vertices[corner][0][i] = NOWHERE;
+        }
+    }
+    frame_view alone = *whole;
+    alone.set = &(gathered_set){&round, whole->set->owners, BLOCK_SIZE, whole->set->widest_margin};
+    const frame_view *view = &alone;
+    local_capsule localized;
+    localize(&localized, &cast->query, view);
+    local_contact local = {.rank = 1.0f, .triangle = NO_INDEX};
+    WITHOUT_TRAPS(cast->query.lanes->sweep(&localized, view->set, &local));
     if (local.triangle != NO_INDEX && local.gap > -1e-4f) {
         contact found = {.time = local.time, .on_face = true};
         found.normal = found.face_normal =
-            placed_direction(view->at, vec3_from_floats(local.normal));
+            frame_to_world(view->frame, vec3_from_floats(local.normal));
         found.point = vec3_add_scaled(cast->query.capsule.center, cast->query.motion, found.time);
-        contact_label(&found, view, local.triangle);
+        contact_label(&found, view->set, local.triangle);
         offer_to_ray(cast, &found);
     }
 }
 
-static void ray_piece(probe *query, const piece_view *view) {
+static void ray_piece(probe *query, const frame_view *view) {
     ray *cast = (ray *)query;
-    if (view->shape->margin > 0.0) {
-        ray_round_piece(cast, view);
-        return;
-    }
-    const block_set *set = &view->set;
-    for (uint32_t entry = 0; entry < set->count; entry++) {
-        const tree_node *cluster = set->nodes ? &set->nodes[set->clusters[entry]] : NULL;
-        uint32_t bits = cluster ? query->lanes->find_children(cluster, &view->capsule.box) : 1;
-        for (; bits; bits &= bits - 1) {
-            uint32_t block = cluster ? cluster->first_child + lowest_bit(bits) : entry;
-            for (uint32_t i = 0; i < BLOCK_SIZE && set->blocks[block].vertices[0][0][i] != NOWHERE;
-                 i++) {
-                ray_triangle(cast, view, block * BLOCK_SIZE + i);
-            }
+    for (uint32_t triangle = 0; triangle < view->set->count; triangle++) {
+        if (gathered_margin(view->set, triangle) == 0.0f) {
+            ray_triangle(cast, view, triangle);
+        }
+        if (view->set->widest_margin > 0.0f && triangle % BLOCK_SIZE == 0) {
+            ray_round_block(cast, view, gathered_block_of(view->set, triangle));
         }
     }
 }

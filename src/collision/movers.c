@@ -64,17 +64,20 @@ static bounds measure_swept_box(const body_object *body) {
 
 void amble_body_unfile(amble_world *world, uint32_t index) {
     body_object *body = &world->bodies[index];
+    if (body->leaf) {
+        world_note_change(world, &world->forest.nodes.items[body->leaf].box);
+    }
     if (body_is_filed_as_mover(body)) {
         uint32_t last = world->movers.items[--world->movers.count];
         world->movers.items[body->mover_index] = last;
         world->bodies[last].mover_index = body->mover_index;
         body->mover_index = NO_INDEX;
         amble_box_tree_remove(&world->forest, &world->mover_root, body->leaf);
+        world->mover_revision++;
     } else if (body->leaf) {
         amble_box_tree_remove(&world->forest, &world->fixed_root, body->leaf);
     }
     body->leaf = 0;
-    world->revision++;
 }
 
 void amble_body_file(amble_world *world, uint32_t index, bool moving) {
@@ -87,11 +90,13 @@ void amble_body_file(amble_world *world, uint32_t index, bool moving) {
         ASSERT(!body->in_motion);
         amble_body_unfile(world, index);
         body->leaf = amble_box_tree_insert(&world->forest, &world->fixed_root, body->box, index);
+        world_note_change(world, &body->box);
         return;
     }
 
     if (!body_is_filed_as_mover(body)) {
         amble_body_unfile(world, index);
+        world_note_change(world, &body->swept_box);
         body->mover_index = world->movers.count;
         world->movers.items[world->movers.count++] = index;
     } else if (bounds_contain(&world->forest.nodes.items[body->leaf].box, &body->swept_box)) {
@@ -109,12 +114,13 @@ void amble_body_file(amble_world *world, uint32_t index, bool moving) {
 
 void amble_body_override_travel(amble_world *world, uint32_t index, const body_travel *travel) {
     body_object *body = &world->bodies[index];
+    /* Even a character that it leaves far behind must look at its ground again. */
+    world_note_change(world, &body->swept_box);
     body->travel = *travel;
     body->pose = travel->end;
     body_note_travel(body);
     amble_body_file(world, index, true);
-    /* Even a character that it has left far behind must look at its ground again. */
-    world->revision++;
+    world_note_change(world, &body->swept_box);
 }
 
 void amble_body_shift(amble_world *world, uint32_t index, vec3 shift) {

@@ -2,17 +2,16 @@
 #ifndef AMBLE_COLLISION_PROBE_H
 #define AMBLE_COLLISION_PROBE_H
 
-#include "collision/local_cache.h"
+#include "collision/gather.h"
 
-/* Some triangles, with the probe in their frame. */
-typedef struct piece_view {
-    local_capsule capsule;
-    block_set set;
-    const placement *at;
-    const shape *shape;
-    const emitted_frame *frames; /* a source's, by block */
-    vec3 center;
-} piece_view;
+/* Gathered triangles, with the probe in their frame. */
+typedef struct frame_view {
+    const triangle_frame *frame;
+    const gathered_set *set;
+    free_space *open; /* null unless the set is a cache's */
+    capsule_shape capsule;
+    vec3 motion;
+} frame_view;
 
 typedef struct probe {
     capsule_shape capsule;
@@ -21,15 +20,34 @@ typedef struct probe {
     gap_limits limits;
     float length, least_approach, rest_cosine; /* as in local_capsule */
     const kernels *lanes;
-    void (*visit)(struct probe *, const piece_view *);
+    void (*visit)(struct probe *, const frame_view *);
+    /* Is shown each solid first, and returns true if it needs none of its triangles. May be null.
+     */
+    bool (*visit_solid)(struct probe *, const frame_view *, const piece *);
 } probe;
 
-ALWAYS_INLINE vec3 placed_direction(const placement *at, vec3 local) {
-    return at->turned ? quat_rotate(at->pose.rotation, local) : local;
+ALWAYS_INLINE double probe_room(const probe *query) {
+    return query->capsule.radius + (query->limits.skin + query->limits.tolerance);
 }
 
-ALWAYS_INLINE void view_along_axis(local_capsule *capsule, int i, double center, double axis,
-                                   double motion, double half_length, double room) {
+ALWAYS_INLINE bounds probe_bounds(const probe *query, const capsule_shape *capsule, vec3 motion) {
+    return bounds_sweep(
+        bounds_of_capsule(capsule->center, capsule->axis, capsule->half_length, probe_room(query)),
+        motion);
+}
+
+ALWAYS_INLINE void view_from(frame_view *view, const probe *query, const triangle_frame *frame) {
+    view->frame = frame;
+    view->open = NULL;
+    view->capsule =
+        (capsule_shape){vec3_sub(point_in_base(frame, query->capsule.center), frame->origin),
+                        world_to_frame(frame, query->capsule.axis), query->capsule.half_length,
+                        query->capsule.radius};
+    view->motion = world_to_frame(frame, query->motion);
+}
+
+ALWAYS_INLINE void localize_axis(local_capsule *capsule, int i, double center, double axis,
+                                 double motion, double half_length, double room) {
     double extent = fabs(axis) * half_length + room;
     capsule->center[i] = (float)center;
     capsule->center_rest[i] = (float)(center - (float)center);
@@ -39,68 +57,29 @@ ALWAYS_INLINE void view_along_axis(local_capsule *capsule, int i, double center,
     capsule->box.max[i] = (float)(max_of(center, center + motion) + extent);
 }
 
-/* Puts the probe in the frame of triangles whose floats start at `origin`. */
-ALWAYS_INLINE void view_piece(piece_view *view, const probe *query, const shape *geometry,
-                              const placement *at, vec3 origin) {
-    vec3 center = vec3_sub(query->capsule.center, at->pose.position);
-    vec3 axis = query->capsule.axis;
-    vec3 motion = query->motion;
-    if (at->turned) {
-        center = quat_unrotate(at->pose.rotation, center);
-        axis = quat_unrotate(at->pose.rotation, axis);
-        motion = quat_unrotate(at->pose.rotation, motion);
-    }
-    center = vec3_sub(center, origin);
-    local_capsule *capsule = &view->capsule;
-    double half_length = query->capsule.half_length;
-    double reach = query->capsule.radius + geometry->margin;
-    double room = reach + (query->limits.skin + query->limits.tolerance);
-    view_along_axis(capsule, 0, center.x, axis.x, motion.x, half_length, room);
-    view_along_axis(capsule, 1, center.y, axis.y, motion.y, half_length, room);
-    view_along_axis(capsule, 2, center.z, axis.z, motion.z, half_length, room);
-    capsule->half_length = (float)half_length;
-    capsule->reach = (float)reach;
-    capsule->front_span = geometry->sides == SIDES_SOLID ? 1.0f : 0.0f;
-    capsule->front_bias = geometry->sides == SIDES_BOTH ? NOWHERE : 0.0f;
-    capsule->one_sided = geometry->sides == SIDES_FRONT;
+/* The probe as the kernels want it. */
+ALWAYS_INLINE void localize(local_capsule *capsule, const probe *query, const frame_view *view) {
+    const capsule_shape *own = &view->capsule;
+    double room = probe_room(query) + GATHER_SLACK + view->set->widest_margin;
+    localize_axis(capsule, 0, own->center.x, own->axis.x, view->motion.x, own->half_length, room);
+    localize_axis(capsule, 1, own->center.y, own->axis.y, view->motion.y, own->half_length, room);
+    localize_axis(capsule, 2, own->center.z, own->axis.z, view->motion.z, own->half_length, room);
+    capsule->half_length = (float)own->half_length;
+    capsule->radius = (float)own->radius;
     capsule->length = query->length;
     capsule->least_approach = query->least_approach;
     capsule->rest_cosine = query->rest_cosine;
     capsule->limits = query->limits;
-    view->at = at;
-    view->shape = geometry;
-    view->frames = NULL;
-    view->center = center;
 }
 
-ALWAYS_INLINE vec3 view_axis(const piece_view *view) {
-    return vec3_from_floats(view->capsule.axis);
-}
-
-ALWAYS_INLINE vec3 local_direction(const placement *at, vec3 world) {
-    return at->turned ? quat_unrotate(at->pose.rotation, world) : world;
-}
-
-ALWAYS_INLINE bounds probe_bounds(const probe *query, vec3 center, vec3 axis, vec3 motion) {
-    double room = query->capsule.radius + query->limits.skin + query->limits.tolerance;
-    return bounds_sweep(bounds_of_capsule(center, axis, query->capsule.half_length, room), motion);
-}
-
-/* The probe's box in a shape's frame. */
-static inline bounds probe_local_bounds(const probe *query, const placement *at) {
-    return probe_bounds(query, pose_to_local(&at->pose, query->capsule.center),
-                        local_direction(at, query->capsule.axis),
-                        local_direction(at, query->motion));
-}
-
-static inline placement place_child(const placement *parent, const amble_pose *pose,
-                                    uint32_t piece) {
-    placement child = *parent;
-    child.pose = (amble_pose){pose_to_world(&parent->pose, pose->position),
-                              quat_multiply(parent->pose.rotation, pose->rotation)};
-    child.turned = !quat_is_identity(child.pose.rotation);
-    child.piece = parent->piece == NO_INDEX ? piece : parent->piece;
-    return child;
+/* All that the probe can meet, in the frame's base. */
+ALWAYS_INLINE region region_of_view(const probe *query, const frame_view *view) {
+    capsule_shape capsule = view->capsule;
+    capsule.center = vec3_add(capsule.center, view->frame->origin);
+    return (region){vec3_add_scaled(capsule.center, view->motion, 0.5),
+                    {vec3_scale(capsule.axis, capsule.half_length), vec3_scale(view->motion, 0.5)},
+                    probe_room(query),
+                    probe_bounds(query, &capsule, view->motion)};
 }
 
 #endif

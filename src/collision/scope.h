@@ -3,7 +3,7 @@
 #define AMBLE_COLLISION_SCOPE_H
 
 #include "collision/collider.h"
-#include "collision/probe.h"
+#include "collision/local_cache.h"
 
 enum { SEARCH_SOLIDS = 1, SEARCH_SENSORS = 2, SEARCH_CHARACTERS = 4 };
 
@@ -87,28 +87,22 @@ ALWAYS_INLINE search_scope search_only(const search_scope *search, uint32_t body
     return narrower;
 }
 
-/* Filling a cache costs much the same anywhere, and a large one only costs among many triangles. */
-static inline double look_ahead_time(const local_cache *cache) {
-    bool open = cache && cache->cuts[0].shape_serial != 0 && cache->cuts[0].block_count <= 1;
-    return open ? OPEN_LOOK_AHEAD_TIME : LOOK_AHEAD_TIME;
+/* The box for a cache to remember, in the frame of `pose` or else the world's: the query's and the
+ * asker's own, with room for where it is going. */
+bounds amble_box_to_remember(const search_scope *search, bounds query_box, const amble_pose *pose);
+
+/* Asks the search's filter and the body's. */
+bool amble_filters_allow(const search_scope *search, uint32_t index);
+
+ALWAYS_INLINE bool has_kind_and_layer(const search_scope *search, const body_object *body) {
+    return (body->layers & search->mask) &&
+           (search->flags & (body->sensor ? SEARCH_SENSORS : SEARCH_SOLIDS));
 }
 
-/* The box to remember: the query's and the asker's own, with room for where it is going. */
-static inline bounds box_to_remember(const search_scope *search, bounds query_box,
-                                     const placement *at) {
-    vec3 foot = at ? pose_to_local(&at->pose, *search->asker_foot) : *search->asker_foot;
-    vec3 up = at ? local_direction(at, *search->asker_up) : *search->asker_up;
-    bounds own =
-        bounds_of_capsule(vec3_add_scaled(foot, up, 0.5 * search->asker_height), up,
-                          0.5 * search->asker_height - search->asker_radius, search->asker_radius);
-    bounds near_query = bounds_grow(query_box, 2.0 * search->asker_height);
-    bounds box = bounds_overlap(&near_query, &own) ? bounds_union(query_box, own) : query_box;
-    box = bounds_sweep(bounds_grow(box, REMEMBERED_MARGIN), vec3_scale(up, -REMEMBERED_DEPTH));
-    vec3 ahead = search->velocity
-                     ? vec3_limit(vec3_scale(*search->velocity, look_ahead_time(search->cache)),
-                                  LOOK_AHEAD_DISTANCE)
-                     : VEC3_ZERO;
-    return bounds_sweep(box, at ? local_direction(at, ahead) : ahead);
+ALWAYS_INLINE bool may_meet(const search_scope *search, uint32_t index) {
+    const body_object *body = &search->world->bodies[index];
+    return has_kind_and_layer(search, body) &&
+           ((!search->filter && !body->filter) || amble_filters_allow(search, index));
 }
 
 #endif

@@ -1,6 +1,8 @@
 /* The lifetime of shapes, and those that are made of others. */
 #include "collision/shapes.h"
 
+#include "collision/movers.h"
+
 /* It recurses no deeper than AMBLE_MAX_NESTING. */
 static void free_contents(amble_world *world, shape *owner) {
     allocator *memory = world_memory(world);
@@ -70,9 +72,11 @@ amble_result amble_shape_destroy(amble_world *world, amble_shape_id id) {
         return world_blame(world, AMBLE_ERROR_STALE_HANDLE, "shape");
     }
     slots_release(&world->shape_slots, id.index);
+    if (found->emitted) {
+        world->source_revision++;
+        world_note_change(world, &BOUNDS_EVERYWHERE);
+    }
     amble_shape_release(world, found);
-    /* A source may have been placing it. */
-    world->revision++;
     return AMBLE_OK;
 }
 
@@ -153,6 +157,7 @@ amble_result amble_shape_create_source(amble_world *world, const amble_source_de
     if (made.as.source) {
         made.as.source->emit = def.emit;
         made.as.source->context = def.context;
+        made.as.source->thread_safe = def.thread_safe != 0;
     }
     return amble_shape_register(world, &made, made.as.source != NULL, id);
 }
@@ -167,7 +172,20 @@ amble_result amble_shape_invalidate(amble_world *world, amble_shape_id id,
     }
     CHECK_ARGUMENT(world, box ? check_bounds(box) : AMBLE_OK, "bounds");
     shape_source *source = found->as.source;
-    source->changes[source->change_count++ % SOURCE_LOG_SIZE] = box ? *box : found->box;
-    world->revision++;
+    box = box ? box : &found->box;
+    source->changes[source->change_count++ % SOURCE_LOG_SIZE] = *box;
+    world->source_revision++;
+    /* Its handle is one user. With more than one other, it may be anywhere. */
+    const body_object *body =
+        source->body < world->body_slots.all.count && slots_in_use(&world->body_slots, source->body)
+            ? &world->bodies[source->body]
+            : NULL;
+    bounds changed =
+        found->references == 2 && body && body->shape == found && !body_is_filed_as_mover(body)
+            ? bounds_to_world(*box, &body->pose)
+            : BOUNDS_EVERYWHERE;
+    if (found->references > 1) {
+        world_note_change(world, &changed);
+    }
     return AMBLE_OK;
 }

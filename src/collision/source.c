@@ -4,9 +4,12 @@
  * same whatever box was asked for. */
 #define ORIGIN_SPACING 256.0
 
+/* m. Asking the game is dear, so more is remembered of a source than of other shapes. */
+#define EMISSION_MARGIN 0.2
+
 struct amble_sink {
     const search_scope *search;
-    probe *query;
+    piece_search *walk;
     const shape *source;
     const placement *at;
     visit_shape_fn visit_shape;
@@ -24,20 +27,19 @@ static void visit_blocks(const amble_sink *sink, const triangle_block *blocks,
         while (end < count && vec3_equal(frames[end].origin, frames[first].origin)) {
             end++;
         }
-        piece_view view;
-        view_piece(&view, sink->query, sink->source, sink->at, frames[first].origin);
-        view.set = (block_set){.blocks = blocks + first, .count = end - first};
-        view.frames = frames + first;
-        sink->query->visit(sink->query, &view);
+        piece part = piece_of(sink->source, sink->at, &sink->box, frames[first].origin);
+        part.set = (block_set){.blocks = blocks + first, .count = end - first};
+        part.emitted = frames + first;
+        sink->walk->visit(sink->walk, &part);
     }
 }
 
-static void visit_emitted_shape(const amble_sink *sink, const emitted_shape *piece) {
-    const shape *geometry = world_find_shape(sink->search->world, piece->shape);
-    if (geometry && bounds_overlap(&piece->box, &sink->box)) {
-        placement at = place_child(sink->at, &piece->pose, piece->id);
-        at.material = piece->material == AMBLE_BODY_MATERIAL ? at.material : piece->material;
-        sink->visit_shape(sink->search, sink->query, geometry, &at);
+static void visit_emitted_shape(const amble_sink *sink, const emitted_shape *placed) {
+    const shape *geometry = world_find_shape(sink->search->world, placed->shape);
+    if (geometry && bounds_overlap(&placed->box, &sink->box)) {
+        placement at = place_child(sink->at, &placed->pose, placed->id);
+        at.material = placed->material == AMBLE_BODY_MATERIAL ? at.material : placed->material;
+        sink->visit_shape(sink->walk, geometry, &at);
     }
 }
 
@@ -103,26 +105,27 @@ amble_result amble_sink_add_shape(amble_sink *sink, uint32_t id, amble_shape_id 
     if (!sink || !pose) {
         return AMBLE_ERROR_NULL_ARGUMENT;
     }
-    const shape *geometry = world_find_shape(sink->search->world, handle);
+    shape *geometry = world_find_shape(sink->search->world, handle);
     if (!geometry || geometry->holds_source) {
         return geometry ? AMBLE_ERROR_UNSUPPORTED : AMBLE_ERROR_STALE_HANDLE;
     }
     RETURN_IF_FAILED(check_material(material));
     RETURN_IF_FAILED(check_pose(pose, AMBLE_MAX_COORDINATE));
-    emitted_shape piece = {.pose = {pose->position, quat_normalize(pose->rotation)},
-                           .shape = handle,
-                           .id = id,
-                           .material = material};
-    piece.box = bounds_to_world(geometry->box, &piece.pose);
+    raise_flag(&geometry->emitted);
+    emitted_shape placed = {.pose = {pose->position, quat_normalize(pose->rotation)},
+                            .shape = handle,
+                            .id = id,
+                            .material = material};
+    placed.box = bounds_to_world(geometry->box, &placed.pose);
     if (!sink->kept) {
-        visit_emitted_shape(sink, &piece);
-    } else if (bounds_overlap(&piece.box, &sink->box)) {
-        emitted_shape *slot_for_piece =
+        visit_emitted_shape(sink, &placed);
+    } else if (bounds_overlap(&placed.box, &sink->box)) {
+        emitted_shape *slot_for_placed =
             LIST_APPEND(world_memory(sink->search->world), sink->kept->shapes);
-        if (slot_for_piece) {
-            *slot_for_piece = piece;
+        if (slot_for_placed) {
+            *slot_for_placed = placed;
         }
-        sink->overflowed |= !slot_for_piece;
+        sink->overflowed |= !slot_for_placed;
     }
     return AMBLE_OK;
 }
@@ -135,9 +138,13 @@ static void ask_source(amble_sink *sink, bounds box, emission *kept) {
     sink->box = box;
     sink->kept = kept;
     if (bounds_overlap(&within, &within)) {
-        spin_lock(lock);
+        if (!source->thread_safe) {
+            spin_lock(lock);
+        }
         source->emit(source->context, &within, sink);
-        spin_unlock(lock);
+        if (!source->thread_safe) {
+            spin_unlock(lock);
+        }
     }
     close_block(sink);
 }
@@ -159,8 +166,8 @@ static emission *claim_emission(const search_scope *search, const shape *source,
     emission *spare = NULL;
     for (uint32_t i = 0; i < cache->emissions.count; i++) {
         emission *kept = &cache->emissions.items[i];
-        if (kept->shape_serial == source->serial && kept->collider == at->collider &&
-            kept->piece == at->piece) {
+        if (kept->shape_serial == source->serial && kept->collider == at->owner.collider &&
+            kept->part == at->owner.part) {
             return kept;
         }
         spare = cache->fill_count - kept->last_used > 1 ? kept : spare;
@@ -168,22 +175,23 @@ static emission *claim_emission(const search_scope *search, const shape *source,
     spare = spare ? spare : LIST_APPEND(world_memory(search->world), cache->emissions);
     if (spare) {
         spare->shape_serial = source->serial;
-        spare->collider = at->collider;
-        spare->piece = at->piece;
+        spare->collider = at->owner.collider;
+        spare->part = at->owner.part;
         spare->box = BOUNDS_EMPTY;
     }
     return spare;
 }
 
-void amble_search_source(const search_scope *search, probe *query, const shape *geometry,
-                         const placement *at, visit_shape_fn visit_shape) {
+void amble_search_source(piece_search *walk, const shape *geometry, const placement *at,
+                         const bounds *wanted, visit_shape_fn visit_shape) {
+    const search_scope *search = walk->search;
     amble_sink sink = {
-        .search = search, .query = query, .source = geometry, .at = at, .visit_shape = visit_shape};
+        .search = search, .walk = walk, .source = geometry, .at = at, .visit_shape = visit_shape};
     /* The slack covers the rounding of triangles to floats. */
-    bounds box = bounds_grow(probe_local_bounds(query, at), 0.01);
+    bounds box = bounds_grow(*wanted, 0.01);
     emission *kept = search->cache ? claim_emission(search, geometry, at) : NULL;
     if (kept && !is_current(kept, geometry->as.source, &box)) {
-        kept->box = bounds_grow(box_to_remember(search, box, at), REMEMBERED_MARGIN);
+        kept->box = bounds_grow(box_to_remember_in(walk, box, at), EMISSION_MARGIN);
         kept->change_count = geometry->as.source->change_count;
         kept->blocks.count = 0;
         kept->shapes.count = 0;

@@ -2,13 +2,13 @@
 #ifndef AMBLE_COLLISION_SOURCE_H
 #define AMBLE_COLLISION_SOURCE_H
 
-#include "collision/scope.h"
+#include "collision/placement.h"
 
-typedef void (*visit_shape_fn)(const search_scope *search, probe *query, const shape *geometry,
-                               const placement *at);
+typedef void (*visit_shape_fn)(piece_search *walk, const shape *geometry, const placement *at);
 
-/* Triangles go to the probe's visitor, and shapes to `visit_shape`. */
-void amble_search_source(const search_scope *search, probe *query, const shape *geometry,
-                         const placement *at, visit_shape_fn visit_shape);
+/* `box` is in the source's frame. Triangles go to the walk's visitor, and shapes to `visit_shape`.
+ */
+void amble_search_source(piece_search *walk, const shape *geometry, const placement *at,
+                         const bounds *box, visit_shape_fn visit_shape);
 
 #endif

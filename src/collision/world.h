@@ -8,6 +8,7 @@
 #include "base/slots.h"
 #include "base/tolerances.h"
 #include "collision/box_tree.h"
+#include "collision/changes.h"
 #include "collision/pair_grid.h"
 #include "geometry/shape.h"
 
@@ -28,6 +29,7 @@ typedef struct body_object {
     amble_body_kind kind;
     bool sensor;
     bool turned;    /* its rotation is not the identity */
+    bool large;     /* its shape reaches too far for floats that are not near the asker */
     bool has_moved; /* ever; saved states leave out a body that has not */
     bool is_conveyor;
     bool travelled; /* travel.start differs from travel.end */
@@ -81,8 +83,10 @@ struct amble_world {
     box_forest forest;
     uint32_t fixed_root, mover_root;
     LIST_OF(uint32_t) movers;
-    uint64_t revision;       /* counts changes to anything but the poses of movers */
-    uint64_t mover_revision; /* counts changes to the movers' tree */
+    uint64_t revision;        /* counts changes to anything but the poses of movers */
+    uint64_t mover_revision;  /* counts changes to the movers' tree */
+    uint64_t source_revision; /* counts changes to what sources emit */
+    change_log *changes;      /* where each revision was made */
 
     bool has_had_sensors, has_had_one_sided;
 
@@ -124,6 +128,14 @@ typedef struct world_services {
 
 ALWAYS_INLINE allocator *world_memory(const amble_world *world) {
     return &world->services->memory;
+}
+
+static inline void world_note_change(amble_world *world, const bounds *box) {
+    amble_change_log_write(world->changes, world->revision++, box);
+}
+
+static inline bool world_has_changed(const amble_world *world, uint64_t since, const bounds *box) {
+    return amble_change_log_touches(world->changes, world->lanes, since, world->revision, box);
 }
 
 /* Notes which argument a failure was about. */

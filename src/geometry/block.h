@@ -1,14 +1,16 @@
-/* The one form that the kernels read: triangles, eight to a block, under a tree of boxes.
+/* The one form that shapes are stored in: triangles, eight to a block, under a tree of boxes.
  * A sphere or capsule is a triangle without area, grown by a margin. */
 #ifndef AMBLE_GEOMETRY_BLOCK_H
 #define AMBLE_GEOMETRY_BLOCK_H
 
-#include "base/vector.h"
+#include "base/bounds.h"
 
 enum { BLOCK_SIZE = 8 };
 
 /* Where unused lanes lie: no box reaches it, and its square is still a float. */
 #define NOWHERE 1e18f
+
+typedef enum shape_sides { SIDES_BOTH, SIDES_FRONT, SIDES_SOLID } shape_sides;
 
 typedef struct triangle_block {
     float vertices[3][3][BLOCK_SIZE]; /* [corner][axis][lane] */
@@ -28,6 +30,12 @@ typedef struct float_box {
     float min[3], max[3];
 } float_box;
 
+/* What goes with a block that a geometry source emitted. */
+typedef struct emitted_frame {
+    vec3 origin; /* of its floats */
+    uint32_t materials[BLOCK_SIZE];
+} emitted_frame;
+
 /* The blocks under some clusters, or with null nodes simply the first `count` blocks. */
 typedef struct block_set {
     const triangle_block *blocks;
@@ -35,6 +43,19 @@ typedef struct block_set {
     const uint32_t *clusters;
     uint32_t count;
 } block_set;
+
+/* Rounded outwards, with `margin` to spare. */
+ALWAYS_INLINE float_box float_box_around(bounds box, double margin) {
+    box = bounds_grow(box, margin + 1e-6 * max_of(vec3_largest(box.min), vec3_largest(box.max)));
+    return (float_box){{(float)box.min.x, (float)box.min.y, (float)box.min.z},
+                       {(float)box.max.x, (float)box.max.y, (float)box.max.z}};
+}
+
+ALWAYS_INLINE bool float_box_contains(const float_box *outer, const float_box *inner) {
+    return outer->min[0] <= inner->min[0] && inner->max[0] <= outer->max[0] &&
+           outer->min[2] <= inner->min[2] && inner->max[2] <= outer->max[2] &&
+           outer->min[1] <= inner->min[1] && inner->max[1] <= outer->max[1];
+}
 
 ALWAYS_INLINE vec3 block_vertex(const triangle_block *block, uint32_t lane_index, int corner) {
     const float(*v)[BLOCK_SIZE] = block->vertices[corner];

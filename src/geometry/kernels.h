@@ -1,4 +1,4 @@
-/* The inner loops: one capsule against blocks of triangles, in floats, in the triangles' frame.
+/* The inner loops: one capsule against gathered triangles, in floats, in their frame.
  *
  * Each triangle's answer depends on that triangle and the capsule alone, and the winner is chosen
  * by a total order. So neither lane width nor the order or grouping of blocks changes a result. */
@@ -6,7 +6,7 @@
 #define AMBLE_GEOMETRY_KERNELS_H
 
 #include "base/traps.h"
-#include "geometry/block.h"
+#include "geometry/gathered.h"
 
 #if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
 #define AMBLE_HAS_X86 1
@@ -39,17 +39,13 @@ typedef struct local_capsule {
     float center[3], center_rest[3];
     float axis[3], motion[3];
     float half_length;
-    float reach; /* its radius plus the shape's margin */
-    /* A triangle counts if the centre's height over it, plus front_span times the axis's half
-     * extent along its normal, plus front_bias, is not negative. */
-    float front_span, front_bias;
+    float radius;
     float length;         /* m; of the motion, on its longest axis */
     float least_approach; /* m; a sweep that closes less than this runs parallel */
     gap_limits limits;
     /* If not zero, a sweep also looks for a face that the lower cap ends a skin above, and whose
      * normal is at least this far along the axis. */
     float rest_cosine;
-    bool one_sided;
 } local_capsule;
 
 typedef struct local_contact {
@@ -57,16 +53,16 @@ typedef struct local_contact {
     float time; /* share of the motion */
     float gap;  /* at that time, to the plane that parts the two */
     float normal[3];
-    float point[3];    /* on the triangle, from where the centre started */
-    uint32_t triangle; /* block * BLOCK_SIZE + lane; NO_INDEX for none */
-    uint32_t id;
-    uint32_t rest_triangle, rest_id; /* the face that it ends on, with the lowest id */
-    bool pierced;                    /* the axis goes through it */
-    bool came_through; /* the motion takes the centre to the front of a one-sided triangle */
-    bool worn;         /* some triangle was nearer than worn_limit; sure only without a hit */
+    float point[3];         /* on the triangle, from where the centre started */
+    uint32_t triangle;      /* NO_INDEX for none */
+    uint32_t rest_triangle; /* the first of the faces that it ends on */
+    bool pierced;           /* the axis goes through it */
+    bool came_through;      /* it passed through a one-sided triangle from behind */
+    bool worn;              /* some triangle was nearer than worn_limit; sure only without a hit */
 } local_contact;
 
-enum { MAX_GATHERED_BLOCKS = 15 };
+/* In one set. */
+enum { MAX_GATHERED_BLOCKS = 16 };
 
 typedef void (*touch_fn)(void *context, const local_contact *contact);
 
@@ -75,17 +71,15 @@ typedef struct kernels {
     /* A bit for each child whose box overlaps. */
     uint32_t (*find_children)(const tree_node *node, const float_box *box);
     /* The first hit that ranks no later than best->rank, which the caller sets. */
-    void (*sweep)(const local_capsule *capsule, const block_set *set, local_contact *best);
+    void (*sweep)(const local_capsule *capsule, const gathered_set *set, local_contact *best);
     /* Reports every triangle within the skin. */
-    void (*touch)(const local_capsule *capsule, const block_set *set, touch_fn found,
+    void (*touch)(const local_capsule *capsule, const gathered_set *set, touch_fn found,
                   void *context);
-    /* Copies the triangles that may touch a box into at most `capacity` blocks. Returns how many
-     * it filled, or NO_INDEX if they do not fit. */
-    uint32_t (*gather)(const block_set *set, const float_box *box, triangle_block *gathered,
-                       uint32_t capacity);
-    /* How far a capsule at rest may move with no triangle of these plain blocks coming within its
-     * skin. If it stands on `floor_triangle`: how far along that, staying over it and no other. */
-    float (*measure_room)(const local_capsule *capsule, const block_set *set,
+    /* Adds the job's triangles. Each comes out the same whatever boxes were asked for. */
+    void (*gather)(const gather_job *job, gathering *into);
+    /* How far a capsule at rest may move with no triangle coming within its skin. If it stands on
+     * `floor_triangle`: how far along that, staying over it and no other. */
+    float (*measure_room)(const local_capsule *capsule, const gathered_set *set,
                           uint32_t floor_triangle, const float floor_normal[3]);
 } kernels;
 

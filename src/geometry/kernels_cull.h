@@ -4,11 +4,7 @@
 
 #include "geometry/kernels_closest.h"
 
-enum {
-    MAX_CANDIDATES = (MAX_GATHERED_BLOCKS + 1) * BLOCK_SIZE,
-    MAX_LISTED_BLOCKS = 64,
-    MAX_NEWTON_STEPS = 24
-};
+enum { MAX_CANDIDATES = MAX_GATHERED_BLOCKS * BLOCK_SIZE, MAX_NEWTON_STEPS = 24 };
 
 /* Triangles that the cheap tests could not settle. */
 typedef struct candidates {
@@ -21,49 +17,14 @@ typedef struct lane_plane {
     lane3 corner, normal;
     lane side; /* the centre's height over the plane */
     lane tilt;
-    lane span; /* the axis's half extent along the normal */
+    lane span;  /* the axis's half extent along the normal */
+    lane reach; /* the capsule's radius and the triangle's margin */
     lane gap;
-    mask in_box, counts;
 } lane_plane;
 
 ALWAYS_INLINE mask spans_overlap(lane low, lane high, const float_box *box, int axis) {
     return mask_and(lane_less_equal(low, lane_splat(box->max[axis])),
                     lane_less_equal(lane_splat(box->min[axis]), high));
-}
-
-ALWAYS_INLINE uint32_t children_in_box(const tree_node *node, const float_box *box) {
-    uint32_t bits = 0;
-    for (uint32_t first = 0; first < BLOCK_SIZE; first += LANE_COUNT) {
-        lane3 low = lane3_load(node->min, first);
-        lane3 high = lane3_load(node->max, first);
-        mask level =
-            mask_and(spans_overlap(low.x, high.x, box, 0), spans_overlap(low.z, high.z, box, 2));
-        bits |= mask_bits(mask_and(level, spans_overlap(low.y, high.y, box, 1))) << first;
-    }
-    return bits;
-}
-
-static uint32_t find_children(const tree_node *node, const float_box *box) {
-    return children_in_box(node, box);
-}
-
-/* Lists the next of a set's blocks that may reach the box, from its `entry` on. */
-ALWAYS_INLINE uint32_t list_blocks(const block_set *set, uint32_t *entry, const float_box *box,
-                                   uint32_t blocks[MAX_LISTED_BLOCKS]) {
-    uint32_t count = 0;
-    for (; *entry < set->count && count <= MAX_LISTED_BLOCKS - BLOCK_SIZE; ++*entry) {
-        if (!set->nodes) {
-            blocks[count++] = *entry;
-            continue;
-        }
-        const tree_node *cluster = &set->nodes[set->clusters[*entry]];
-        uint32_t bits = children_in_box(cluster, box);
-        for (uint32_t i = 0; i < BLOCK_SIZE; i++) {
-            blocks[count] = cluster->first_child + i;
-            count += (bits >> i) & 1;
-        }
-    }
-    return count;
 }
 
 ALWAYS_INLINE mask corners_overlap(const triangle_block *block, uint32_t first,
@@ -81,20 +42,30 @@ ALWAYS_INLINE mask triangles_in_box(const triangle_block *block, uint32_t first,
         corners_overlap(block, first, box, 2));
 }
 
-ALWAYS_INLINE lane_plane measure_planes(const local_capsule *capsule, const triangle_block *block,
+ALWAYS_INLINE lane_plane measure_planes(const local_capsule *capsule, const gathered_block *block,
                                         uint32_t first) {
-    mask in_box = triangles_in_box(block, first, &capsule->box);
     lane_plane plane;
-    plane.corner = from_center(capsule, lane3_load(block->vertices[0], first));
-    plane.normal = lane3_load(block->normal, first);
+    plane.corner = from_center(capsule, lane3_load(block->triangles.vertices[0], first));
+    plane.normal = lane3_load(block->triangles.normal, first);
     plane.side = lane_negate(lane3_dot(plane.normal, plane.corner));
     plane.tilt = lane3_dot(plane.normal, lane3_splat(capsule->axis));
     plane.span = lane_mul(lane_abs(plane.tilt), lane_splat(capsule->half_length));
-    plane.gap = lane_sub(lane_sub(lane_abs(plane.side), plane.span), lane_splat(capsule->reach));
-    lane front = lane_add(plane.side, lane_mul(plane.span, lane_splat(capsule->front_span)));
-    plane.in_box = in_box;
-    plane.counts = mask_and(in_box, lane_less_equal(lane_splat(-capsule->front_bias), front));
+    plane.reach = lane_add(lane_splat(capsule->radius), lane_load(block->margin + first));
+    plane.gap = lane_sub(lane_sub(lane_abs(plane.side), plane.span), plane.reach);
     return plane;
+}
+
+/* A bit for each lane that the capsule is behind. A one-sided triangle counts while the centre is
+ * in front of it, and a solid's while any of the axis is. */
+ALWAYS_INLINE uint32_t lanes_behind(const gathered_block *block, uint32_t first,
+                                    const lane_plane *plane) {
+    if (!(block->solid_lanes | block->one_sided_lanes)) {
+        return 0;
+    }
+    return (mask_bits(lane_less(plane->side, lane_zero())) &
+            (uint32_t)block->one_sided_lanes >> first) |
+           (mask_bits(lane_less(lane_add(plane->side, plane->span), lane_zero())) &
+            (uint32_t)block->solid_lanes >> first);
 }
 
 ALWAYS_INLINE void add_candidates(candidates *list, uint32_t bits, uint32_t first_triangle,
@@ -117,10 +88,12 @@ ALWAYS_INLINE void copy_triangle(triangle_block *to, uint32_t to_lane, const tri
     }
 }
 
-/* Copies up to a lane's worth of triangles side by side. Spare lanes repeat the first. */
-ALWAYS_INLINE void pack_triangles(triangle_block *packed, const triangle_block *blocks,
-                                  const uint32_t *triangles, uint32_t count) {
-    const triangle_block *first = &blocks[triangles[0] / BLOCK_SIZE];
+/* Copies up to a lane's worth of triangles side by side, and returns the capsule's reach for each.
+ * Spare lanes repeat the first. */
+ALWAYS_INLINE lane pack_triangles(triangle_block *packed, const local_capsule *capsule,
+                                  const gathered_set *set, const uint32_t *triangles,
+                                  uint32_t count) {
+    const triangle_block *first = &gathered_block_of(set, triangles[0])->triangles;
     uint32_t first_lane = triangles[0] % BLOCK_SIZE;
     for (int axis = 0; axis < 3; axis++) {
         for (int corner = 0; corner < 3; corner++) {
@@ -129,9 +102,14 @@ ALWAYS_INLINE void pack_triangles(triangle_block *packed, const triangle_block *
         }
         lane_store(packed->normal[axis], lane_splat(first->normal[axis][first_lane]));
     }
+    float margins[LANE_COUNT];
+    lane_store(margins, lane_splat(gathered_margin(set, triangles[0])));
     for (uint32_t i = 1; i < count; i++) {
-        copy_triangle(packed, i, &blocks[triangles[i] / BLOCK_SIZE], triangles[i] % BLOCK_SIZE);
+        copy_triangle(packed, i, &gathered_block_of(set, triangles[i])->triangles,
+                      triangles[i] % BLOCK_SIZE);
+        margins[i] = gathered_margin(set, triangles[i]);
     }
+    return lane_add(lane_splat(capsule->radius), lane_load(margins));
 }
 
 /* A contact in each lane, stored so that single lanes can be read. */

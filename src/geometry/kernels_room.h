@@ -34,15 +34,18 @@ ALWAYS_INLINE lane depth_inside(const local_capsule *capsule, const lane3 corner
     return depth;
 }
 
-static float measure_room(const local_capsule *capsule, const block_set *set,
+static float measure_room(const local_capsule *capsule, const gathered_set *set,
                           uint32_t floor_triangle, const float floor_normal[3]) {
     const gap_limits *limits = &capsule->limits;
-    lane needed = lane_splat(capsule->reach + limits->skin + 2.0f * limits->tolerance);
+
     lane half = lane_splat(capsule->half_length);
     lane3 axis = lane3_splat(capsule->axis);
     float room = NOWHERE;
-    for (uint32_t triangle = 0; triangle < set->count * BLOCK_SIZE; triangle += LANE_COUNT) {
-        const triangle_block *block = &set->blocks[triangle / BLOCK_SIZE];
+    for (uint32_t triangle = 0; triangle < set->count; triangle += LANE_COUNT) {
+        const triangle_block *block = &gathered_block_of(set, triangle)->triangles;
+        lane margin = lane_load(gathered_block_of(set, triangle)->margin + triangle % BLOCK_SIZE);
+        lane needed =
+            lane_add(margin, lane_splat(capsule->radius + limits->skin + 2.0f * limits->tolerance));
         lane3 corners[3];
         for (int i = 0; i < 3; i++) {
             corners[i] =
@@ -60,9 +63,15 @@ static float measure_room(const local_capsule *capsule, const block_set *set,
                                 lane3_dot(corners[2], up));
             lane below = lane_sub(lane_negate(top), lane_mul(half, lane3_dot(up, axis)));
             lane depth = depth_inside(capsule, corners, normal);
-            mask under = lane_less(
-                lane_splat(capsule->reach + limits->skin - 3.0f * limits->tolerance), below);
-            clear = lane_select(under, lane_max(clear, lane_negate(depth)), clear);
+            mask under = lane_less(lane_sub(needed, lane_splat(5.0f * limits->tolerance)), below);
+            /* Then too only if it is level enough to rest on, and in the floor's plane. */
+            mask may_bear =
+                mask_and(lane_less_equal(lane_splat(capsule->rest_cosine),
+                                         lane_abs(lane3_dot(normal, axis))),
+                         lane_less(below, lane_add(needed, lane_splat(limits->tolerance))));
+            lane aside =
+                lane_select(may_bear, lane_max(clear, lane_negate(depth)), lane_splat(NOWHERE));
+            clear = lane_select(under, aside, clear);
             lane_store(depths, depth);
         }
         lane3 size = lane3_add(lane3_add(lane3_abs(corners[0]), lane3_abs(corners[1])),

@@ -5,26 +5,25 @@
 #include "geometry/kernels_cull.h"
 
 ALWAYS_INLINE void offer_hit(local_contact *best, const stored_contacts *stored, uint32_t i,
-                             float lead, const triangle_block *blocks, uint32_t triangle) {
+                             float lead, const gathered_set *set, uint32_t triangle) {
     float rank = stored->time[i] - lead;
-    uint32_t id = blocks[triangle / BLOCK_SIZE].id[triangle % BLOCK_SIZE];
-    if (rank < best->rank || (rank == best->rank && id < best->id)) {
+    if (rank < best->rank ||
+        (rank == best->rank && gathered_precedes(set, triangle, best->triangle))) {
         read_contact(best, stored, i);
         best->rank = rank;
         best->triangle = triangle;
-        best->id = id;
     }
 }
 
 /* The gap to a convex piece is convex in time, so a Newton step never overshoots, and a tangent
  * that stays clear proves a miss. Steps aim at the edge limit to learn whether there is a hit;
  * the hit's time is the latest that any tangent shows to be a whole skin away. */
-static void sweep_packed(const local_capsule *capsule, const triangle_block *blocks,
+static void sweep_packed(const local_capsule *capsule, const gathered_set *set,
                          const uint32_t *triangles, const float *earliest, uint32_t count,
                          local_contact *best) {
     const gap_limits *limits = &capsule->limits;
     triangle_block packed;
-    pack_triangles(&packed, blocks, triangles, count);
+    lane reach = pack_triangles(&packed, capsule, set, triangles, count);
     lane_triangle triangle;
     prepare_triangle(&triangle, capsule, &packed);
     lane3 motion = lane3_splat(capsule->motion);
@@ -35,7 +34,7 @@ static void sweep_packed(const local_capsule *capsule, const triangle_block *blo
         lane3 center = lane3_scale(motion, time);
         lane_closest closest = closest_to_triangle(&triangle, capsule, center);
         lane distance = lane_sqrt(closest.distance_squared);
-        lane gap = lane_sub(distance, lane_splat(capsule->reach));
+        lane gap = lane_sub(distance, reach);
         lane inverse_distance = lane_div(lane_splat(1.0f), lane_max(distance, lane_splat(TINY)));
         lane approach = lane_negate(lane_mul(lane3_dot(closest.apart, motion), inverse_distance));
         if (step == 0 && (open & mask_bits(lane_less(gap, lane_splat(limits->worn_limit))))) {
@@ -68,7 +67,7 @@ static void sweep_packed(const local_capsule *capsule, const triangle_block *blo
                 lane3_scale(closest.apart, inverse_distance), lane3_sub(on_axis, closest.apart));
             open &= ~arrived;
             for (; arrived; arrived &= arrived - 1) {
-                offer_hit(best, &stored, lowest_bit(arrived), 0.0f, blocks,
+                offer_hit(best, &stored, lowest_bit(arrived), 0.0f, set,
                           triangles[lowest_bit(arrived)]);
             }
         }
@@ -78,8 +77,8 @@ static void sweep_packed(const local_capsule *capsule, const triangle_block *blo
     }
 }
 
-NEVER_INLINE void sweep_candidates(const local_capsule *capsule, const triangle_block *blocks,
-                                   candidates *list, local_contact *best) {
+NEVER_INLINE void sweep_candidates(const local_capsule *capsule, const gathered_set *set,
+                                   const candidates *list, local_contact *best) {
     uint32_t triangles[LANE_COUNT];
     float earliest[LANE_COUNT] = {0.0f};
     uint32_t count = 0;
@@ -88,11 +87,10 @@ NEVER_INLINE void sweep_candidates(const local_capsule *capsule, const triangle_
         earliest[count] = list->earliest[i];
         count += list->earliest[i] <= best->rank;
         if (count == LANE_COUNT || (count > 0 && i + 1 == list->count)) {
-            sweep_packed(capsule, blocks, triangles, earliest, count, best);
+            sweep_packed(capsule, set, triangles, earliest, count, best);
             count = 0;
         }
     }
-    list->count = 0;
 }
 
 /* Which lanes have `point` over their face. */
@@ -112,16 +110,18 @@ ALWAYS_INLINE lane least_along(const lane3 corners[3], lane3 direction) {
 
 /* Drops triangles that lie behind the motion, or beyond reach in the direction of their middle.
  * In dense art that is most of those whose planes cut the capsule. */
-ALWAYS_INLINE mask may_be_reached(const local_capsule *capsule, const lane3 corners[3]) {
+ALWAYS_INLINE mask may_be_reached(const local_capsule *capsule, const lane3 corners[3],
+                                  lane reach) {
     lane3 axis = lane3_splat(capsule->axis);
     lane3 motion = lane3_splat(capsule->motion);
     lane half = lane_splat(capsule->half_length);
     lane3 back = {lane_negate(motion.x), lane_negate(motion.y), lane_negate(motion.z)};
     const float *u = capsule->axis;
     const float *d = capsule->motion;
-    float rear = capsule->half_length * fabsf(u[0] * d[0] + u[1] * d[1] + u[2] * d[2]) +
-                 0.05f * capsule->length * capsule->reach;
-    mask ahead = lane_less_equal(least_along(corners, back), lane_splat(rear));
+    lane rear =
+        lane_add(lane_splat(capsule->half_length * fabsf(u[0] * d[0] + u[1] * d[1] + u[2] * d[2])),
+                 lane_mul(lane_splat(0.05f * capsule->length), reach));
+    mask ahead = lane_less_equal(least_along(corners, back), rear);
     lane3 middle = lane3_scale(lane3_add(lane3_add(corners[0], corners[1]), corners[2]),
                                lane_splat(1.0f / 3.0f));
     lane height = lane3_dot(middle, axis);
@@ -130,10 +130,10 @@ ALWAYS_INLINE mask may_be_reached(const local_capsule *capsule, const lane3 corn
     lane covered = lane_add(lane_mul(half, lane_abs(lane_sub(height, along))),
                             lane_max(lane3_dot(outward, motion), lane_zero()));
     lane clear = lane_max(lane_sub(least_along(corners, outward), covered), lane_zero());
-    float reach = capsule->reach + capsule->limits.skin;
-    return mask_and(
-        ahead, lane_less_equal(lane_mul(clear, clear),
-                               lane_mul(lane3_dot(outward, outward), lane_splat(reach * reach))));
+    reach = lane_add(reach, lane_splat(capsule->limits.skin));
+    return mask_and(ahead,
+                    lane_less_equal(lane_mul(clear, clear),
+                                    lane_mul(lane3_dot(outward, outward), lane_mul(reach, reach))));
 }
 
 /* The share of the sweep by which a face wins over an edge that is met a little sooner. */
@@ -145,7 +145,7 @@ ALWAYS_INLINE float face_lead(const local_capsule *capsule) {
 /* Offers the hits that are in the middle of a face, and returns their lanes. */
 ALWAYS_INLINE uint32_t hit_faces(const local_capsule *capsule, const lane_plane *plane,
                                  const lane3 corners[3], lane time, uint32_t faces,
-                                 const triangle_block *blocks, uint32_t first_triangle,
+                                 const gathered_set *set, uint32_t first_triangle,
                                  local_contact *best) {
     /* The end that meets the plane first; the lower one against a wall. */
     mask upper = lane_less(lane_flip(plane->tilt, plane->side), lane_splat(-1e-6f));
@@ -160,112 +160,137 @@ ALWAYS_INLINE uint32_t hit_faces(const local_capsule *capsule, const lane_plane 
                         lane_flip(plane->normal.y, plane->side),
                         lane_flip(plane->normal.z, plane->side)};
         lane gap = lane_min(plane->gap, lane_splat(capsule->limits.skin));
-        store_contacts(
-            &stored, time, gap, normal,
-            lane3_sub(end, lane3_scale(normal, lane_add(gap, lane_splat(capsule->reach)))));
+        store_contacts(&stored, time, gap, normal,
+                       lane3_sub(end, lane3_scale(normal, lane_add(gap, plane->reach))));
         for (uint32_t bits = faces; bits; bits &= bits - 1) {
-            offer_hit(best, &stored, lowest_bit(bits), face_lead(capsule), blocks,
+            offer_hit(best, &stored, lowest_bit(bits), face_lead(capsule), set,
                       first_triangle + lowest_bit(bits));
         }
     }
     return faces;
 }
 
-ALWAYS_INLINE void find_rest(const local_capsule *capsule, const triangle_block *block,
-                             uint32_t first, const lane_plane *plane, lane end_gap,
-                             uint32_t first_triangle, local_contact *best) {
+ALWAYS_INLINE void load_corners(lane3 corners[3], const local_capsule *capsule,
+                                const gathered_block *block, uint32_t first,
+                                const lane_plane *plane) {
+    corners[0] = plane->corner;
+    corners[1] = from_center(capsule, lane3_load(block->triangles.vertices[1], first));
+    corners[2] = from_center(capsule, lane3_load(block->triangles.vertices[2], first));
+}
+
+ALWAYS_INLINE void find_rest(const local_capsule *capsule, const gathered_set *set,
+                             uint32_t triangle, const lane_plane *plane, lane end_gap,
+                             uint32_t bits, local_contact *best) {
     mask at_skin = lane_less(lane_abs(lane_sub(end_gap, lane_splat(capsule->limits.skin))),
                              lane_splat(capsule->limits.tolerance));
     mask level =
         lane_less_equal(lane_splat(capsule->rest_cosine), lane_flip(plane->tilt, plane->side));
-    uint32_t bits = mask_bits(mask_and(mask_and(at_skin, level), plane->counts));
+    bits &= mask_bits(mask_and(at_skin, level));
     if (!bits) {
         return;
     }
-    const lane3 corners[3] = {plane->corner,
-                              from_center(capsule, lane3_load(block->vertices[1], first)),
-                              from_center(capsule, lane3_load(block->vertices[2], first))};
+    lane3 corners[3];
+    load_corners(corners, capsule, gathered_block_of(set, triangle), triangle % BLOCK_SIZE, plane);
     lane3 end =
         lane3_sub(lane3_splat(capsule->motion),
                   lane3_scale(lane3_splat(capsule->axis), lane_splat(capsule->half_length)));
     for (bits &= mask_bits(over_faces(corners, plane->normal, end)); bits; bits &= bits - 1) {
-        uint32_t id = block->id[first + lowest_bit(bits)];
-        if (id <= best->rest_id) {
-            best->rest_id = id;
-            best->rest_triangle = first_triangle + lowest_bit(bits);
+        if (gathered_precedes(set, triangle + lowest_bit(bits), best->rest_triangle)) {
+            best->rest_triangle = triangle + lowest_bit(bits);
         }
     }
 }
 
-/* `sparse`: enough lanes miss the box altogether to be worth a branch. */
-ALWAYS_INLINE void sweep_lanes(const local_capsule *capsule, const triangle_block *blocks,
-                               uint32_t block_index, uint32_t first, bool sparse, candidates *list,
-                               local_contact *best) {
+/* Whether the capsule is within reach of a triangle when its centre crosses that one's plane. */
+NEVER_INLINE bool passes_through(const local_capsule *capsule, const gathered_set *set,
+                                 uint32_t triangle, float time) {
+    triangle_block packed;
+    lane reach = pack_triangles(&packed, capsule, set, &triangle, 1);
+    lane_triangle prepared;
+    prepare_triangle(&prepared, capsule, &packed);
+    reach = lane_add(reach, lane_splat(capsule->limits.skin));
+    uint32_t near = 0;
+    for (int end = 0; end < 2; end++) {
+        lane3 center = lane3_scale(lane3_splat(capsule->motion), lane_splat(end ? 1.0f : time));
+        near |=
+            mask_bits(lane_less(closest_to_triangle(&prepared, capsule, center).distance_squared,
+                                lane_mul(reach, reach)));
+    }
+    return near != 0;
+}
+
+ALWAYS_INLINE void find_passed(const local_capsule *capsule, const gathered_set *set,
+                               uint32_t triangle, const lane_plane *plane, lane approach,
+                               uint32_t bits, local_contact *best) {
+    lane distance = lane_abs(plane->side);
+    float times[LANE_COUNT];
+    lane_store(times, lane_min(lane_div(distance, lane_max(approach, lane_splat(TINY))),
+                               lane_splat(1.0f)));
+    bits &= mask_bits(
+        lane_less_equal(distance, lane_add(approach, lane_splat(capsule->limits.tolerance))));
+    for (; bits && !best->came_through; bits &= bits - 1) {
+        best->came_through =
+            passes_through(capsule, set, triangle + lowest_bit(bits), times[lowest_bit(bits)]);
+    }
+}
+
+/* `triangle` is the first of a lane's worth. */
+ALWAYS_INLINE void sweep_lanes(const local_capsule *capsule, const gathered_set *set,
+                               uint32_t triangle, candidates *list, local_contact *best) {
     const gap_limits *limits = &capsule->limits;
-    const triangle_block *block = &blocks[block_index];
-    if (sparse && !mask_bits(triangles_in_box(block, first, &capsule->box))) {
+    const gathered_block *block = gathered_block_of(set, triangle);
+    uint32_t first = triangle % BLOCK_SIZE;
+    uint32_t in_box = mask_bits(triangles_in_box(&block->triangles, first, &capsule->box));
+    if (!in_box) {
         return;
     }
     lane_plane plane = measure_planes(capsule, block, first);
+    uint32_t counts = in_box & ~lanes_behind(block, first, &plane);
     lane approach =
         lane_negate(lane_flip(lane3_dot(plane.normal, lane3_splat(capsule->motion)), plane.side));
     lane end_gap = lane_sub(plane.gap, approach);
-    if (capsule->one_sided) {
-        mask passed = lane_less_equal(lane_abs(plane.side),
-                                      lane_add(approach, lane_splat(limits->tolerance)));
-        best->came_through |=
-            mask_bits(mask_and(mask_without(plane.in_box, plane.counts), passed)) != 0;
+    if (block->one_sided_lanes) {
+        find_passed(capsule, set, triangle, &plane, approach,
+                    in_box & ~counts & (uint32_t)block->one_sided_lanes >> first, best);
     }
     if (capsule->rest_cosine > 0.0f) {
-        find_rest(capsule, block, first, &plane, end_gap, block_index * BLOCK_SIZE + first, best);
+        find_rest(capsule, set, triangle, &plane, end_gap, counts, best);
     }
     lane least_gap = lane_min(plane.gap, end_gap);
-    mask reached = mask_and(plane.counts, lane_less(least_gap, lane_splat(limits->face_limit)));
-    if (!mask_bits(reached)) {
+    uint32_t reached = counts & mask_bits(lane_less(least_gap, lane_splat(limits->face_limit)));
+    if (!reached) {
         return;
     }
     mask closing = lane_less(lane_splat(capsule->least_approach), approach);
     lane time = lane_div(lane_sub(plane.gap, lane_splat(limits->skin)),
                          lane_max(approach, lane_splat(TINY)));
     time = lane_select(closing, lane_clamp(time, lane_zero(), lane_splat(1.0f)), lane_zero());
-    reached = mask_and(reached, lane_less_equal(lane_sub(time, lane_splat(face_lead(capsule))),
-                                                lane_splat(best->rank)));
-    uint32_t faces = mask_bits(
-        mask_and(mask_and(reached, closing), lane_less(plane.span, lane_abs(plane.side))));
-    uint32_t edges =
-        mask_bits(mask_and(reached, lane_less(least_gap, lane_splat(limits->edge_limit))));
-    uint32_t first_triangle = block_index * BLOCK_SIZE + first;
-    const lane3 corners[3] = {plane.corner,
-                              from_center(capsule, lane3_load(block->vertices[1], first)),
-                              from_center(capsule, lane3_load(block->vertices[2], first))};
+    reached &= mask_bits(
+        lane_less_equal(lane_sub(time, lane_splat(face_lead(capsule))), lane_splat(best->rank)));
+    uint32_t faces =
+        reached & mask_bits(mask_and(closing, lane_less(plane.span, lane_abs(plane.side))));
+    uint32_t edges = reached & mask_bits(lane_less(least_gap, lane_splat(limits->edge_limit)));
+    lane3 corners[3];
+    load_corners(corners, capsule, block, first, &plane);
     if (faces) {
-        edges &= ~hit_faces(capsule, &plane, corners, time, faces, blocks, first_triangle, best);
+        edges &= ~hit_faces(capsule, &plane, corners, time, faces, set, triangle, best);
     }
     edges &= mask_bits(lane_less_equal(time, lane_splat(best->rank)));
     if (edges) {
-        add_candidates(list, edges & mask_bits(may_be_reached(capsule, corners)), first_triangle,
-                       time);
+        add_candidates(list, edges & mask_bits(may_be_reached(capsule, corners, plane.reach)),
+                       triangle, time);
     }
 }
 
-static void sweep_blocks(const local_capsule *capsule, const block_set *set, local_contact *best) {
+static void sweep_blocks(const local_capsule *capsule, const gathered_set *set,
+                         local_contact *best) {
     candidates list;
     list.count = 0;
-    for (uint32_t entry = 0; entry < set->count;) {
-        uint32_t blocks[MAX_LISTED_BLOCKS];
-        uint32_t count = list_blocks(set, &entry, &capsule->box, blocks);
-        for (uint32_t i = 0; i < count; i++) {
-            for (uint32_t first = 0; first < BLOCK_SIZE; first += LANE_COUNT) {
-                sweep_lanes(capsule, set->blocks, blocks[i], first,
-                            set->count > 2 || (int)LANE_COUNT < (int)BLOCK_SIZE, &list, best);
-            }
-            if (list.count > MAX_CANDIDATES - BLOCK_SIZE) {
-                sweep_candidates(capsule, set->blocks, &list, best);
-            }
-        }
+    for (uint32_t triangle = 0; triangle < set->count; triangle += LANE_COUNT) {
+        sweep_lanes(capsule, set, triangle, &list, best);
     }
     if (list.count > 0) {
-        sweep_candidates(capsule, set->blocks, &list, best);
+        sweep_candidates(capsule, set, &list, best);
     }
 }
 

@@ -4,16 +4,16 @@
 
 #include "geometry/kernels_cull.h"
 
-static void touch_packed(const local_capsule *capsule, const triangle_block *blocks,
+static void touch_packed(const local_capsule *capsule, const gathered_set *set,
                          const uint32_t *triangles, uint32_t count, touch_fn found, void *context) {
     triangle_block packed;
-    pack_triangles(&packed, blocks, triangles, count);
+    lane reach = pack_triangles(&packed, capsule, set, triangles, count);
     lane_triangle triangle;
     prepare_triangle(&triangle, capsule, &packed);
     lane_closest closest =
         closest_to_triangle(&triangle, capsule, (lane3){lane_zero(), lane_zero(), lane_zero()});
     lane distance = lane_sqrt(closest.distance_squared);
-    lane gap = lane_sub(distance, lane_splat(capsule->reach));
+    lane gap = lane_sub(distance, reach);
     uint32_t bits =
         mask_bits(lane_less(gap, lane_splat(capsule->limits.skin))) & ((1u << count) - 1);
     if (!bits) {
@@ -29,35 +29,29 @@ static void touch_packed(const local_capsule *capsule, const triangle_block *blo
         uint32_t i = lowest_bit(bits);
         local_contact contact = {.triangle = triangles[i]};
         read_contact(&contact, &stored, i);
-        contact.id = blocks[triangles[i] / BLOCK_SIZE].id[triangles[i] % BLOCK_SIZE];
+
         contact.pierced = (mask_bits(closest.pierced) >> i) & 1;
         found(context, &contact);
     }
 }
 
-static void touch_blocks(const local_capsule *capsule, const block_set *set, touch_fn found,
+static void touch_blocks(const local_capsule *capsule, const gathered_set *set, touch_fn found,
                          void *context) {
     candidates list;
     list.count = 0;
-    for (uint32_t entry = 0; entry < set->count;) {
-        uint32_t blocks[MAX_LISTED_BLOCKS];
-        uint32_t count = list_blocks(set, &entry, &capsule->box, blocks);
-        for (uint32_t i = 0; i < count; i++) {
-            for (uint32_t first = 0; first < BLOCK_SIZE; first += LANE_COUNT) {
-                lane_plane plane = measure_planes(capsule, &set->blocks[blocks[i]], first);
-                mask reached =
-                    mask_and(plane.counts, lane_less(plane.gap, lane_splat(capsule->limits.skin)));
-                add_candidates(&list, mask_bits(reached), blocks[i] * BLOCK_SIZE + first,
-                               lane_zero());
-            }
-            for (; list.count >= LANE_COUNT; list.count -= LANE_COUNT) {
-                touch_packed(capsule, set->blocks, list.triangle + list.count - LANE_COUNT,
-                             LANE_COUNT, found, context);
-            }
-        }
+    for (uint32_t triangle = 0; triangle < set->count; triangle += LANE_COUNT) {
+        const gathered_block *block = gathered_block_of(set, triangle);
+        uint32_t first = triangle % BLOCK_SIZE;
+        lane_plane plane = measure_planes(capsule, block, first);
+        mask reached = mask_and(triangles_in_box(&block->triangles, first, &capsule->box),
+                                lane_less(plane.gap, lane_splat(capsule->limits.skin)));
+        add_candidates(&list, mask_bits(reached) & ~lanes_behind(block, first, &plane), triangle,
+                       lane_zero());
     }
-    if (list.count > 0) {
-        touch_packed(capsule, set->blocks, list.triangle, list.count, found, context);
+    for (uint32_t done = 0; done < list.count; done += LANE_COUNT) {
+        touch_packed(capsule, set, list.triangle + done,
+                     list.count - done < LANE_COUNT ? list.count - done : LANE_COUNT, found,
+                     context);
     }
 }
 

@@ -13,8 +13,6 @@ typedef enum shape_kind {
     SHAPE_SOURCE
 } shape_kind;
 
-typedef enum shape_sides { SIDES_BOTH, SIDES_FRONT, SIDES_SOLID } shape_sides;
-
 typedef struct shape_child {
     bounds box; /* in the compound's frame */
     amble_pose pose;
@@ -26,6 +24,8 @@ enum { SOURCE_LOG_SIZE = 32 };
 typedef struct shape_source {
     amble_source_fn emit;
     void *context;
+    bool thread_safe;
+    uint32_t body; /* the latest that was given it */
     uint64_t change_count;
     bounds changes[SOURCE_LOG_SIZE]; /* the latest, as a ring */
 } shape_source;
@@ -53,6 +53,7 @@ typedef struct shape {
     uint32_t nesting;
     uint32_t part_count; /* in a compound, at any depth */
     bool holds_source;
+    volatile long emitted; /* a source has placed it */
 } shape;
 
 #endif

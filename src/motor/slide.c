@@ -2,7 +2,6 @@
  * against all of them together. */
 #include "motor/slide.h"
 
-#include "collision/free_space.h"
 #include "collision/movers.h"
 #include "motor/ground.h"
 #include "motor/step.h"
@@ -94,7 +93,7 @@ ALWAYS_INLINE bool advance(capsule_motor *motor, vec3 move, vec3 *wish, sweep *c
     cast->query.capsule = stance_capsule(at);
     cast->query.motion = move;
     cast->query.limits = motor->settings->gaps;
-    sweep_travel(&motor->search, cast);
+    amble_sweep_travel(&motor->search, cast);
     motor->worn |= cast->worn || cast->came_through;
     /* The planes of those that move are in the solution already. */
     if (!(motor->neighbors.any_stay_put ? motor_heed_neighbors(motor, at->foot, cast)

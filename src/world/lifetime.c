@@ -16,6 +16,7 @@ typedef struct world_block {
     population characters;
     crowd_state crowd;
     world_services services;
+    change_log changes;
 } world_block;
 
 void amble_world_def_init(amble_world_def *def, size_t size) {
@@ -51,6 +52,7 @@ amble_result amble_world_create(const amble_world_def *given, amble_world **crea
     world.services = &block->services;
     world.population = &block->characters;
     world.crowd = &block->crowd;
+    world.changes = &block->changes;
     block->world = world;
     *created = &block->world;
     return AMBLE_OK;

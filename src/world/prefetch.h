@@ -25,17 +25,17 @@ ALWAYS_INLINE bool prefetch_batch(const amble_world *world, uint32_t first, uint
         prefetch(coming);
         prefetch(&coming->cache.revision);
         if (moves) {
-            prefetch(&coming->cache.cuts[0].block_count);
-            prefetch(coming->cache.gathered[0].id);
+            prefetch(&coming->cache.fixed.set);
+            prefetch(coming->cache.blocks[0].triangles.id);
         }
     }
     return true;
 }
 
 ALWAYS_INLINE void prefetch_triangles(const character *next) {
-    uint32_t blocks = next->cache.cuts[0].block_count;
-    if (blocks <= CUT_BLOCKS && !vec3_is_zero(next->state.velocity)) {
-        prefetch_bytes(next->cache.gathered, blocks * sizeof(triangle_block));
+    if (!vec3_is_zero(next->state.velocity)) {
+        uint32_t blocks = (next->cache.fixed.set.count + BLOCK_SIZE - 1) / BLOCK_SIZE;
+        prefetch_bytes(next->cache.blocks, blocks * sizeof(gathered_block));
     }
 }
 
@@ -87,11 +87,11 @@ ALWAYS_INLINE void prefetch_after_phase(const tick_context *tick, uint32_t phase
     }
     if (phase == PHASE_FORCES || (phase == PHASE_EXCHANGE && tick->in_crowd)) {
         PREFETCH_FIELDS(coming, memo, memo.pushes.shifts.items);
-        PREFETCH_FIELDS(coming, cache.revision, cache.lone);
+        PREFETCH_FIELDS(coming, cache.revision, cache.fixed);
     }
     if (phase == PHASE_PUSHES) {
         prefetch(coming->state.contacts);
-        PREFETCH_FIELDS(coming, cache.lone.box, cache.cuts[0].clusters);
+        PREFETCH_FIELDS(coming, cache.fixed, cache.owners[1]);
     }
     if (phase == PHASE_REPORT && tick->in_crowd) {
         prefetch_bytes_to_write(&tick->world->grid.next_entries.items[tick->index + 2],

@@ -57,7 +57,7 @@ static const struct {
     void (*build)(scene *s);
     uint64_t digest;
 } pinned[] = {{"alone on one mesh", alone_on_one_mesh, 0x0c2df9ddb506e982U},
-              {"among steps and pillars", among_steps_and_pillars, 0x60fa55b0fe21e0a4U},
+              {"among steps and pillars", among_steps_and_pillars, 0x6aa49adf8d85a204U},
               {"on a turning ship", on_a_turning_ship, 0xcdacc403d0bfa999U}};
 
 static void trajectories_are_as_pinned(scene *s) {

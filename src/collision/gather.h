@@ -1,0 +1,60 @@
+/* Gathers the triangles of placed shapes into a frame.
+ *
+ * A gathered float depends only on its triangle, its body's pose and the frame. The frame follows
+ * from the body and the search alone, so it cannot matter what was gathered when. */
+#ifndef AMBLE_COLLISION_GATHER_H
+#define AMBLE_COLLISION_GATHER_H
+
+#include "collision/pieces.h"
+
+/* Adding and taking away this much rounds to the grid. */
+#define FRAME_ROUNDER (0x1.8p52 * FRAME_CELL)
+
+ALWAYS_INLINE vec3 nearest_frame_origin(vec3 point) {
+    return vec3_sub(vec3_add(point, vec3_splat(FRAME_ROUNDER)), vec3_splat(FRAME_ROUNDER));
+}
+
+/* The asker's foot, so that all the sweeps of a tick share a frame, unless that is far off. */
+ALWAYS_INLINE vec3 frame_anchor(const search_scope *search, vec3 center) {
+    return vec3_largest(vec3_sub(center, *search->asker_foot)) < FRAME_CELL ? *search->asker_foot
+                                                                            : center;
+}
+
+ALWAYS_INLINE triangle_frame world_frame(const search_scope *search, vec3 center) {
+    return (triangle_frame){NULL, false, nearest_frame_origin(frame_anchor(search, center))};
+}
+
+ALWAYS_INLINE triangle_frame body_frame(const search_scope *search, const body_object *body,
+                                        const amble_pose *pose, vec3 center) {
+    triangle_frame frame = {pose, !quat_is_identity(pose->rotation), VEC3_ZERO};
+    if (body->large) {
+        frame.origin = nearest_frame_origin(point_in_base(&frame, frame_anchor(search, center)));
+    }
+    return frame;
+}
+
+/* A body that moves keeps its own frame. So does a large one that is turned, since turning its
+ * floats would lose too much, and any that a query meets, since a query has no cache. */
+ALWAYS_INLINE bool keeps_own_frame(const search_scope *search, const body_object *body) {
+    return body->travelled || (body->large && body->turned) || AMBLE_IS_NULL(search->asker);
+}
+
+/* Where a body's shape lies in a frame: its own, or the world's. */
+ALWAYS_INLINE placement place_body(const triangle_frame *frame, const body_object *body,
+                                   uint32_t index) {
+    return (placement){frame->base ? (amble_pose){VEC3_ZERO, QUAT_IDENTITY} : body->pose,
+                       !frame->base && body->turned,
+                       {index, 0, NO_INDEX},
+                       body->material};
+}
+
+void amble_gather_piece(const piece_search *walk, const piece *part, gathering *into);
+
+/* Fills the cache's group of the fixed bodies that the search may meet. The rest become loose. */
+void amble_gather_fixed_bodies(const search_scope *search, const triangle_frame *frame);
+
+/* The cache's group for a body in its own frame, if it has room for that. `box` is in the base. */
+const cached_group *amble_gather_moving_body(const search_scope *search, uint32_t index,
+                                             const triangle_frame *frame, const bounds *box);
+
+#endif
