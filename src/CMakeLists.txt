@@ -73,6 +73,7 @@ add_library(amble_core OBJECT
   motor/slide.c
   motor/step.c
   world/batches.c
+  world/bulk.c
   world/debug_draw.c
   world/gravity_settings.c
   world/lifetime.c

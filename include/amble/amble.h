@@ -22,6 +22,7 @@
 
 #include "amble/base.h"
 #include "amble/body.h"
+#include "amble/bulk.h"
 #include "amble/character.h"
 #include "amble/move.h"
 #include "amble/query.h"

@@ -1,6 +1,5 @@
 #include "bridge.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #define IMPORT(name) __attribute__((import_module("host"), import_name(name)))
@@ -69,67 +68,4 @@ void *amble_web_allocate(size_t size) {
 
 void amble_web_free(void *memory) {
     free(memory);
-}
-
-static void write_matrix(const amble_pose *pose, float *matrix) {
-    const amble_quat q = pose->rotation;
-    const double columns[4][4] = {
-        {1 - 2 * (q.y * q.y + q.z * q.z), 2 * (q.x * q.y + q.z * q.w), 2 * (q.x * q.z - q.y * q.w)},
-        {2 * (q.x * q.y - q.z * q.w), 1 - 2 * (q.x * q.x + q.z * q.z), 2 * (q.y * q.z + q.x * q.w)},
-        {2 * (q.x * q.z + q.y * q.w), 2 * (q.y * q.z - q.x * q.w), 1 - 2 * (q.x * q.x + q.y * q.y)},
-        {pose->position.x, pose->position.y, pose->position.z, 1},
-    };
-    for (int i = 0; i < 16; i++) {
-        matrix[i] = (float)columns[i / 4][i % 4];
-    }
-}
-
-amble_result amble_web_get_draw_matrices(const amble_world *world,
-                                         const amble_character_id *characters, uint32_t count,
-                                         double alpha, float *matrices) {
-    for (size_t i = 0; i < count; i++) {
-        amble_pose pose;
-        amble_result result = amble_character_get_draw_pose(world, characters[i], alpha, &pose);
-        if (result != AMBLE_OK) {
-            return result;
-        }
-        write_matrix(&pose, matrices + 16 * i);
-    }
-    return AMBLE_OK;
-}
-
-static amble_result check_move(const amble_world *world, amble_character_id character,
-                               const float *move) {
-    for (int axis = 0; axis < 3; axis++) {
-        if (!isfinite(move[axis])) {
-            return AMBLE_ERROR_NOT_FINITE;
-        }
-        if (fabsf(move[axis]) > AMBLE_MAX_SPEED) {
-            return AMBLE_ERROR_LIMIT;
-        }
-    }
-    amble_command command;
-    return amble_walker_get_command(world, character, &command, sizeof command);
-}
-
-static amble_result set_move(amble_world *world, amble_character_id character, const float *move) {
-    amble_command command;
-    amble_result result = amble_walker_get_command(world, character, &command, sizeof command);
-    if (result != AMBLE_OK) {
-        return result;
-    }
-    command.move = (amble_vec3){move[0], move[1], move[2]};
-    return amble_walker_set_command(world, character, &command, sizeof command);
-}
-
-amble_result amble_web_set_moves(amble_world *world, const amble_character_id *characters,
-                                 uint32_t count, const float *moves) {
-    amble_result result = AMBLE_OK;
-    for (size_t i = 0; i < count && result == AMBLE_OK; i++) {
-        result = check_move(world, characters[i], moves + 3 * i);
-    }
-    for (size_t i = 0; i < count && result == AMBLE_OK; i++) {
-        result = set_move(world, characters[i], moves + 3 * i);
-    }
-    return result;
 }

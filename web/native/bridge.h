@@ -1,5 +1,4 @@
-/* What the WebAssembly package adds to the public API: ways into JavaScript, and calls that serve
- * a whole crowd at once. The TypeScript bindings are generated from this header. */
+/* What the WebAssembly package adds to the public API: ways into JavaScript, and memory. */
 #ifndef AMBLE_WEB_BRIDGE_H
 #define AMBLE_WEB_BRIDGE_H
 
@@ -29,14 +28,5 @@ AMBLE_API const amble_web_callbacks *amble_web_get_callbacks(void);
 
 AMBLE_API void *amble_web_allocate(size_t size);
 AMBLE_API void amble_web_free(void *memory);
-
-/* Writes a column-major 4 by 4 matrix for each character's drawn pose. */
-AMBLE_API amble_result amble_web_get_draw_matrices(const amble_world *world,
-                                                   const amble_character_id *characters,
-                                                   uint32_t count, double alpha, float *matrices);
-
-/* Sets the `move` of each character's command from three floats, or of none if one is refused. */
-AMBLE_API amble_result amble_web_set_moves(amble_world *world, const amble_character_id *characters,
-                                           uint32_t count, const float *moves);
 
 #endif

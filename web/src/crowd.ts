@@ -34,7 +34,7 @@ export class Crowd {
     const { length } = this.characters;
     scoped(() =>
       check(
-        c.amble_web_set_moves(this.world.pointer, putBytes(this.#ids), length, putBytes(moves)),
+        c.amble_walker_set_moves(this.world.pointer, putBytes(this.#ids), length, putBytes(moves)),
       ),
     );
   }
@@ -49,7 +49,13 @@ export class Crowd {
       const at = reserve(floats * Float32Array.BYTES_PER_ELEMENT);
       const [ids, count] = [putBytes(this.#ids), this.characters.length];
       check(
-        c.amble_web_get_draw_matrices(this.world.pointer, ids, count, number(alpha, 'alpha'), at),
+        c.amble_character_get_draw_matrices(
+          this.world.pointer,
+          ids,
+          count,
+          number(alpha, 'alpha'),
+          at,
+        ),
       );
       matrices.set(new Float32Array(c.memory.buffer, at, floats));
     });
