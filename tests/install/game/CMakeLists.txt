@@ -13,6 +13,8 @@ else()
   target_link_libraries(game_shared PRIVATE amble::shared)
   add_executable(threads threads.c)
   target_link_libraries(threads PRIVATE amble::amble amble::pool)
+  add_executable(threads_shared threads.c)
+  target_link_libraries(threads_shared PRIVATE amble::shared amble::pool_shared)
 endif()
 
 add_executable(game game.c)
