@@ -71,5 +71,5 @@ python:
 	@scripts/setup python
 
 web-packages:
-	@scripts/setup wasm web
+	@scripts/setup wasm web python
 	@[ web/node_modules/.package-lock.json -nt web/package-lock.json ] || npm --prefix web ci

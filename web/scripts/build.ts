@@ -6,7 +6,7 @@ import * as fs from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { clang, repository } from './clang.js';
-import { readHeaders } from './read-headers.js';
+import { describeApi } from './description.js';
 import { writeBindings } from './write-bindings.js';
 
 function filesIn(...folders: string[]): string[] {
@@ -14,7 +14,7 @@ function filesIn(...folders: string[]): string[] {
     .flatMap((folder) =>
       fs.readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((f) => join(folder, f)),
     )
-    .filter((path) => /\.(c|h|inc|inl|ts)$/.test(path))
+    .filter((path) => /\.(c|h|inc|inl|py|ts)$/.test(path))
     .sort();
 }
 
@@ -32,7 +32,7 @@ function stage(output: string, inputs: string[], build: () => void): void {
 }
 
 function buildCore(): void {
-  const api = readHeaders();
+  const api = describeApi();
   const module = 'web/src/generated/amble.wasm';
   const objects = filesIn('src', 'web/native')
     .filter((path) => path.endsWith('.c'))
@@ -64,5 +64,9 @@ function buildTypeScript(): void {
 }
 
 process.chdir(repository);
-stage('web/src/generated', filesIn('include', 'src', 'web/native', 'web/scripts'), buildCore);
+stage(
+  'web/src/generated',
+  filesIn('bindings', 'include', 'src', 'web/native', 'web/scripts'),
+  buildCore,
+);
 stage('web/dist', [...filesIn('web/src'), 'web/tsconfig.build.json'], buildTypeScript);

@@ -42,8 +42,6 @@ export interface SourceOptions extends Partial<Pick<abi.SourceDef, 'oneSided' | 
   emit: (bounds: abi.Bounds, sink: Sink) => void;
 }
 
-const BODY_MATERIAL = 0xffffffff;
-
 function poseOf({ position, rotation }: CompoundChild): abi.Pose {
   return {
     position: position ?? { x: 0, y: 0, z: 0 },
@@ -77,7 +75,7 @@ function toIndices(indices: NonNullable<MeshOptions['indices']>): Uint32Array {
 
 function makeSink(world: World, sink: () => number): Sink {
   return {
-    addTriangle: (id, vertices, material = BODY_MATERIAL) =>
+    addTriangle: (id, vertices, material = abi.AMBLE_BODY_MATERIAL) =>
       scoped(() => {
         const corners = put(array(abi.vec3, 3), vertices, 'vertices');
         check(
@@ -89,7 +87,7 @@ function makeSink(world: World, sink: () => number): Sink {
           ),
         );
       }),
-    addShape: (id, child, material = BODY_MATERIAL) =>
+    addShape: (id, child, material = abi.AMBLE_BODY_MATERIAL) =>
       scoped(() => {
         const shape = put(abi.shapeId, idOf(child.shape, Shape, world, 'shape'), 'shape');
         const pose = put(abi.pose, poseOf(child), 'child');

@@ -41,6 +41,29 @@ export const uint32: Codec<number> = {
   write: (view, at, value, name) => view.setUint32(at, unsigned(value, name), true),
 };
 
+export const float32: Codec<number> = {
+  size: 4,
+  read: (view, at) => view.getFloat32(at, true),
+  write: (view, at, value, name) => view.setFloat32(at, number(value, name), true),
+};
+
+function integer(kind: 'Uint8' | 'Uint16' | 'Int32', size: number, min: number): Codec<number> {
+  const max = min + 2 ** (8 * size) - 1;
+  return {
+    size,
+    read: (view, at) => view[`get${kind}`](at, true),
+    write(view, at, value, name) {
+      const fits = Number.isInteger(value) && value >= min && value <= max;
+      if (!fits) refuse(name, `a whole number from ${min} to ${max}`, value);
+      view[`set${kind}`](at, value, true);
+    },
+  };
+}
+
+export const uint8 = integer('Uint8', 1, 0);
+export const uint16 = integer('Uint16', 2, 0);
+export const int32 = integer('Int32', 4, -(2 ** 31));
+
 export const uint64: Codec<bigint> = {
   size: 8,
   read: (view, at) => view.getBigUint64(at, true),

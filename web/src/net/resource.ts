@@ -2,10 +2,8 @@ import { uint32 } from '../binding/codec.js';
 import { check } from '../binding/core.js';
 import { getBytes, reserve, scoped, take } from '../binding/scratch.js';
 import { AmbleError } from '../error.js';
+import { AMBLE_NET_MAX_PACKET } from '../generated/abi.js';
 import type { World } from '../world.js';
-
-/** Bytes; AMBLE_NET_MAX_PACKET with room to spare. */
-const PACKET_CAPACITY = 2048;
 
 /** A server, client or link. It lives in a world, and is destroyed with it at the latest. */
 export abstract class Resource {
@@ -39,8 +37,10 @@ export abstract class Resource {
     write: (pointer: number, packet: number, capacity: number, size: number) => number,
   ): Uint8Array | null {
     return scoped(() => {
-      const packet = reserve(PACKET_CAPACITY);
-      const size = take(uint32, (at) => check(write(this.pointer, packet, PACKET_CAPACITY, at)));
+      const packet = reserve(AMBLE_NET_MAX_PACKET);
+      const size = take(uint32, (at) =>
+        check(write(this.pointer, packet, AMBLE_NET_MAX_PACKET, at)),
+      );
       return size > 0 ? getBytes(packet, size) : null;
     });
   }
