@@ -77,6 +77,7 @@ add_library(amble_core OBJECT
   world/debug_draw.c
   world/gravity_settings.c
   world/lifetime.c
+  world/outlook.c
   world/outputs.c
   world/properties.c
   world/reading.c

@@ -88,6 +88,23 @@ typedef void (*amble_fetch_fn)(void *context, const amble_fetch *fetch);
 AMBLE_API amble_result amble_world_set_fetch(amble_world *world, amble_fetch_fn fetch,
                                              void *context);
 
+/* A character's capsule, and where its next step can look. A whole world step fetches nothing. */
+typedef struct amble_outlook {
+    amble_pose pose;       /* of the capsule's centre */
+    double radius, height; /* m; now */
+    double range;          /* m from the centre, at its max_speed */
+    /* m, and m/s in world axes: as far and as fast as it goes if nothing pushes it. */
+    amble_bounds bounds;
+    double speed;
+    /* Otherwise it has hooks or was just placed, and only `range` holds. */
+    amble_bool foreseeable;
+    amble_bool manual;
+} amble_outlook;
+
+AMBLE_API amble_result amble_character_get_outlook(const amble_world *world,
+                                                   amble_character_id character, double dt,
+                                                   amble_outlook *outlook, size_t size);
+
 /* ---- Gravity and materials ---- */
 
 /* Returns the acceleration in m/s^2 at a position. A result that is not finite counts as zero. */

@@ -108,7 +108,46 @@ static void world_has_one_callback(scene *s) {
     EXPECT_EQUAL(log->calls, 1);
 }
 
-SUITE(fetching, TEST(query_meets_what_was_fetched, 4, ONE_VARIANT),
+static amble_outlook outlook_of(scene *s, amble_character_id id) {
+    amble_outlook outlook;
+    EXPECT_OK(amble_character_get_outlook(s->world, id, s->dt, &outlook, sizeof outlook));
+    return outlook;
+}
+
+static void outlook_holds_the_next_step(scene *s) {
+    amble_character_id id;
+    add_block(s, vec(-50, -1, -50), vec(50, 0, 50));
+    s->def.position = vec(0, s->def.skin, 0);
+    s->def.ground_response = 0;
+    s->def.jump_height = 500;
+    EXPECT_OK(amble_character_create(s->world, &s->def, &id));
+    EXPECT(!outlook_of(s, id).foreseeable);
+    EXPECT_OK(amble_world_step(s->world, s->dt));
+    EXPECT_AT_MOST(outlook_of(s, id).bounds.max.x, RADIUS + 0.05);
+
+    const amble_vec3 dash = vec(100, 0, 0);
+    const amble_command commands[] = {{.move = dash},
+                                      {.forward = 100},
+                                      {.root_motion = vec(2, 0, 0), .use_root_motion = true},
+                                      {.jump = true}};
+    const int way = s->case_index;
+    EXPECT_OK(way < 4    ? amble_walker_set_command(s->world, id, &commands[way], sizeof *commands)
+              : way == 4 ? amble_character_set_velocity(s->world, id, dash)
+              : way == 5 ? amble_character_add_force(s->world, id, dash, AMBLE_VELOCITY_CHANGE)
+              : way == 6
+                  ? amble_character_add_force(s->world, id, vec(6000, 0, 0), AMBLE_ACCELERATION)
+                  : amble_character_set_gravity(s->world, id, vec(0, 6000, 0)));
+    const amble_outlook before = outlook_of(s, id);
+    EXPECT_OK(amble_world_step(s->world, s->dt));
+    const amble_vec3 center = outlook_of(s, id).pose.position;
+    EXPECT(before.foreseeable);
+    EXPECT_AT_LEAST(before.bounds.max.x, center.x + RADIUS);
+    EXPECT_AT_LEAST(before.bounds.max.y, center.y + HEIGHT / 2);
+    EXPECT_AT_LEAST(before.bounds.max.z, center.z + RADIUS);
+}
+
+SUITE(fetching, TEST(outlook_holds_the_next_step, 8, ONE_VARIANT),
+      TEST(query_meets_what_was_fetched, 4, ONE_VARIANT),
       TEST(calls_on_a_character_say_where_they_look, 1, ONE_VARIANT),
       TEST(nothing_may_change_under_a_step_or_a_query, 1, ONE_VARIANT),
       TEST(world_has_one_callback, 1, ONE_VARIANT));
