@@ -11,8 +11,9 @@ typedef struct tick_memo {
     double dt;
     uint32_t flags; /* AMBLE_TICK_ */
     bool begun;
-    bool rides;     /* this tick follows the latest world step */
-    bool disturbed; /* something near it may have changed */
+    bool rides;        /* this tick follows the latest world step */
+    bool disturbed;    /* something near it may have changed */
+    bool only_shifted; /* but all of that moved just as it did */
     bool jumped;
     double knock_speed;         /* m/s of a knock-back by a force, or 0 */
     double last_travel_squared; /* m^2; of the tick before, in its frame */

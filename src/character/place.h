@@ -16,7 +16,8 @@ bool amble_filters_have_changed(const tick_context *tick);
 /* The phase. Where nothing can have changed, the survey would find nothing to do. */
 ALWAYS_INLINE void check_place(tick_context *tick) {
     tick_memo *memo = tick->memo;
-    if (memo->disturbed || (tick->state->flags & (STATE_SQUEEZED | STATE_PLACED)) ||
+    if ((memo->disturbed && !memo->only_shifted) ||
+        (tick->state->flags & (STATE_SQUEEZED | STATE_PLACED)) ||
         (memo->checked_revision != tick->world->revision &&
          amble_place_has_changed(tick->world, tick->self, &tick->state->stance, memo)) ||
         ((search_is_filtered(&tick->motor.search) || tick->self->cache.answers_changed) &&

@@ -52,6 +52,33 @@ static void turn_with(tick_context *tick, const body_object *body) {
     }
 }
 
+/* Whether a turn is about up alone, and is taken in one passage. */
+static bool is_gentle_twist(quat turn, vec3 up) {
+    return vec3_length_squared(vec3_flatten(quat_vector(turn), up)) < 1e-24 &&
+           vec3_length(quat_vector(turn)) < 0.5 * MOST_PASSAGE_TURN;
+}
+
+/* Whether all that the cache knows of is at rest in the frame, so that the ride is a mere shift. */
+static bool is_all_scenery(const tick_context *tick, frame_motion frame, vec3 carry) {
+    const local_cache *cache = tick->motor.search.cache;
+    bool turns = frame.body && body_turned_in_step(frame.body);
+    if ((cache->kinds & NEAR_TOO_MANY) ||
+        (turns && !is_gentle_twist(body_turn_in_step(frame.body), tick->state->stance.up))) {
+        return false;
+    }
+    for (uint32_t i = 0; i < cache->count; i++) {
+        const body_object *body = &tick->world->bodies[cache->bodies[i]];
+        if (!pose_equal(&body->pose, &body->travel.end) ||
+            (body != frame.body &&
+             (turns || body_turned_in_step(body) ||
+              !vec3_equal(vec3_sub(body->travel.end.position, body->travel.start.position),
+                          carry)))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* Takes the capsule through the step, in as many passages as the turns nearby call for. */
 static void pass_through_step(tick_context *tick, frame_motion frame) {
     character_state *state = tick->state;
@@ -62,7 +89,9 @@ static void pass_through_step(tick_context *tick, frame_motion frame) {
     capsule_shape capsule = stance_capsule(at);
     bounds way =
         bounds_sweep(capsule_bounds(&capsule, TOUCHING_SKINS * tick->self->settings.skin), whole);
-    uint32_t count = amble_passage_count(&tick->motor.search, &way);
+    search_cover(&tick->motor.search, &way);
+    bool shifts = is_all_scenery(tick, frame, whole);
+    uint32_t count = shifts ? 1 : amble_passage_count(&tick->motor.search, &way);
     push_rider rider = {tick->self->def.mass, vec3_scale(state->velocity, tick->dt / count)};
     for (uint32_t i = 0; i < count; i++) {
         passage span = {(double)i / count, (double)(i + 1) / count, stance_anchor(at),
@@ -75,12 +104,15 @@ static void pass_through_step(tick_context *tick, frame_motion frame) {
         at->ground.point = is_grounded(state) && !frame.body
                                ? vec3_add(at->ground.point, span.carry)
                                : at->ground.point;
-        if (amble_motor_pass(&tick->motor, span, &rider, &memo->pushes)) {
+        if (shifts) {
+            at->foot = carried;
+        } else if (amble_motor_pass(&tick->motor, span, &rider, &memo->pushes)) {
             memo->owed = vec3_add(memo->owed, vec3_sub(carried, at->foot));
             state->flags |= STATE_UNSETTLED;
         }
     }
     memo->owed = memo->pushes.overrun ? VEC3_ZERO : memo->owed;
+    memo->only_shifted &= shifts;
     memo->disturbed = true;
     tick->motor.search.exceptions = memo->pushes.shifts.count > 0 ? &memo->pushes.shifts : NULL;
 }
@@ -138,6 +170,12 @@ void amble_ride_moving_world(tick_context *tick) {
         tick->world->mover_root) {
         amble_choose_frame_in_air(tick);
     }
+    /* Something that was near may have left, and a hook may have put it somewhere new. */
+    uint32_t ground = state->stance.ground.collider;
+    const local_cache *cache = tick->motor.search.cache;
+    memo->only_shifted =
+        memo->rides && !memo->disturbed && cache->count - cache->fixed_count == 1 &&
+        cache->bodies[cache->fixed_count] == ground && has_its_ground(tick->world, state);
     bool movers = movers_are_near(tick);
     memo->disturbed |= movers;
     if (!memo->rides || !(movers || frame_may_move(tick->world, state))) {

@@ -102,7 +102,7 @@ ALWAYS_INLINE void call_hook(const tick_context *tick, amble_hook_fn hook, const
 ALWAYS_INLINE void reset_memo(tick_context *tick) {
     tick_memo *memo = tick->memo;
     memo->dt = tick->motor.dt = tick->dt;
-    memo->disturbed = memo->jumped = memo->pushes.overrun = false;
+    memo->disturbed = memo->only_shifted = memo->jumped = memo->pushes.overrun = false;
     memo->pushes.count = memo->pushes.shifts.count = 0;
     memo->knock_speed = memo->ground_jolt = 0.0;
     memo->owed = VEC3_ZERO;

@@ -5,7 +5,7 @@
 #include "base/bounds.h"
 #include "base/memory.h"
 
-/* A balanced tree of AMBLE_MAX_OBJECTS leaves is about half as deep. */
+/* A balanced tree of AMBLE_MAX_OBJECTS leaves is under 50 deep. */
 enum { BOX_TREE_DEPTH = 64 };
 
 /* Node 0 stands for none. */
@@ -29,6 +29,10 @@ static inline bool box_forest_reserve(box_forest *forest, allocator *memory, uin
 /* Returns the leaf. Room must have been reserved. */
 uint32_t amble_box_tree_insert(box_forest *forest, uint32_t *root, bounds box, uint32_t item);
 void amble_box_tree_remove(box_forest *forest, uint32_t *root, uint32_t leaf);
+
+/* Lists the items whose boxes overlap, and returns their count; or NO_INDEX if they are many. */
+uint32_t amble_box_tree_list(const box_forest *forest, uint32_t root, const bounds *box,
+                             uint32_t *items, uint32_t capacity);
 
 typedef struct box_walk {
     uint32_t depth;

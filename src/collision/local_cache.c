@@ -12,15 +12,15 @@ static void forget_answers(local_cache *cache, uint32_t first) {
 }
 
 static void list_tree(local_cache *cache, const amble_world *world, uint32_t root, uint8_t kind) {
-    box_walk walk;
-    box_walk_start(&walk, root, 0);
-    for (uint32_t index; (index = box_walk_next(&walk, &world->forest, &cache->box)) != NO_INDEX;) {
-        if (cache->count == MAX_NEAR_BODIES) {
-            cache->kinds = NEAR_TOO_MANY | NEAR_MOVER | NEAR_SENSOR | NEAR_FILTER;
-            return;
-        }
-        const body_object *body = &world->bodies[index];
-        cache->bodies[cache->count++] = index;
+    uint32_t count =
+        amble_box_tree_list(&world->forest, root, &cache->box, cache->bodies + cache->count,
+                            MAX_NEAR_BODIES - cache->count);
+    if (count == NO_INDEX) {
+        cache->kinds = NEAR_TOO_MANY | NEAR_MOVER | NEAR_SENSOR | NEAR_FILTER;
+        return;
+    }
+    for (; count > 0; count--) {
+        const body_object *body = &world->bodies[cache->bodies[cache->count++]];
         cache->kinds |= kind | (body->sensor ? NEAR_SENSOR : 0) | (body->filter ? NEAR_FILTER : 0);
     }
 }

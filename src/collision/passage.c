@@ -2,10 +2,6 @@
 
 #include "base/trig.h"
 
-/* Within a passage a body is taken not to turn. Over this many radians, that misplaces it at a
- * character's head by less than half a radius. */
-#define MOST_TURN 0.08
-
 vec3 amble_passage_motion(const passage *span, const body_object *body) {
     vec3 motion = amble_body_motion_of(body, span->anchor, span->from, span->to);
     return is_same_motion(motion, span->carry)
@@ -72,5 +68,6 @@ uint32_t amble_passage_count(const search_scope *search, const bounds *box) {
         }
     }
     /* An angle is at most pi times the sine of its half. */
-    return half_sine < 0.5 * MOST_TURN ? 1 : 1 + (uint32_t)(PI * half_sine / MOST_TURN);
+    return half_sine < 0.5 * MOST_PASSAGE_TURN ? 1
+                                               : 1 + (uint32_t)(PI * half_sine / MOST_PASSAGE_TURN);
 }

@@ -6,6 +6,10 @@
 #include "collision/contact.h"
 #include "collision/movers.h"
 
+/* Within a passage a body is taken not to turn. Over this many radians, that misplaces it at a
+ * character's head by less than half a radius. */
+#define MOST_PASSAGE_TURN 0.08
+
 typedef struct passage {
     double from, to; /* shares of the step */
     vec3 anchor;     /* a point of the capsule, at `from` */

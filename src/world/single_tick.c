@@ -80,6 +80,7 @@ amble_result amble_character_finish_tick(amble_world *world, amble_character_id 
     }
     changed |= is_grounded(&self->state) && !collider_is_alive(world, self->state.frame_body);
     self->memo.disturbed |= changed;
+    self->memo.only_shifted = false;
     if (self->rates.dt != self->memo.dt) {
         amble_character_update_rates(self, self->memo.dt);
     }
