@@ -131,7 +131,8 @@ class Reader:
     def add_declarations(self) -> None:
         nodes = self.parse()
         typed: Node | None = None
-        for node, following in zip(nodes, [*nodes[1:], Node()]):
+        followers: list[Node] = [*nodes[1:], {}]
+        for node, following in zip(nodes, followers):
             kind = node["kind"]
             if kind == "EnumDecl" and node is not typed:
                 self.api["constants"] += self.enumerators(node)

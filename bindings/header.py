@@ -29,6 +29,9 @@ class Header:
 
     def comment(self, offset: int) -> str:
         """For the name at the offset: the comments above and beside it, or else its paragraph's."""
+        listed = re.match(r'\w+, \d+,[\s\\]*"([^"]*)"', self.text[offset:])
+        if listed:  # a row of a table such as AMBLE_RESULTS, which carries its own message
+            return listed[1]
         line_start = self.text.rfind("\n", 0, offset) + 1
         before = self.text[:line_start]
         paragraph = re.split(r"\n\s*\n|\{\s*\n", before)[-1]
