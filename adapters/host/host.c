@@ -53,7 +53,10 @@ static amble_result accept_settings(amble_host_def *ours, const amble_host_def *
 
 amble_result amble_host_create(amble_world *world, const amble_adapter_def *adapter,
                                const amble_host_def *def, amble_host **host) {
-    amble_host fresh = {.world = world, .builder.world = world, .dt = FIRST_TICK, .tick_round = 1};
+    amble_host fresh = {.world = world,
+                        .builder = {.world = world, .store.world = world},
+                        .dt = FIRST_TICK,
+                        .tick_round = 1};
     amble_result result = world && host ? AMBLE_OK : AMBLE_ERROR_NULL_ARGUMENT;
     result = result == AMBLE_OK ? accept_adapter(&fresh.adapter, adapter) : result;
     result = result == AMBLE_OK ? accept_settings(&fresh.def, def) : result;
@@ -86,9 +89,7 @@ amble_result amble_host_destroy(amble_host *host) {
     }
     amble_list_free(&host->mirrors);
     amble_list_free(&host->guests);
-    amble_list_free(&host->builder.shapes);
-    amble_list_free(&host->builder.poses);
-    amble_list_free(&host->builder.points);
+    amble_builder_free(&host->builder);
     amble_table_free(&host->mirrors_by_object);
     amble_table_free(&host->guests_by_character);
     amble_table_free(&host->guests_by_stand_in);

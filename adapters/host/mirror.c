@@ -186,7 +186,7 @@ static void destroy_body(mirror *copy) {
 
 void amble_mirror_clear(mirror *copy) {
     destroy_body(copy);
-    amble_geometry_free(copy->host->world, &copy->shape);
+    amble_geometry_free(&copy->host->builder, &copy->shape);
     copy->built = false;
     copy->pace = (pacing){0};
 }
@@ -258,7 +258,7 @@ void amble_mirror_update(mirror *copy, double dt) {
         destroy_body(copy);
     }
     if (reshaped) {
-        amble_geometry_free(host->world, &replaced);
+        amble_geometry_free(&host->builder, &replaced);
     }
     copy->struck = false;
 }
