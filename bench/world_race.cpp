@@ -11,6 +11,7 @@ struct Entrant {
     std::string name;
     const Contender *contender;
     bool hosted; // Amble, on the contender's engine
+    bool announces = false;
 };
 
 struct Figures {
@@ -26,14 +27,16 @@ struct Result {
     std::vector<Figures> figures; // for each entrant
 };
 
-// Each hosted entrant follows its engine's own controller.
+// Each engine's own controller is followed by Amble on it: by default, and with changes announced.
 std::vector<Entrant> list_entrants(const std::vector<Contender> &contenders) {
     const bool has_amble = !contenders[0].make_stage;
     std::vector<Entrant> entrants;
     for (const Contender &contender : contenders) {
         entrants.push_back({contender.name, &contender, false});
-        if (has_amble && contender.make_stage)
+        if (has_amble && contender.make_stage) {
             entrants.push_back({"on " + contender.name, &contender, true});
+            entrants.push_back({"on " + contender.name + ", told", &contender, true, true});
+        }
     }
     return entrants;
 }
@@ -61,18 +64,21 @@ std::vector<Figures> race_in(const World &world, const std::vector<Entrant> &ent
     options.world = &world;
     std::vector<Runner> runners;
     runners.reserve(entrants.size());
-    for (const Entrant &entrant : entrants)
-        runners.emplace_back(entrant.hosted
-                                 ? make_amble_controller(world, {settings.simd},
-                                                         entrant.contender->make_stage(world))
-                                 : entrant.contender->make(world, settings.simd),
-                             *world.survey, options);
+    for (const Entrant &entrant : entrants) {
+        AmbleOptions amble{settings.simd};
+        amble.announces = entrant.announces;
+        runners.emplace_back(
+            entrant.hosted
+                ? make_amble_controller(world, amble, entrant.contender->make_stage(world))
+                : entrant.contender->make(world, settings.simd),
+            *world.survey, options);
+    }
     run_interleaved(runners, settings.schedule);
 
     std::vector<Figures> figures;
     for (size_t i = 0; i < runners.size(); i++) {
         const Runner &runner = runners[i];
-        const double bare = entrants[i].hosted
+        const double bare = entrants[i].hosted && !entrants[i].announces
                                 ? time_bare_engine(*entrants[i].contender, world, settings.schedule)
                                 : 0;
         figures.push_back({runner.microseconds_per_step(),
@@ -112,7 +118,9 @@ Table time_table(const std::vector<Entrant> &entrants, std::vector<Result> resul
                 format_figure(results[i].figures[over].median / results[i].figures[under].median));
     };
     for (size_t i = 0; i < entrants.size(); i++)
-        if (entrants[i].hosted) {
+        if (entrants[i].announces) {
+            add_ratio(i, 0);
+        } else if (entrants[i].hosted) {
             add_ratio(i - 1, 0);
             add_ratio(i - 1, i);
         }
@@ -125,7 +133,7 @@ Table stand_in_table(const std::vector<Entrant> &entrants, const std::vector<Res
     for (const Result &result : results)
         table.push_back({result.world});
     for (size_t i = 0; i < entrants.size(); i++) {
-        if (!entrants[i].hosted)
+        if (!entrants[i].hosted || entrants[i].announces)
             continue;
         table[0].push_back(entrants[i].contender->name + " alone, µs a tick");
         table[0].push_back("µs more a stand-in");
@@ -150,8 +158,8 @@ void measure_worlds(const Settings &settings) {
         std::fprintf(stderr, "measuring %s\n", kind.name);
         results.push_back({kind.name, race_in(world, entrants, settings)});
     }
-    print_table("Worlds, with " + course.name +
-                    " as the level; µs a character-step: " + describe_run(settings),
+    print_table("Worlds, with " + course.name + " as the level; µs a character-step: " +
+                    describe_run(settings) + " A host that is \"told\" has changes announced.",
                 time_table(entrants, results));
     print_table("The worst tick, in µs a character-step.",
                 figure_table(entrants, results, &Figures::worst_tick));

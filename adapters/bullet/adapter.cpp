@@ -47,14 +47,72 @@ placed_shape shape_of(const btCollisionObject &object, uint32_t part) {
     return {*compound.getChildShape(int(part)), compound.getChildTransform(int(part))};
 }
 
+uint64_t stamp_shape_of(const btCollisionObject &object, uint32_t part) {
+    const placed_shape piece = shape_of(object, part);
+    const auto identity = uint64_t(object.getBroadphaseHandle()->getUid());
+    return amble_bullet::stamp_shape(identity, piece.shape, piece.transform);
+}
+
+/* A multibody's link may be flagged as static, and still be moved by its joints. */
+bool is_fixed(const btCollisionObject &object) {
+    return object.isStaticObject() && !object.isKinematicObject() &&
+           !btMultiBodyLinkCollider::upcast(&object);
+}
+
 struct part_finder final : btDbvt::ICollide {
     amble_finder *finder = nullptr;
-    amble_host_object object = 0;
-    uint64_t order = 0;
+    const btCollisionObject *object = nullptr;
     bool collides = true;
 
+    void offer(uint32_t part) const {
+        const auto order = uint64_t(object->getBroadphaseHandle()->getUid());
+        if (!is_fixed(*object)) {
+            amble_finder_add(finder, uintptr_t(object), part, order, collides);
+            return;
+        }
+        const btTransform &pose = object->getWorldTransform();
+        const uint64_t stamp =
+            amble_binding::stamp(stamp_shape_of(*object, part), from_bullet(pose.getOrigin()),
+                                 from_bullet(pose.getBasis()[0]), from_bullet(pose.getBasis()[1]),
+                                 object->getCollisionFlags());
+        amble_finder_add_fixed(finder, uintptr_t(object), part, order, collides, stamp);
+    }
+
     void Process(const btDbvtNode *leaf) override {
-        amble_finder_add(finder, object, uint32_t(leaf->dataAsInt), order, collides);
+        offer(uint32_t(leaf->dataAsInt));
+    }
+};
+
+/* m/s. A kinematic body may be several ticks ahead of its mirror, and a link's speed is dear to
+ * work out, so both count as fast. An object that is no body is moved by hand. */
+double top_speed(const btCollisionObject &object, const amble_bounds &bounds) {
+    const btRigidBody *body = btRigidBody::upcast(&object);
+    if (!body) {
+        return btMultiBodyLinkCollider::upcast(&object) ? HUGE_VAL : 0;
+    }
+    const double arm =
+        vector_distance(bounds.min, bounds.max) / 2 +
+        vector_distance(aabb_center(&bounds), from_bullet(body->getCenterOfMassPosition()));
+    const double speed =
+        body->getLinearVelocity().length() + body->getAngularVelocity().length() * arm;
+    return body->isKinematicObject() && speed > 0 ? HUGE_VAL : speed;
+}
+
+struct mover_finder final : btBroadphaseAabbCallback {
+    amble_finder *finder = nullptr;
+
+    void offer(const btCollisionObject &object) const {
+        if (is_fixed(object) || !object.isActive() || !object.getBroadphaseHandle()) {
+            return;
+        }
+        const btBroadphaseProxy &proxy = *object.getBroadphaseHandle();
+        const amble_bounds bounds = {from_bullet(proxy.m_aabbMin), from_bullet(proxy.m_aabbMax)};
+        amble_finder_add_moving(finder, uintptr_t(&object), &bounds, top_speed(object, bounds));
+    }
+
+    bool process(const btBroadphaseProxy *proxy) override {
+        offer(*static_cast<const btCollisionObject *>(proxy->m_clientObject));
+        return true;
     }
 };
 
@@ -76,8 +134,7 @@ struct object_finder final : btBroadphaseAabbCallback {
         auto &object = *static_cast<btCollisionObject *>(proxy->m_clientObject);
         part_finder parts;
         parts.finder = finder;
-        parts.object = uintptr_t(&object);
-        parts.order = uint64_t(proxy->getUid());
+        parts.object = &object;
         parts.collides = collides(object);
         if (is_offered_in_parts(object)) {
             /* Far from the origin, floats would be too coarse before they reached its frame. */
@@ -88,7 +145,7 @@ struct object_finder final : btBroadphaseAabbCallback {
             tree.collideTV(tree.m_root,
                            btDbvtVolume::FromMM(to_bullet(box.min), to_bullet(box.max)), parts);
         } else {
-            amble_finder_add(finder, parts.object, AMBLE_WHOLE_OBJECT, parts.order, parts.collides);
+            parts.offer(AMBLE_WHOLE_OBJECT);
         }
         return true;
     }
@@ -136,6 +193,22 @@ struct bullet_adapter {
                                                        to_bullet(bounds->max), objects);
     }
 
+    void find_moving(const amble_bounds *boxes, uint32_t box_count, amble_finder *finder) const {
+        mover_finder movers;
+        movers.finder = finder;
+        const btCollisionObjectArray &all = def.collision_world->getCollisionObjectArray();
+        if (uint32_t(all.size()) / LOOKS_A_SEARCH > box_count) {
+            for (uint32_t i = 0; i < box_count; i++) {
+                def.collision_world->getBroadphase()->aabbTest(to_bullet(boxes[i].min),
+                                                               to_bullet(boxes[i].max), movers);
+            }
+            return;
+        }
+        for (int i = 0; i < all.size(); i++) {
+            movers.offer(*all[i]);
+        }
+    }
+
     void read(amble_host_object handle, uint32_t part, amble_object_state *state) {
         btCollisionObject &object = object_of(handle);
         const amble_pose pose = from_bullet(object.getWorldTransform());
@@ -147,9 +220,7 @@ struct bullet_adapter {
         } else if (auto *link = btMultiBodyLinkCollider::upcast(&object)) {
             multibodies.read(*link, state);
         }
-        const placed_shape piece = shape_of(object, part);
-        const auto identity = uint64_t(object.getBroadphaseHandle()->getUid());
-        state->shape_stamp = amble_bullet::stamp_shape(identity, piece.shape, piece.transform);
+        state->shape_stamp = stamp_shape_of(object, part);
     }
 
     void build(amble_host_object handle, uint32_t part, amble_builder *builder) const {

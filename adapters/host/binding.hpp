@@ -34,6 +34,9 @@ amble_result create_host(amble_world *world, Adapter *adapter, const amble_host_
     calls.destroy_stand_in = [](void *self, auto... rest) {
         static_cast<Adapter *>(self)->destroy_stand_in(rest...);
     };
+    calls.find_moving = [](void *self, auto... rest) {
+        static_cast<Adapter *>(self)->find_moving(rest...);
+    };
     calls.release = release<Adapter>;
     const amble_result result = amble_host_create(world, &calls, def, host);
     if (result != AMBLE_OK) {

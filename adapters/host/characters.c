@@ -5,9 +5,14 @@
 static amble_result add_character(amble_host *host, amble_character_id character) {
     guest *visitor;
     const amble_result result = amble_guest_add(host, character, &visitor);
-    if (result == AMBLE_OK) {
-        amble_search_bounds(host, visitor, &visitor->region);
+    amble_outlook outlook;
+    if (result == AMBLE_OK && amble_guest_measure(host, character, &outlook)) {
+        region *around = &visitor->around;
+        amble_region_plan(around, &outlook, host->def.reach, 0);
+        around->mirrored = around->reachable;
+        amble_search_bounds(host, visitor, &around->mirrored);
         /* The character was added. What could not be mirrored is the next tick's to report. */
+        host->has_faults |= host->pending.result != AMBLE_OK;
         host->pending = (fault){0};
     }
     return result;
@@ -31,6 +36,7 @@ amble_result amble_host_remove_character(amble_host *host, amble_character_id ch
     }
     guest *visitor = amble_guest_find(host, character);
     if (visitor) {
+        amble_search_release(visitor, 0);
         amble_guest_remove(host, visitor);
     }
     amble_host_note(host, visitor ? AMBLE_OK : AMBLE_ERROR_STALE_HANDLE, "character", 0);

@@ -29,6 +29,12 @@ typedef struct table {
     uint32_t count, bucket_count;
 } table;
 
+/* A key for a cell of a grid. Cells two million apart share one, which costs a look and no more. */
+static inline uint64_t cell_key(int64_t x, int64_t y, int64_t z) {
+    const uint64_t mask = (1U << 21) - 1;
+    return ((uint64_t)x & mask) | ((uint64_t)y & mask) << 21 | ((uint64_t)z & mask) << 42;
+}
+
 /* Returns the start of an entry with that key and part, or null. */
 void *amble_table_find(const table *entries, uint64_t key, uint32_t part);
 void *amble_table_find_next(const table_entry *previous);

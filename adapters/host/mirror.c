@@ -1,7 +1,7 @@
 #include "host/mirror.h"
 
 #include "algebra/vector.h"
-#include "amble/world.h"
+#include "amble/query.h"
 #include "host/guest.h"
 
 #include <string.h>
@@ -18,12 +18,33 @@ static void give_impulse(void *context, const amble_impulse *impulse) {
 static amble_bool passes_filter(void *context, const amble_filter_query *query) {
     const mirror *copy = context;
     const guest *visitor = amble_guest_find(copy->host, query->character);
-    for (uint32_t i = 0; visitor && i < visitor->refusals.count; i++) {
-        if (((mirror **)visitor->refusals.items)[i] == copy) {
+    for (uint32_t i = 0; visitor && i < visitor->sightings.count; i++) {
+        if (sighting_at(visitor, i)->copy == copy && !sighting_at(visitor, i)->collides) {
             return false;
         }
     }
     return true;
+}
+
+/* A filter of the game's may take it that a character is asking. */
+static amble_bool calls_no_game_code(void *world, const amble_filter_query *query) {
+    amble_body_def def;
+    return amble_body_get_def(world, query->body, &def, sizeof def) == AMBLE_OK &&
+           (!def.filter || def.filter == passes_filter);
+}
+
+bool amble_mirrors_bury(const amble_host *host, const amble_outlook *capsule) {
+    const amble_vec3 top = rotation_apply(capsule->pose.rotation,
+                                          vector_make(0, capsule->height / 2 - capsule->radius, 0));
+    const amble_capsule core = {vector_subtract(capsule->pose.position, top),
+                                vector_add(capsule->pose.position, top), capsule->radius / 2};
+    amble_query_def query;
+    amble_query_def_init(&query, sizeof query);
+    query.filter = calls_no_game_code;
+    query.context = host->world;
+    amble_bool found = false;
+    amble_world_find_penetration(host->world, &core, &query, NULL, 0, &found);
+    return found;
 }
 
 /* Engines lock turning about world axes, and Amble takes inertia in the body's. */
@@ -76,6 +97,11 @@ static amble_host_traits read_traits(const mirror *copy, const amble_object_stat
 
 static bool same_bytes(const void *one, const void *other, size_t size) {
     return memcmp(one, other, size) == 0;
+}
+
+bool amble_mirror_has_new_traits(const mirror *copy) {
+    const amble_host_traits traits = read_traits(copy, &copy->state);
+    return !same_bytes(&traits, &copy->traits, sizeof traits);
 }
 
 static bool same_mass(const amble_object_state *one, const amble_object_state *other) {
@@ -146,6 +172,7 @@ static amble_result create_body(mirror *copy, double dt) {
         return created;
     }
     host->counters.bodies++;
+    copy->skipped_move = moving && dt == 0;
     return moving ? amble_body_set_motion(host->world, copy->body, motion) : AMBLE_OK;
 }
 
@@ -162,17 +189,24 @@ static bool was_teleported(const mirror *copy, const amble_object_state *before)
     return distance > (speed + (same ? host->def.teleport_speed : speed)) * host->dt;
 }
 
-static amble_result move_body(mirror *copy, const amble_object_state *before) {
+static amble_result move_body(mirror *copy, const amble_object_state *before, double dt) {
     amble_world *world = copy->host->world;
     const amble_body_motion *motion = &copy->state.motion;
     if (!copy->struck && !is_moving(motion) &&
         same_bytes(motion, &before->motion, sizeof *motion)) {
         return AMBLE_OK;
     }
-    const amble_result placed =
-        was_teleported(copy, before)
-            ? amble_body_teleport(world, copy->body, motion->position, motion->rotation)
-            : AMBLE_OK;
+    amble_result placed = AMBLE_OK;
+    if (was_teleported(copy, before)) {
+        copy->host->has_upset = true;
+        placed = amble_body_teleport(world, copy->body, motion->position, motion->rotation);
+    } else if (copy->skipped_move && dt > 0 &&
+               same_bytes(motion, &before->motion, sizeof *motion)) {
+        /* It was first read after the engine's step, so that step's move is still to be shown. */
+        const amble_pose start = pose_before(&copy->state, dt);
+        placed = amble_body_teleport(world, copy->body, start.position, start.rotation);
+    }
+    copy->skipped_move = copy->skipped_move && dt == 0;
     return placed == AMBLE_OK ? amble_body_set_motion(world, copy->body, motion) : placed;
 }
 
@@ -207,7 +241,7 @@ static amble_result update_body(mirror *copy, const amble_object_state *before, 
             return result;
         }
     }
-    return move_body(copy, before);
+    return move_body(copy, before, dt);
 }
 
 /* True of most objects in most ticks. A move that is being spread still needs its ticks. */
@@ -223,7 +257,7 @@ void amble_mirror_update(mirror *copy, double dt) {
     amble_host *host = copy->host;
     const amble_object_state state = read_state(copy);
     const amble_host_traits traits = read_traits(copy, &state);
-    const bool filtered = copy->refused >= host->tick_round;
+    const bool filtered = copy->refused_by > 0;
     if (is_unchanged(copy, &state, &traits, filtered)) {
         return;
     }
@@ -244,6 +278,7 @@ void amble_mirror_update(mirror *copy, double dt) {
     copy->traits = traits;
     geometry replaced = {0};
     if (reshaped) {
+        host->has_upset |= copy->built;
         replaced = copy->shape;
         copy->shape =
             amble_geometry_build(&host->builder, &host->adapter, copy->entry.key, copy->entry.part);

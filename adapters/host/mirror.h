@@ -2,21 +2,23 @@
 #ifndef AMBLE_HOST_MIRROR_H
 #define AMBLE_HOST_MIRROR_H
 
+#include "amble/world.h"
 #include "host/pacing.h"
 #include "host/state.h"
 
 /* One of the engine's objects that is near a character. */
 typedef struct mirror {
-    table_entry entry; /* the object and its part */
+    table_entry entry;              /* the object and its part */
+    uint32_t wanted_by, refused_by; /* sightings that collide with a stand-in, and that do not */
+    uint64_t stamp;                 /* of the sighting for which it was last read */
+    bool due;                       /* it was just offered, and must be read */
+    bool built;                     /* `shape` is that of state.shape_stamp */
+    bool filtered;
+
+    bool struck;       /* since it was last read */
+    bool skipped_move; /* its body was made between ticks, while it was moving */
     amble_host *host;
     uint64_t order, arrival;
-
-    /* The latest rounds in which it was offered, collided with a stand-in, and did not. */
-    uint64_t offered, wanted, refused;
-
-    bool built;  /* `shape` is that of state.shape_stamp */
-    bool struck; /* since it was last read */
-    bool filtered;
     geometry shape;
     amble_body_id body;
     amble_object_state state;
@@ -27,6 +29,10 @@ typedef struct mirror {
 /* Brings its body up to date with the engine, which has advanced by dt. */
 void amble_mirror_update(mirror *copy, double dt);
 void amble_mirror_clear(mirror *copy);
+bool amble_mirror_has_new_traits(const mirror *copy);
+
+/* Whether a body lies deep inside the capsule. */
+bool amble_mirrors_bury(const amble_host *host, const amble_outlook *capsule);
 
 static inline mirror *mirror_at(const amble_host *host, uint32_t index) {
     return ((mirror **)host->mirrors.items)[index];

@@ -1,4 +1,4 @@
-/* What the adapters' searches for triangles and children have in common. */
+/* What the adapters' searches for objects, triangles and children have in common. */
 #ifndef AMBLE_HOST_PIECES_H
 #define AMBLE_HOST_PIECES_H
 
@@ -12,6 +12,10 @@ static inline amble_bounds widen_for_floats(const amble_bounds *box, double marg
     const double size = 1 + vector_length(box->min) + vector_length(box->max);
     return aabb_grow(box, margin + SEARCH_ROUNDING * size);
 }
+
+/* Searching a broad phase round one character costs about as much as looking at this many objects.
+ */
+#define LOOKS_A_SEARCH 64
 
 /* The sink refuses a triangle whose material is out of range, which would leave a hole. */
 static inline uint32_t usable_material(uint32_t material) {

@@ -2,10 +2,21 @@
 #ifndef AMBLE_HOST_STATE_H
 #define AMBLE_HOST_STATE_H
 
+#include "algebra/vector.h"
 #include "amble/adapter.h"
 #include "host/builder.h"
 #include "host/containers.h"
 #include "host/fault.h"
+
+/* A game may still hold the handle of a body that its character has just walked away from. */
+typedef struct former_body {
+    amble_body_id body;
+    amble_host_object object;
+    uint64_t shape_stamp;
+    uint32_t part;
+} former_body;
+
+enum { REMEMBERED_BODIES = 1024 };
 
 struct amble_host {
     amble_world *world;
@@ -15,12 +26,22 @@ struct amble_host {
 
     list mirrors; /* mirror *, in the order in which they are updated */
     table mirrors_by_object;
-    list guests; /* guest *, in the order added */
-    table guests_by_character, guests_by_stand_in;
+    list due_mirrors; /* mirror *; room for those that a search between ticks must read */
+    uint64_t arrival_count;
+    former_body *former_bodies; /* a ring, by former_count; null unless it may fetch */
+    uint64_t former_count;
 
-    uint64_t round;      /* of searches */
-    uint64_t tick_round; /* the one with which the latest tick began */
-    double dt;           /* s; of the latest tick */
+    list guests; /* guest *, in the order added */
+    table guests_by_character, guests_by_stand_in, guests_by_cell;
+    list reachable_boxes; /* amble_bounds in the engine; one for each guest */
+    double widest_region; /* m from a guest's centre */
+    bool grid_is_current;
+
+    bool owns_fetch; /* the world's fetch callback is this host's */
+    bool fetches;    /* and is relied on */
+    bool has_faults; /* something could not be mirrored, so the next tick reads everything */
+    bool has_upset;  /* in this tick, an object was teleported or changed its shape */
+    double dt;       /* s; of the latest tick */
     amble_host_counters counters;
 
     bool reading;   /* inside a call that may run the game's callbacks */
@@ -28,6 +49,11 @@ struct amble_host {
     fault reported; /* of the latest call that failed */
     amble_host_object pending_object, reported_object;
 };
+
+static inline amble_bounds bounds_in_engine(const amble_host *host, const amble_bounds *box) {
+    return (amble_bounds){vector_subtract(box->min, host->def.origin),
+                          vector_subtract(box->max, host->def.origin)};
+}
 
 /* Brackets a call that changes the host. Leaving returns the first fault noted between them. */
 amble_result amble_host_enter(amble_host *host);

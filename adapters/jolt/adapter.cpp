@@ -34,21 +34,92 @@ const CompoundShape *large_fixed_compound(const Body &body) {
     return compound->GetNumSubShapes() > AMBLE_MAX_WHOLE_CHILDREN ? compound : nullptr;
 }
 
+/* Covers all that is read of a static body. Its bounds stand for those of a shape that cannot
+ * change, which saves asking the shape. */
+uint64_t stamp_fixed_body(const Body &body, uint32_t part) {
+    const Shape &shape = *body.GetShape();
+    struct {
+        uint64_t shape;
+        Real position[3];
+        Float4 rotation;
+        Float3 low, high;
+        uint32_t kind[sizeof(Real) / sizeof(uint32_t)];
+    } facts = {uintptr_t(&shape), {}, {}, {}, {}, {}};
+    for (uint axis = 0; axis < 3; axis++) {
+        facts.position[axis] = body.GetCenterOfMassPosition()[axis];
+    }
+    body.GetRotation().GetXYZW().StoreFloat4(&facts.rotation);
+    body.GetWorldSpaceBounds().mMin.StoreFloat3(&facts.low);
+    body.GetWorldSpaceBounds().mMax.StoreFloat3(&facts.high);
+    facts.kind[0] = uint32_t(shape.GetSubType()) << 1 | uint32_t(body.IsSensor());
+    const uint64_t stamp = amble_stamp_add(0, &facts, sizeof facts);
+    const bool holds_others =
+        shape.GetType() == EShapeType::Compound || shape.GetType() == EShapeType::Decorated;
+    return holds_others ? amble_jolt::stamp_shape(stamp, shape, part) : stamp;
+}
+
+/* Which bodies are stand-ins, by index, so that a search can pass them without reading them. */
+class stand_in_marks {
+public:
+    bool has(const BodyID &id) const {
+        return id.GetIndex() < marks.size() && marks[id.GetIndex()];
+    }
+
+    void set(const BodyID &id, bool is_stand_in) {
+        marks.resize(max(marks.size(), size_t(id.GetIndex()) + 1), false);
+        marks[id.GetIndex()] = is_stand_in;
+    }
+
+private:
+    Array<bool> marks;
+};
+
+class mover_finder final : public CollideShapeBodyCollector {
+public:
+    const PhysicsSystem *system = nullptr;
+    const stand_in_marks *stand_ins = nullptr;
+    amble_finder *finder = nullptr;
+
+    void AddHit(const BodyID &id) override {
+        if (stand_ins->has(id)) {
+            return;
+        }
+        const Body &body = *system->GetBodyLockInterfaceNoLock().TryGetBody(id);
+        if (body.IsActive()) {
+            const AABox &box = body.GetWorldSpaceBounds();
+            const float arm = box.GetExtent().Length() +
+                              Vec3(body.GetCenterOfMassPosition() - box.GetCenter()).Length();
+            const amble_bounds bounds = {from_jolt(box.mMin), from_jolt(box.mMax)};
+            amble_finder_add_moving(finder, id.GetIndexAndSequenceNumber(), &bounds,
+                                    body.GetLinearVelocity().Length() +
+                                        body.GetAngularVelocity().Length() * arm);
+        }
+    }
+};
+
 class body_finder final : public CollideShapeBodyCollector {
 public:
     const PhysicsSystem *system = nullptr;
+    const stand_in_marks *stand_ins = nullptr;
     const Body *stand_in = nullptr;
     amble_finder *finder = nullptr;
     Array<uint> *children = nullptr;
     amble_bounds bounds = {};
+    AABox box;
 
     void AddHit(const BodyID &id) override {
+        if (stand_ins->has(id)) {
+            return;
+        }
         const Body &body = *system->GetBodyLockInterfaceNoLock().TryGetBody(id);
-        const uint32 object = id.GetIndexAndSequenceNumber();
+        /* Until Jolt rebuilds its tree, a body is also found wherever it has been. */
+        if (body.IsStatic() && !body.GetWorldSpaceBounds().Overlaps(box)) {
+            return;
+        }
         const bool meets = !stand_in || collides(body);
         const CompoundShape *compound = large_fixed_compound(body);
         if (!compound) {
-            amble_finder_add(finder, object, AMBLE_WHOLE_OBJECT, object, meets);
+            offer(body, AMBLE_WHOLE_OBJECT, meets);
             return;
         }
         if (children->size() < compound->GetNumSubShapes()) {
@@ -57,11 +128,21 @@ public:
         const int count = compound->GetIntersectingSubShapes(
             box_for_children(body), children->data(), int(children->size()));
         for (int i = 0; i < count; i++) {
-            amble_finder_add(finder, object, (*children)[i], object, meets);
+            offer(body, (*children)[i], meets);
         }
     }
 
 private:
+    void offer(const Body &body, uint32_t part, bool meets) const {
+        const uint32 object = body.GetID().GetIndexAndSequenceNumber();
+        if (body.IsStatic()) {
+            amble_finder_add_fixed(finder, object, part, object, meets,
+                                   stamp_fixed_body(body, part));
+        } else {
+            amble_finder_add(finder, object, part, object, meets);
+        }
+    }
+
     /* Far from the origin, a box in floats would be too coarse before it reached the body's frame.
      */
     AABox box_for_children(const Body &body) const {
@@ -116,6 +197,7 @@ bool has_size(const Shape &shape, double radius, double height) {
 struct jolt_adapter {
     amble_jolt_def def;
     Array<uint> children; /* room for the parts of a compound */
+    stand_in_marks stand_ins;
 
     Body &body_of(amble_host_object object) const {
         return *def.system->GetBodyLockInterfaceNoLock().TryGetBody(id_of(object));
@@ -128,11 +210,32 @@ struct jolt_adapter {
     void find(const amble_host_object *stand_in, const amble_bounds *bounds, amble_finder *finder) {
         body_finder search;
         search.system = def.system;
+        search.stand_ins = &stand_ins;
         search.stand_in = stand_in ? &body_of(*stand_in) : nullptr;
         search.finder = finder;
         search.children = &children;
         search.bounds = *bounds;
-        def.system->GetBroadPhaseQuery().CollideAABox(to_jolt(*bounds), search);
+        search.box = to_jolt(*bounds);
+        def.system->GetBroadPhaseQuery().CollideAABox(search.box, search);
+    }
+
+    void find_moving(const amble_bounds *boxes, uint32_t box_count, amble_finder *finder) const {
+        mover_finder search;
+        search.system = def.system;
+        search.stand_ins = &stand_ins;
+        search.finder = finder;
+        if (def.system->GetNumActiveBodies(EBodyType::RigidBody) / LOOKS_A_SEARCH > box_count) {
+            for (uint32_t i = 0; i < box_count; i++) {
+                def.system->GetBroadPhaseQuery().CollideAABox(to_jolt(boxes[i]), search);
+            }
+            return;
+        }
+        for (const EBodyType type : {EBodyType::RigidBody, EBodyType::SoftBody}) {
+            const BodyID *active = def.system->GetActiveBodiesUnsafe(type);
+            for (uint32 i = 0, count = def.system->GetNumActiveBodies(type); i < count; i++) {
+                search.AddHit(active[i]);
+            }
+        }
     }
 
     void read(amble_host_object object, uint32_t part, amble_object_state *state) const {
@@ -170,7 +273,7 @@ struct jolt_adapter {
 
     /* A kinematic sensor pushes nothing, and rays and other sensors find it. */
     amble_result create_stand_in(const amble_pose *pose, double radius, double height,
-                                 amble_host_object *stand_in) const {
+                                 amble_host_object *stand_in) {
         BodyCreationSettings settings(create_capsule(radius, height),
                                       to_jolt_position(pose->position), to_jolt(pose->rotation),
                                       EMotionType::Kinematic, ObjectLayer(def.character_layer));
@@ -178,7 +281,11 @@ struct jolt_adapter {
         settings.mAllowSleeping = false;
         const BodyID id = bodies().CreateAndAddBody(settings, EActivation::Activate);
         *stand_in = id.GetIndexAndSequenceNumber();
-        return id.IsInvalid() ? AMBLE_ERROR_LIMIT : AMBLE_OK;
+        if (id.IsInvalid()) {
+            return AMBLE_ERROR_LIMIT;
+        }
+        stand_ins.set(id, true);
+        return AMBLE_OK;
     }
 
     void place_stand_in(amble_host_object stand_in, const amble_pose *pose, double radius,
@@ -191,7 +298,8 @@ struct jolt_adapter {
                                         to_jolt(pose->rotation), EActivation::DontActivate);
     }
 
-    void destroy_stand_in(amble_host_object stand_in) const {
+    void destroy_stand_in(amble_host_object stand_in) {
+        stand_ins.set(id_of(stand_in), false);
         if (bodies().IsAdded(id_of(stand_in))) {
             bodies().RemoveBody(id_of(stand_in));
         }
@@ -224,6 +332,6 @@ amble_result amble_jolt_create(amble_world *world, const amble_jolt_def *def,
     if (result != AMBLE_OK) {
         return result;
     }
-    return amble_binding::create_host(world, new (std::nothrow) jolt_adapter{ours, {}}, host_def,
-                                      host);
+    return amble_binding::create_host(world, new (std::nothrow) jolt_adapter{ours, {}, {}},
+                                      host_def, host);
 }

@@ -31,12 +31,6 @@ static double cell_size(uint32_t level) {
     return SMALLEST_CELL * (double)(UINT64_C(1) << 2 * level);
 }
 
-/* Cells two million apart share a key, which costs a look and no more. */
-static uint64_t cell_key(int64_t x, int64_t y, int64_t z) {
-    const uint64_t mask = (1U << 21) - 1;
-    return ((uint64_t)x & mask) | ((uint64_t)y & mask) << 21 | ((uint64_t)z & mask) << 42;
-}
-
 static int64_t cell_at(double coordinate, uint32_t level) {
     return (int64_t)floor(coordinate / cell_size(level));
 }

@@ -1,4 +1,5 @@
 // Amble's full default tick: the walker, and every event raised and fetched.
+#include "algebra/vector.h"
 #include "controllers/amble_world.h"
 
 namespace {
@@ -6,10 +7,14 @@ namespace {
 class AmbleController final : public Controller {
 public:
     AmbleController(const World &source, const AmbleOptions &options, std::unique_ptr<Stage> engine)
-        : world(options), stage(std::move(engine)), changes(source.changes) {
+        : world(options), stage(std::move(engine)), changes(source.changes),
+          announces(options.announces) {
         if (stage) {
+            amble_host_def settings;
+            amble_host_def_init(&settings, sizeof settings);
+            settings.announces_changes = announces;
             amble_host *made = nullptr;
-            require(stage->create_host(world.get(), &made));
+            require(stage->create_host(world.get(), settings, &made));
             host.reset(made);
         } else {
             create_bodies(source);
@@ -46,6 +51,7 @@ public:
         for (size_t i = 0; i < walkers.size(); i++)
             steer(walkers[i], inputs[i]);
         if (host) {
+            announce_changes();
             require(amble_host_step(host.get(), tick_seconds));
         } else {
             change_bodies();
@@ -94,6 +100,14 @@ private:
         }
     }
 
+    void announce_changes() {
+        if (announces && changes.churns) {
+            const amble_bounds center = {churn_pose.position, churn_pose.position};
+            const amble_bounds bounds = aabb_grow(&center, vector_length(churn_size) / 2);
+            require(amble_host_announce(host.get(), &bounds));
+        }
+    }
+
     // A command holds until the next, so only changes are sent.
     void steer(Walker &walker, const workload_input &input) {
         if (!input.jump && input.move.x == walker.move.x && input.move.z == walker.move.z)
@@ -116,6 +130,7 @@ private:
     std::unique_ptr<Stage> stage;
     std::unique_ptr<amble_host, decltype(&amble_host_destroy)> host{nullptr, amble_host_destroy};
     WorldChanges changes;
+    bool announces;
     amble_pose next_frame{};
     amble_body_id ship{}, churned{};
     amble_shape_id churned_shape{};

@@ -91,11 +91,12 @@ void BulletStage::step(const amble_pose &frame) {
     world.stepSimulation(btScalar(tick_seconds), 0);
 }
 
-amble_result BulletStage::create_host(amble_world *amble, amble_host **host) {
+amble_result BulletStage::create_host(amble_world *amble, const amble_host_def &settings,
+                                      amble_host **host) {
     amble_bullet_def def;
     amble_bullet_def_init(&def, sizeof def);
     def.collision_world = &world;
-    return amble_bullet_create(amble, &def, nullptr, host);
+    return amble_bullet_create(amble, &def, &settings, host);
 }
 
 std::unique_ptr<Stage> make_bullet_stage(const World &world) {

@@ -24,7 +24,8 @@ public:
     explicit BulletStage(const World &source);
     void change(const amble_pose &frame); // without a step
     void step(const amble_pose &frame) override;
-    amble_result create_host(amble_world *amble, amble_host **host) override;
+    amble_result create_host(amble_world *amble, const amble_host_def &settings,
+                             amble_host **host) override;
 
     // Last, so that it lets go of the objects before they die.
     btDiscreteDynamicsWorld world{&dispatcher, &broad_phase, &solver, &configuration};

@@ -30,7 +30,8 @@ public:
 
     // Makes the world's changes for a tick that ends at `frame`, and steps the engine.
     virtual void step(const amble_pose &frame) = 0;
-    virtual amble_result create_host(amble_world *world, amble_host **host) = 0;
+    virtual amble_result create_host(amble_world *world, const amble_host_def &settings,
+                                     amble_host **host) = 0;
 };
 
 class Controller {
@@ -56,6 +57,7 @@ struct AmbleOptions {
     bool collide = false; // characters meet one another
     uint32_t threads = 1;
     struct MemoryMeter *meter = nullptr; // counts what the world allocates
+    bool announces = false;              // if hosted: the game announces its changes
 };
 
 // With a stage, the bodies are that engine's and Amble is hosted on it.

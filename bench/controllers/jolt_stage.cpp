@@ -114,12 +114,13 @@ void JoltStage::step(const amble_pose &frame) {
         throw std::runtime_error("Jolt has no room for the contacts of so many characters");
 }
 
-amble_result JoltStage::create_host(amble_world *world, amble_host **host) {
+amble_result JoltStage::create_host(amble_world *world, const amble_host_def &settings,
+                                    amble_host **host) {
     amble_jolt_def def;
     amble_jolt_def_init(&def, sizeof def);
     def.system = &system;
     def.character_layer = MOVING;
-    return amble_jolt_create(world, &def, nullptr, host);
+    return amble_jolt_create(world, &def, &settings, host);
 }
 
 std::unique_ptr<Stage> make_jolt_stage(const World &world) {

@@ -44,7 +44,8 @@ class JoltStage final : public Stage {
 public:
     explicit JoltStage(const World &world);
     void step(const amble_pose &frame) override;
-    amble_result create_host(amble_world *world, amble_host **host) override;
+    amble_result create_host(amble_world *world, const amble_host_def &settings,
+                             amble_host **host) override;
 
     JPH::PhysicsSystem system;
     JPH::TempAllocatorImplWithMallocFallback scratch{16 << 20};

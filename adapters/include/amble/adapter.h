@@ -24,6 +24,15 @@ typedef struct amble_finder amble_finder;
 AMBLE_API void amble_finder_add(amble_finder *finder, amble_host_object object, uint32_t part,
                                 uint64_t order, amble_bool collides);
 
+/* The same, for an object that the engine never moves. It is read again only when `stamp` changes,
+ * so that must cover all that `read` gives. */
+AMBLE_API void amble_finder_add_fixed(amble_finder *finder, amble_host_object object, uint32_t part,
+                                      uint64_t order, amble_bool collides, uint64_t stamp);
+
+/* For find_moving. `speed` is in m/s, of its fastest point or more; infinity if that is unknown. */
+AMBLE_API void amble_finder_add_moving(amble_finder *finder, amble_host_object object,
+                                       const amble_bounds *bounds, double speed);
+
 /* ---- Reading an object ---- */
 
 typedef struct amble_object_state {
@@ -125,6 +134,12 @@ typedef struct amble_adapter_def {
     /* Optional; default null. */
     amble_result (*prepare)(void *context); /* before each round of searches */
     amble_release_fn release;               /* as the host is destroyed */
+
+    /* Optional; default null. Gives amble_finder_add_moving at least the objects that are awake and
+     * touch any of the boxes. With it the host mirrors less in a tick and the rest on demand, so
+     * prepare, find, read and build may then also run in a query on the world. */
+    void (*find_moving)(void *context, const amble_bounds *boxes, uint32_t box_count,
+                        amble_finder *finder);
 } amble_adapter_def;
 
 AMBLE_API void amble_adapter_def_init(amble_adapter_def *def, size_t size);

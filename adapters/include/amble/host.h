@@ -12,7 +12,8 @@
  * on a job system's thread, though never twice at once, and its answers are kept until
  * amble_host_forget.
  *
- * Threads: no call on a host may overlap another, a step of the engine, or a change to it. */
+ * Threads: no call on a host may overlap another, a step of the engine, or a change to it. A query
+ * on the world may search the engine, so see mirror_whole_reach before you let one overlap. */
 #ifndef AMBLE_HOST_H
 #define AMBLE_HOST_H
 
@@ -36,8 +37,8 @@ typedef struct amble_host_traits {
     uint32_t reserved;
 } amble_host_traits;
 
-/* Asked in each tick for each object near a character. `traits` arrives holding the defaults. It
- * may read the engine, and must not call the host. */
+/* Asked in each tick for each object near a character, and when a query brings one. `traits`
+ * arrives holding the defaults. It may read the engine, and must not call the host or query. */
 typedef void (*amble_host_traits_fn)(void *context, amble_host_object object,
                                      amble_host_traits *traits);
 
@@ -47,14 +48,22 @@ typedef struct amble_host_def {
     /* m; default zero. Where the engine's origin lies in the Amble world, so that an engine in
      * single precision can hold a place that is far from Amble's. */
     amble_vec3 origin;
-    /* m; default 1. Objects are mirrored this far beyond what a character can reach in one tick at
-     * its max_speed. More lets Amble's queries see further, and costs time in a cluttered place. */
+    /* m; default 1. Amble's queries see objects this far beyond what a character can reach in one
+     * tick at its max_speed. More costs time in a cluttered place. */
     double reach;
     /* m/s; default 50. An object that outruns its own velocity by more than this was teleported,
      * and does not carry or push. Less mistakes a fast wall that is moved by hand for one. */
     double teleport_speed;
     amble_host_traits_fn get_traits; /* default null */
     void *context;                   /* default null */
+
+    /* Default false. The game calls amble_host_announce or amble_host_forget for every change but
+     * the motion of objects that are awake, and ticks then need not look for changes. */
+    amble_bool announces_changes;
+    /* Default false: a tick mirrors what is close, and a query the rest of what is within reach.
+     * Set it if queries overlap one another or a step of the engine: each tick then mirrors it all.
+     */
+    amble_bool mirror_whole_reach;
 } amble_host_def;
 
 AMBLE_API void amble_host_def_init(amble_host_def *def, size_t size);
@@ -110,11 +119,17 @@ AMBLE_API amble_result amble_host_include(amble_host *host, amble_character_id c
  * the next tick. Other changes are noticed without it. */
 AMBLE_API amble_result amble_host_forget(amble_host *host, amble_host_object object);
 
+/* Under announces_changes: within `bounds`, an object has come, gone, been moved by hand or been
+ * changed, in its filter or traits too. Give bounds that hold it both before and after, in the
+ * Amble world, or null for anywhere. The next tick looks there. */
+AMBLE_API amble_result amble_host_announce(amble_host *host, const amble_bounds *bounds);
+
 /* The object that a body of a hit or event mirrors, or AMBLE_ERROR_STALE_HANDLE. */
 AMBLE_API amble_result amble_host_get_object(const amble_host *host, amble_body_id body,
                                              amble_host_object *object);
 
-/* The body that mirrors the object now; else the null handle. */
+/* The body that mirrors the object now; else the null handle. Asking for one that is not close to a
+ * character mirrors all that is within reach. */
 AMBLE_API amble_body_id amble_host_find_body(const amble_host *host, amble_host_object object);
 
 /* Counts of work, which unlike times are the same in every run. */
