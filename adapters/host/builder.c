@@ -1,6 +1,7 @@
 #include "host/builder.h"
 
 #include "algebra/vector.h"
+#include "host/pieces.h"
 
 #include <string.h>
 
@@ -134,6 +135,20 @@ void amble_builder_add_hull(amble_builder *builder, const amble_pose *pose, doub
         make_hull, {{&margin, sizeof margin}, {points->items, points->count * sizeof(amble_vec3)}}};
     add_piece(builder, &hull, pose, "hull");
     points->count = 0;
+}
+
+static amble_result make_mesh(amble_world *world, const recipe *from, amble_shape_id *shape) {
+    amble_mesh_def def;
+    amble_mesh_def_init(&def, sizeof def);
+    def.vertices = from->inputs[0].data;
+    def.vertex_count = (uint32_t)(from->inputs[0].size / def.vertex_stride);
+    def.triangle_count = def.vertex_count / 3;
+    return amble_shape_create_mesh(world, &def, shape);
+}
+
+void amble_builder_add_triangles(amble_builder *builder, const amble_pose *pose,
+                                 const float *corners, uint32_t count) {
+    add_piece(builder, &(recipe){make_mesh, {{corners, count * sizeof(float[9])}}}, pose, "mesh");
 }
 
 void amble_builder_add_source(amble_builder *builder, const amble_pose *pose,

@@ -27,27 +27,21 @@ void amble_list_free(list *items) {
     *items = (list){0};
 }
 
-/* 2^64 divided by the golden ratio spreads neighbouring words far apart. */
-static uint64_t mix(uint64_t hash, uint64_t word) {
-    hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15) + 1;
-    return hash ^ (hash >> 32);
-}
-
 uint64_t amble_stamp_add(uint64_t stamp, const void *data, size_t size) {
     const unsigned char *bytes = data;
     uint64_t word;
     for (; bytes && size >= sizeof word; bytes += sizeof word, size -= sizeof word) {
         memcpy(&word, bytes, sizeof word);
-        stamp = mix(stamp, word);
+        stamp = mix_word(stamp, word);
     }
     for (; bytes && size > 0; size--) {
-        stamp = mix(stamp, *bytes++);
+        stamp = mix_word(stamp, *bytes++);
     }
     return stamp;
 }
 
 static table_entry **bucket_for(const table *entries, uint64_t key, uint32_t part) {
-    return &entries->buckets[mix(mix(0, key), part) & (entries->bucket_count - 1)];
+    return &entries->buckets[mix_word(mix_word(0, key), part) & (entries->bucket_count - 1)];
 }
 
 static table_entry *first_match(table_entry *entry, uint64_t key, uint32_t part) {

@@ -29,6 +29,12 @@ typedef struct table {
     uint32_t count, bucket_count;
 } table;
 
+/* 2^64 divided by the golden ratio spreads neighbouring words far apart. */
+static inline uint64_t mix_word(uint64_t hash, uint64_t word) {
+    hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15) + 1;
+    return hash ^ (hash >> 32);
+}
+
 /* A key for a cell of a grid. Cells two million apart share one, which costs a look and no more. */
 static inline uint64_t cell_key(int64_t x, int64_t y, int64_t z) {
     const uint64_t mask = (1U << 21) - 1;

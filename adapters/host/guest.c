@@ -13,7 +13,8 @@ bool amble_guest_measure(const amble_host *host, amble_character_id character,
 
 static bool measure_stand_in(const amble_host *host, amble_character_id character,
                              amble_outlook *capsule) {
-    if (!amble_guest_measure(host, character, capsule)) {
+    if (amble_character_get_outlook(host->world, character, 0, capsule, sizeof *capsule) !=
+        AMBLE_OK) {
         return false;
     }
     capsule->pose.position = vector_subtract(capsule->pose.position, host->def.origin);

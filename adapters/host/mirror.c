@@ -1,7 +1,7 @@
 #include "host/mirror.h"
 
 #include "algebra/vector.h"
-#include "amble/query.h"
+#include "amble/world.h"
 #include "host/guest.h"
 
 #include <string.h>
@@ -24,27 +24,6 @@ static amble_bool passes_filter(void *context, const amble_filter_query *query) 
         }
     }
     return true;
-}
-
-/* A filter of the game's may take it that a character is asking. */
-static amble_bool calls_no_game_code(void *world, const amble_filter_query *query) {
-    amble_body_def def;
-    return amble_body_get_def(world, query->body, &def, sizeof def) == AMBLE_OK &&
-           (!def.filter || def.filter == passes_filter);
-}
-
-bool amble_mirrors_bury(const amble_host *host, const amble_outlook *capsule) {
-    const amble_vec3 top = rotation_apply(capsule->pose.rotation,
-                                          vector_make(0, capsule->height / 2 - capsule->radius, 0));
-    const amble_capsule core = {vector_subtract(capsule->pose.position, top),
-                                vector_add(capsule->pose.position, top), capsule->radius / 2};
-    amble_query_def query;
-    amble_query_def_init(&query, sizeof query);
-    query.filter = calls_no_game_code;
-    query.context = host->world;
-    amble_bool found = false;
-    amble_world_find_penetration(host->world, &core, &query, NULL, 0, &found);
-    return found;
 }
 
 /* Engines lock turning about world axes, and Amble takes inertia in the body's. */
@@ -198,7 +177,7 @@ static amble_result move_body(mirror *copy, const amble_object_state *before, do
     }
     amble_result placed = AMBLE_OK;
     if (was_teleported(copy, before)) {
-        copy->host->has_upset = true;
+        copy->appeared = copy->host->latest_upset = copy->host->tick_count;
         placed = amble_body_teleport(world, copy->body, motion->position, motion->rotation);
     } else if (copy->skipped_move && dt > 0 &&
                same_bytes(motion, &before->motion, sizeof *motion)) {
@@ -278,7 +257,8 @@ void amble_mirror_update(mirror *copy, double dt) {
     copy->traits = traits;
     geometry replaced = {0};
     if (reshaped) {
-        host->has_upset |= copy->built;
+        copy->appeared = host->tick_count;
+        host->latest_upset = copy->built ? host->tick_count : host->latest_upset;
         replaced = copy->shape;
         copy->shape =
             amble_geometry_build(&host->builder, &host->adapter, copy->entry.key, copy->entry.part);

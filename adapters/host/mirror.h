@@ -2,7 +2,6 @@
 #ifndef AMBLE_HOST_MIRROR_H
 #define AMBLE_HOST_MIRROR_H
 
-#include "amble/world.h"
 #include "host/pacing.h"
 #include "host/state.h"
 
@@ -19,6 +18,7 @@ typedef struct mirror {
     bool skipped_move; /* its body was made between ticks, while it was moving */
     amble_host *host;
     uint64_t order, arrival;
+    uint64_t appeared; /* the tick in which it was last built or teleported */
     geometry shape;
     amble_body_id body;
     amble_object_state state;
@@ -31,8 +31,9 @@ void amble_mirror_update(mirror *copy, double dt);
 void amble_mirror_clear(mirror *copy);
 bool amble_mirror_has_new_traits(const mirror *copy);
 
-/* Whether a body lies deep inside the capsule. */
-bool amble_mirrors_bury(const amble_host *host, const amble_outlook *capsule);
+static inline bool same_body(amble_body_id one, amble_body_id other) {
+    return one.generation && one.index == other.index && one.generation == other.generation;
+}
 
 static inline mirror *mirror_at(const amble_host *host, uint32_t index) {
     return ((mirror **)host->mirrors.items)[index];

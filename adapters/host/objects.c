@@ -97,10 +97,6 @@ amble_result amble_host_forget(amble_host *host, amble_host_object object) {
     return amble_host_leave(host);
 }
 
-static bool same_body(amble_body_id one, amble_body_id other) {
-    return one.generation && one.index == other.index && one.generation == other.generation;
-}
-
 static const mirror *find_mirror(const amble_host *host, amble_host_object object, uint32_t part) {
     if (!amble_table_find(&host->mirrors_by_object, object, part)) {
         amble_fetch_everything(host);

@@ -211,7 +211,7 @@ static void add_mirrors(amble_finder *finder, const amble_bounds *bounds, double
     }
     host->due_mirrors.count = 0;
     if (finder->visitor) {
-        finder->visitor->must_search = true;
+        finder->visitor->must_search = finder->visitor->has_news = true;
     }
 }
 

@@ -40,8 +40,9 @@ struct amble_host {
     bool owns_fetch; /* the world's fetch callback is this host's */
     bool fetches;    /* and is relied on */
     bool has_faults; /* something could not be mirrored, so the next tick reads everything */
-    bool has_upset;  /* in this tick, an object was teleported or changed its shape */
-    double dt;       /* s; of the latest tick */
+    uint64_t tick_count;
+    uint64_t latest_upset; /* the tick in which an object was last teleported or reshaped */
+    double dt;             /* s; of the latest tick */
     amble_host_counters counters;
 
     bool reading;   /* inside a call that may run the game's callbacks */

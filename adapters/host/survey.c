@@ -3,6 +3,7 @@
 #include "host/survey.h"
 
 #include "algebra/vector.h"
+#include "amble/query.h"
 #include "host/guest_grid.h"
 #include "host/mirror.h"
 #include "host/search.h"
@@ -91,25 +92,53 @@ static bool hear_of_movers(amble_host *host) {
     return !trusts || is_busy(&finder) || host->has_faults;
 }
 
+static amble_bool has_just_appeared(void *visitor, const amble_filter_query *query) {
+    for (uint32_t i = 0; i < ((const guest *)visitor)->sightings.count; i++) {
+        const sighting *seen = sighting_at(visitor, i);
+        if (same_body(seen->copy->body, query->body)) {
+            /* One that a query brought since the last tick is as new. */
+            return seen->collides && seen->copy->appeared + 1 >= seen->copy->host->tick_count;
+        }
+    }
+    return false;
+}
+
+static bool is_buried(const amble_host *host, guest *visitor) {
+    amble_outlook capsule;
+    if (!amble_guest_measure(host, visitor->character, &capsule)) {
+        return false;
+    }
+    const amble_vec3 top = rotation_apply(capsule.pose.rotation,
+                                          vector_make(0, capsule.height / 2 - capsule.radius, 0));
+    const amble_capsule core = {vector_subtract(capsule.pose.position, top),
+                                vector_add(capsule.pose.position, top), capsule.radius / 2};
+    amble_query_def query;
+    amble_query_def_init(&query, sizeof query);
+    query.filter = has_just_appeared;
+    query.context = visitor;
+    amble_bool found = false;
+    amble_world_find_penetration(host->world, &core, &query, NULL, 0, &found);
+    return found;
+}
+
 /* One that something has appeared in may go further than a step does to get out. */
 static void look_for_ways_out(amble_host *host, double dt) {
     for (uint32_t i = 0; i < host->guests.count; i++) {
         guest *visitor = guest_at(host, i);
         const amble_bounds *reachable = &visitor->around.reachable;
-        const bool suspect = visitor->has_news || (visitor->sees_movers && host->has_upset);
-        amble_outlook outlook;
+        const bool suspect =
+            visitor->has_news || (visitor->sees_movers && host->latest_upset == host->tick_count);
         visitor->has_news = false;
         if (suspect && !aabb_enclose(&visitor->around.mirrored, reachable->min, reachable->max) &&
-            amble_guest_measure(host, visitor->character, &outlook) &&
-            amble_mirrors_bury(host, &outlook)) {
+            is_buried(host, visitor)) {
             amble_search_further(host, visitor, reachable, dt);
         }
     }
-    host->has_upset = false;
 }
 
 void amble_survey(amble_host *host, double dt, bool steps_at_once) {
     const uint32_t first_new = amble_search_begin(host);
+    host->tick_count++;
     plan_regions(host, steps_at_once);
     const bool polls = hear_of_movers(host);
     const region_slack slack = host->def.announces_changes ? ANNOUNCED_SLACK
@@ -117,9 +146,10 @@ void amble_survey(amble_host *host, double dt, bool steps_at_once) {
                                                            : WHOLE_SLACK;
     for (uint32_t i = 0; i < host->guests.count; i++) {
         guest *visitor = guest_at(host, i);
-        if (amble_region_fit(&visitor->around, slack) || polls || visitor->must_search ||
-            visitor->sees_movers) {
+        const bool may_have_changed = polls || visitor->must_search || visitor->sees_movers;
+        if (amble_region_fit(&visitor->around, slack) || may_have_changed) {
             amble_search_region(host, visitor);
+            visitor->has_news &= may_have_changed;
         }
     }
     amble_search_finish(host, first_new, dt, polls);

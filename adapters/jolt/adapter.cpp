@@ -4,6 +4,7 @@
 
 #include "algebra/vector.h"
 #include "host/binding.hpp"
+#include "host/containers.h"
 #include "host/defs.h"
 #include "host/pieces.h"
 #include "jolt/convert.hpp"
@@ -34,25 +35,28 @@ const CompoundShape *large_fixed_compound(const Body &body) {
     return compound->GetNumSubShapes() > AMBLE_MAX_WHOLE_CHILDREN ? compound : nullptr;
 }
 
+UVec4 mix_lanes(UVec4Arg hash, Vec4Arg values) {
+    const UVec4 product =
+        UVec4::sXor(hash, values.ReinterpretAsInt()) * UVec4::sReplicate(0x9e3779b1);
+    return UVec4::sXor(product, product.LogicalShiftRight<15>());
+}
+
 /* Covers all that is read of a static body. Its bounds stand for those of a shape that cannot
  * change, which saves asking the shape. */
 uint64_t stamp_fixed_body(const Body &body, uint32_t part) {
     const Shape &shape = *body.GetShape();
-    struct {
-        uint64_t shape;
-        Real position[3];
-        Float4 rotation;
-        Float3 low, high;
-        uint32_t kind[sizeof(Real) / sizeof(uint32_t)];
-    } facts = {uintptr_t(&shape), {}, {}, {}, {}, {}};
-    for (uint axis = 0; axis < 3; axis++) {
-        facts.position[axis] = body.GetCenterOfMassPosition()[axis];
-    }
-    body.GetRotation().GetXYZW().StoreFloat4(&facts.rotation);
-    body.GetWorldSpaceBounds().mMin.StoreFloat3(&facts.low);
-    body.GetWorldSpaceBounds().mMax.StoreFloat3(&facts.high);
-    facts.kind[0] = uint32_t(shape.GetSubType()) << 1 | uint32_t(body.IsSensor());
-    const uint64_t stamp = amble_stamp_add(0, &facts, sizeof facts);
+    const RVec3 position = body.GetCenterOfMassPosition();
+    const auto kind = float(2 * int(shape.GetSubType()) + int(body.IsSensor()));
+    UVec4 lanes = mix_lanes(UVec4::sZero(), Vec4(Vec3(position), kind));
+    lanes = mix_lanes(lanes, body.GetRotation().GetXYZW());
+    lanes = mix_lanes(lanes, Vec4(body.GetWorldSpaceBounds().mMin, 0));
+    lanes = mix_lanes(lanes, Vec4(body.GetWorldSpaceBounds().mMax, 0));
+#ifdef JPH_DOUBLE_PRECISION
+    lanes = mix_lanes(lanes, Vec4(Vec3(position - RVec3(Vec3(position))), 0));
+#endif
+    uint64_t halves[2];
+    memcpy(halves, &lanes, sizeof halves);
+    const uint64_t stamp = mix_word(mix_word(uintptr_t(&shape), halves[0]), halves[1]);
     const bool holds_others =
         shape.GetType() == EShapeType::Compound || shape.GetType() == EShapeType::Decorated;
     return holds_others ? amble_jolt::stamp_shape(stamp, shape, part) : stamp;
@@ -133,6 +137,9 @@ public:
     }
 
 private:
+    ObjectLayer latest_layer = cObjectLayerInvalid;
+    bool meets_latest_layer = false;
+
     void offer(const Body &body, uint32_t part, bool meets) const {
         const uint32 object = body.GetID().GetIndexAndSequenceNumber();
         if (body.IsStatic()) {
@@ -152,11 +159,15 @@ private:
         return to_jolt(widen_for_floats(&local, 0));
     }
 
-    bool collides(const Body &body) const {
-        const ObjectLayer layer = stand_in->GetObjectLayer();
-        return system->GetDefaultBroadPhaseLayerFilter(layer).ShouldCollide(
-                   body.GetBroadPhaseLayer()) &&
-               system->GetDefaultLayerFilter(layer).ShouldCollide(body.GetObjectLayer()) &&
+    bool collides(const Body &body) {
+        if (body.GetObjectLayer() != latest_layer) {
+            const ObjectLayer ours = stand_in->GetObjectLayer();
+            latest_layer = body.GetObjectLayer();
+            meets_latest_layer = system->GetDefaultBroadPhaseLayerFilter(ours).ShouldCollide(
+                                     body.GetBroadPhaseLayer()) &&
+                                 system->GetDefaultLayerFilter(ours).ShouldCollide(latest_layer);
+        }
+        return meets_latest_layer &&
                stand_in->GetCollisionGroup().CanCollide(body.GetCollisionGroup());
     }
 };
@@ -294,8 +305,13 @@ struct jolt_adapter {
             bodies().SetShape(id_of(stand_in), create_capsule(radius, height), false,
                               EActivation::DontActivate);
         }
-        bodies().SetPositionAndRotation(id_of(stand_in), to_jolt_position(pose->position),
-                                        to_jolt(pose->rotation), EActivation::DontActivate);
+        const Body &body = body_of(stand_in);
+        const RVec3 position = to_jolt_position(pose->position);
+        const Quat rotation = to_jolt(pose->rotation);
+        if (position != body.GetCenterOfMassPosition() || rotation != body.GetRotation()) {
+            bodies().SetPositionAndRotation(id_of(stand_in), position, rotation,
+                                            EActivation::DontActivate);
+        }
     }
 
     void destroy_stand_in(amble_host_object stand_in) {

@@ -68,6 +68,25 @@ struct triangle_source {
     }
 };
 
+/* False if it is too large, or too far from its own origin. */
+bool copy_small_mesh(amble_builder *builder, const Shape &shape, const amble_pose &pose,
+                     Vec3Arg scale) {
+    const AABox bounds = shape.GetLocalBounds().Scaled(scale);
+    if (Vec3::sMax(-bounds.mMin, bounds.mMax).ReduceMax() > AMBLE_MAX_SHAPE_COORDINATE) {
+        return false;
+    }
+    Shape::GetTrianglesContext search;
+    shape.GetTrianglesStart(search, AABox::sBiggest(), Vec3::sZero(), Quat::sIdentity(), scale);
+    Float3 corners[3 * MAX_COPIED_TRIANGLES], more[3 * Shape::cGetTrianglesMinTrianglesRequested];
+    const int count = shape.GetTrianglesNext(search, MAX_COPIED_TRIANGLES, corners);
+    if (count == 0 ||
+        shape.GetTrianglesNext(search, Shape::cGetTrianglesMinTrianglesRequested, more) > 0) {
+        return false;
+    }
+    amble_builder_add_triangles(builder, &pose, &corners[0].x, uint32_t(count));
+    return true;
+}
+
 amble_vec3 support_point(const void *context, amble_vec3 direction) {
     const auto *support = static_cast<const ConvexShape::Support *>(context);
     return from_jolt(support->GetSupport(to_jolt(direction)));
@@ -133,6 +152,10 @@ void add_leaf(amble_builder *builder, const amble_jolt_def *def, const Shape &sh
         add_convex(builder, shape, pose, scale);
         break;
     case EShapeType::Mesh:
+        if (!def->get_material && copy_small_mesh(builder, shape, pose, scale)) {
+            break;
+        }
+        [[fallthrough]];
     case EShapeType::HeightField: {
         const amble_bounds bounds = bounds_from_jolt(shape.GetLocalBounds().Scaled(scale));
         amble_binding::add_source(builder, pose, widen_for_floats(&bounds, 0),

@@ -51,7 +51,7 @@ amble_result amble_character_get_outlook(const amble_world *world, amble_charact
     const stance *at = &state->stance;
     vec3 center = stance_capsule(at).center;
     double carried = vec3_is_zero(state->frame_velocity) ? 0.0 : vec3_length(state->frame_velocity);
-    double speed = expected_speed(world, self, dt) + carried;
+    double speed = dt > 0.0 ? expected_speed(world, self, dt) + carried : 0.0;
     /* One that crouches may stand up. */
     double half_height = max_of(max_of(def->height, state->command.height), at->height) -
                          0.5 * at->height + max_of(def->step_height, def->snap_distance);
