@@ -7,9 +7,18 @@ static vec3 corner_of(const baked_mesh *solid, uint32_t triangle, int corner) {
     return block_vertex(&solid->blocks[triangle / BLOCK_SIZE], triangle % BLOCK_SIZE, corner % 3);
 }
 
+/* m. A face that is gathered into another frame moves by its rounding, and the kernels pass over
+ * one that the axis is behind. An axis that near outside must count as inside, or neither finds it.
+ */
+static double surface_slack(const bounds *box) {
+    return min_of(1e-5 + 3e-7 * vec3_largest(bounds_size(*box)), 5e-4);
+}
+
 /* Clips the axis by every face, and keeps the face that it is least deep behind. */
 static bool find_face_exit(const baked_mesh *solid, vec3 center, vec3 axis, double half_length,
                            vec3 *direction, double *depth) {
+    bounds box = amble_mesh_bounds(solid);
+    double slack = surface_slack(&box);
     double low = -half_length;
     double high = half_length;
     *depth = 1e300;
@@ -21,13 +30,13 @@ static bool find_face_exit(const baked_mesh *solid, vec3 center, vec3 axis, doub
         double side = vec3_dot(normal, vec3_sub(center, corner_of(solid, i, 0)));
         double tilt = vec3_dot(normal, axis);
         double behind = half_length * fabs(tilt) - side;
-        if (behind < -1e-6) {
+        if (behind < -slack) {
             return false;
         }
         if (tilt > 1e-9) {
-            high = min_of(high, (1e-6 - side) / tilt);
+            high = min_of(high, (slack - side) / tilt);
         } else if (tilt < -1e-9) {
-            low = max_of(low, (1e-6 - side) / tilt);
+            low = max_of(low, (slack - side) / tilt);
         }
         if (behind < *depth) {
             *depth = behind;
@@ -35,7 +44,7 @@ static bool find_face_exit(const baked_mesh *solid, vec3 center, vec3 axis, doub
         }
     }
     /* Faces too thin to have a normal may leave the solid open at its sides. */
-    bounds box = bounds_grow(amble_mesh_bounds(solid), 1e-5);
+    box = bounds_grow(box, slack);
     bounds clipped = bounds_of_capsule(vec3_add_scaled(center, axis, 0.5 * (low + high)), axis,
                                        0.5 * (high - low), 0.0);
     return low <= high && *depth < 1e300 && bounds_overlap(&box, &clipped);
@@ -79,5 +88,6 @@ bool amble_solid_find_exit(const baked_mesh *solid, vec3 center, vec3 axis, doub
             *direction = across;
         }
     }
-    return *depth > -1e-5;
+    bounds box = amble_mesh_bounds(solid);
+    return *depth >= -surface_slack(&box);
 }
