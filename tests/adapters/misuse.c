@@ -84,6 +84,9 @@ static void bad_calls_are_refused(rig *r) {
     EXPECT_EQUAL(amble_host_include(r->host, stale, &unit), AMBLE_ERROR_STALE_HANDLE);
     EXPECT_EQUAL(amble_host_include(r->host, nobody, NULL), AMBLE_ERROR_NULL_ARGUMENT);
     EXPECT_EQUAL(amble_host_include(r->host, nobody, &inside_out), AMBLE_ERROR_NEGATIVE_SIZE);
+    EXPECT_EQUAL(amble_host_announce(NULL, &unit), AMBLE_ERROR_NULL_ARGUMENT);
+    EXPECT_EQUAL(amble_host_announce(r->host, &inside_out), AMBLE_ERROR_NEGATIVE_SIZE);
+    EXPECT_OK(amble_host_announce(r->host, NULL));
     EXPECT_EQUAL(amble_host_get_object(r->host, (amble_body_id){0}, &object),
                  AMBLE_ERROR_STALE_HANDLE);
 

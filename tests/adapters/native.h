@@ -80,6 +80,7 @@ typedef struct native_engine {
     amble_result (*create_sized)(amble_world *world, void *engine, size_t size, amble_host **host);
     /* Null, or more cmocka tests. Returns how many failed. */
     int (*run_own_tests)(void);
+    bool finds_movers; /* its adapter has find_moving */
 } native_engine;
 
 const native_engine *native(void);

@@ -296,7 +296,7 @@ const native_engine *native() {
     static native_engine engine = {bullet_solver,    get_specimen,   add_specimen, add_sensor,
                                    add_row_of_cubes, add_two_floors, clear,        cast_ray,
                                    sensor_sees,      keep_apart,     resize_box,   is_asleep,
-                                   lock_turning,     create_sized,   nullptr};
+                                   lock_turning,     create_sized,   nullptr,      true};
     engine.solver.create_host = create_host;
     return &engine;
 }

@@ -99,7 +99,8 @@ typedef struct rig_test {
 
 /* Each ends with an entry of zeros. The last are those of this program's engine alone. */
 extern const rig_test character_tests[], level_tests[], misuse_tests[], object_tests[],
-    random_shape_tests[], rigid_body_tests[], shape_tests[], solid_tests[], engine_tests[];
+    on_demand_tests[], random_shape_tests[], rigid_body_tests[], shape_tests[], solid_tests[],
+    engine_tests[];
 
 /* A failure or a skip ends that variant of the test. */
 void expect_at(const char *file, int line, const char *what, double value, double low, double high);
