@@ -202,19 +202,19 @@ static void change_counts_in_the_next_tick(rig *r) {
 
 /* It has no velocity, and goes just slowly enough not to be teleported. */
 static void wall_moved_by_hand_pushes(rig *r) {
-    begin(r);
+    const double start = -10 - 0.1 * begin(r);
     add_floor(r);
-    scene_body *def = new_block(r, V(-10, 1.6, 0), WALL);
+    scene_body *def = new_block(r, V(start, 1.6, 0), V(0.02, 3, 6));
     def->kind = AMBLE_BODY_KINEMATIC;
     const uint32_t wall = add_body(r, def);
     spawn(r, ZERO);
     for (int i = 1; i < 20; i++) {
-        const amble_vec3 center = V(-10 + 49 * r->dt * i, 1.6, 0);
+        const amble_vec3 center = V(start + 49 * r->dt * i, 1.6, 0);
         simulation_set_motion(&r->physics, wall,
                               &(amble_body_motion){center, UNTURNED, ZERO, ZERO});
         announce(r, center, V(2, 3, 6));
         step(r);
-        EXPECT_AT_LEAST(r->now.position.x - center.x, 0.1 + RADIUS - 0.01);
+        EXPECT_AT_LEAST(r->now.position.x - center.x, RADIUS);
     }
 }
 
@@ -226,7 +226,7 @@ static void moving_body_is_not_missed(rig *r) {
     EXPECT_OK(amble_character_set_gravity(r->world, r->hero, ZERO));
     run_for(r, 0.1);
     const double speed = speeds[way % 3];
-    scene_body *def = new_block(r, V(-6 - speed * 0.021, 1, 0), WALL);
+    scene_body *def = new_block(r, V(way < 3 ? -6 - speed * 0.021 : -0.45, 1, 0), WALL);
     def->kind = AMBLE_BODY_KINEMATIC;
     def->start.linear_velocity = V(speed, 0, 0);
     const uint32_t wall = add_body(r, def);
@@ -248,14 +248,14 @@ static void way_out_meets_what_was_not_close(rig *r) {
         rig_open(r, NULL);
         begin(r);
         add_floor(r);
-        add_block(r, V(3.9, 5, 0), V(4, 10, 10));
+        add_block(r, V(3.6, 5, 0), V(4, 10, 10));
         spawn(r, ZERO);
         run_for(r, 0.1);
-        add_block(r, V(-1.25, 5, 0), V(5.9, 10, 3.8));
-        announce(r, V(-1.25, 5, 0), V(5.9, 10, 3.8));
+        add_block(r, V(-1.3, 0, 0), V(5, 10, 3));
+        announce(r, V(-1.3, 0, 0), V(5, 10, 3));
         step(r);
         ends[mode] = r->now.position;
-        EXPECT_AT_MOST(ends[mode].x, 1.9 - RADIUS);
+        EXPECT_AT_MOST(ends[mode].x, 1.6 - RADIUS);
         EXPECT_AT_MOST(vector_distance(ends[mode], ends[WHOLE_REACH]), MILLIMETRE);
     }
     r->case_index = 0;
@@ -345,7 +345,7 @@ const rig_test on_demand_tests[] = {
     PLAIN(overlapping_queries_are_served_from_the_next_tick, 1),
     PLAIN(sudden_dash_meets_wall, 4 * MODES),
     PLAIN(change_counts_in_the_next_tick, MODES),
-    PLAIN(wall_moved_by_hand_pushes, MODES),
+    PLAIN(wall_moved_by_hand_pushes, 8 * MODES),
     PLAIN(moving_body_is_not_missed, 6 * MODES),
     PLAIN(way_out_meets_what_was_not_close, 1),
     PLAIN(every_mode_plays_the_same, 8),
