@@ -2,24 +2,13 @@
 
 #include "amble/bullet.h"
 #include "bullet/convert.hpp"
+#include "engines/bullet_mesh.hpp"
 
 #include <BulletCollision/CollisionShapes/btHeightfieldTerrainShape.h>
 
 namespace {
 
 constexpr btScalar field_reach = 8; // m above and below zero, which holds every height
-
-btIndexedMesh describe(const level &mesh) {
-    btIndexedMesh part;
-    part.m_numTriangles = int(mesh.triangle_count);
-    part.m_triangleIndexBase = reinterpret_cast<const unsigned char *>(mesh.indices);
-    part.m_triangleIndexStride = 3 * sizeof *mesh.indices;
-    part.m_numVertices = int(mesh.vertex_count);
-    part.m_vertexBase = reinterpret_cast<const unsigned char *>(mesh.vertices);
-    part.m_vertexStride = 3 * sizeof *mesh.vertices;
-    part.m_vertexType = PHY_FLOAT;
-    return part;
-}
 
 // Bullet centres a height field on its origin.
 btTransform offset_of(const WorldShape &shape) {
@@ -47,7 +36,7 @@ BulletStage::BulletStage(const World &source)
 std::unique_ptr<btCollisionShape> BulletStage::make_shape(const WorldShape &shape) {
     switch (shape.kind) {
     case WorldShape::MESH:
-        meshes.emplace_back().addIndexedMesh(describe(*shape.mesh));
+        meshes.emplace_back().addIndexedMesh(to_bullet(*shape.mesh));
         return std::make_unique<btBvhTriangleMeshShape>(&meshes.back(), false);
     case WorldShape::HEIGHT_FIELD:
         return std::make_unique<btHeightfieldTerrainShape>(

@@ -1,6 +1,7 @@
 #include "amble/bullet.h"
 
 #include "bullet/convert.hpp"
+#include "engines/bullet_mesh.hpp"
 #include "engines/solver.h"
 
 #include <btBulletDynamicsCommon.h>
@@ -188,16 +189,8 @@ btCollisionShape *create_mesh(geometry &owner, const level &surface, bool dynami
         }
         return owner.keep(compound);
     }
-    btIndexedMesh mesh;
-    mesh.m_numTriangles = int(surface.triangle_count);
-    mesh.m_triangleIndexBase = reinterpret_cast<const unsigned char *>(surface.indices);
-    mesh.m_triangleIndexStride = 3 * sizeof *surface.indices;
-    mesh.m_numVertices = int(surface.vertex_count);
-    mesh.m_vertexBase = reinterpret_cast<const unsigned char *>(surface.vertices);
-    mesh.m_vertexStride = 3 * sizeof *surface.vertices;
-    mesh.m_vertexType = PHY_FLOAT;
     owner.triangles = std::make_unique<btTriangleIndexVertexArray>();
-    owner.triangles->addIndexedMesh(mesh);
+    owner.triangles->addIndexedMesh(to_bullet(surface));
     return owner.keep(new btBvhTriangleMeshShape(owner.triangles.get(), false));
 }
 
