@@ -12,7 +12,7 @@ COMPILE = cmake --build $(BUILD) --parallel $(JOBS)
 GENERATOR = $(if $(wildcard $(BUILD)/CMakeCache.txt),,-G Ninja)
 
 .NOTPARALLEL:
-.PHONY: build run test bench web play net-demo lint format install two-files clean help
+.PHONY: build run test bench web dotnet play net-demo lint format install two-files clean help
 .PHONY: configure tool engines python web-packages
 
 build: configure ## Build the libraries, the tool, the examples and the tests
@@ -30,6 +30,9 @@ bench: engines configure ## Race Amble against Jolt and Bullet; try ARGS=--help
 
 web: web-packages ## Build the WebAssembly package and the playground
 	npm --prefix web run build
+
+dotnet: ## Build the NuGet package and the folder in Unity's layout
+	JOBS=$(JOBS) dotnet/build $(BUILD)/dotnet
 
 play: web-packages ## Serve the playground on this machine
 	npm --prefix web run play

@@ -17,8 +17,8 @@ endif()
 # An installed tool must still find a library that lies outside the system's folders, as Jolt may.
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
-# The core is C alone; only Bullet, Jolt and some tests need C++.
-if(AMBLE_BUILD_ADAPTERS OR AMBLE_BUILD_CLI OR AMBLE_BUILD_BENCH OR AMBLE_BUILD_TESTS)
+# The core is C alone; only Bullet, Jolt and some tests need C++. The adapters look for it themselves.
+if(AMBLE_BUILD_CLI OR AMBLE_BUILD_BENCH OR AMBLE_BUILD_TESTS)
   enable_language(CXX)
 endif()
 

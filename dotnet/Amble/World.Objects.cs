@@ -1,0 +1,39 @@
+using System.Collections.Generic;
+
+namespace Amble
+{
+    // The way from the handles in hits and events back to the C# objects.
+    public sealed partial class World
+    {
+        internal ObjectTable<Body> Bodies { get; } = new();
+        internal ObjectTable<Character> Characters { get; } = new();
+        internal HashSet<SourceBinding> Sources { get; } = new();
+        internal List<Body> Movers { get; } = new();
+
+        /// <summary>Null if the handle is null or stale, or is of a host's mirror.</summary>
+        public Body? Find(BodyId id) => Bodies[id.Index] is { } body && body.Id == id ? body : null;
+
+        /// <summary>Null if the handle is null or stale.</summary>
+        public Character? Find(CharacterId id) =>
+            Characters[id.Index] is { } character && character.Id == id ? character : null;
+
+        internal void UpdateMovers()
+        {
+            for (int i = 0; i < Movers.Count; i++)
+            {
+                Movers[i].UpdateMass();
+            }
+        }
+
+        private void ForgetObjects()
+        {
+            Bodies.ForgetAll();
+            Characters.ForgetAll();
+            foreach (SourceBinding source in Sources)
+            {
+                source.Free();
+            }
+            Sources.Clear();
+        }
+    }
+}

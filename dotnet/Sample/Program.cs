@@ -1,0 +1,57 @@
+using System;
+using Amble;
+
+namespace Sample
+{
+    /// <summary>A client predicts its player over a link of 100 ms that loses one packet in twenty.</summary>
+    internal static class Program
+    {
+        private static int Main()
+        {
+            using Level onServer = new(), onClient = new();
+            var server = new NetServer(onServer.World);
+            server.AddClient(Level.Player);
+            server.AddBody(Level.FerryId, onServer.Ferry, NetBodyMode.Scripted);
+            server.AddCharacter(onServer.HeroOnTheNet);
+            var client = new NetClient(onClient.World);
+            client.AddBody(Level.FerryId, onClient.Ferry, NetBodyMode.Scripted);
+            client.AddCharacter(onClient.HeroOnTheNet);
+
+            // A game would use its sockets here.
+            NetLink up = new(onClient.World, seed: 1), down = new(onServer.World, seed: 2);
+            up.SetConditions(delay: 0.05, loss: 0.05);
+            down.SetConditions(delay: 0.05, loss: 0.05);
+            Span<byte> buffer = stackalloc byte[NetEndpoint.MaxPacket];
+
+            for (double now = 0; now < 10; now += Level.Dt)
+            {
+                while (up.Receive(now, buffer) is { IsEmpty: false } packet)
+                {
+                    server.Receive(Level.Player, packet);
+                }
+                onServer.Step(server.LatestTick + 1);
+                server.Tick();
+                down.Send(now, server.Write(Level.Player, buffer));
+
+                while (down.Receive(now, buffer) is { IsEmpty: false } packet)
+                {
+                    client.Receive(packet);
+                }
+                for (int due = client.Advance(Level.Dt, out _); due > 0; due--)
+                {
+                    uint tick = client.LatestTick + 1;
+                    client.SetCommand(Level.HeroId, new Command { Move = tick is > 180 and <= 300 ? new Vec3(0, 0, 3) : Vec3.Zero });
+                    onClient.Step(tick);
+                    client.Tick();
+                    up.Send(now, client.Write(buffer));
+                }
+            }
+
+            Vec3 seen = client.GetView(Level.HeroId).Pose.Position;
+            double gap = (seen - onServer.Hero.Position).Length;
+            ulong corrections = server.GetStats(Level.Player).Corrections;
+            Console.WriteLine($"The player is at {seen}, {gap:F3} m from the server's, after {corrections} corrections.");
+            return gap < 0.01 ? 0 : 1;
+        }
+    }
+}
