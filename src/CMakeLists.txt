@@ -2,6 +2,7 @@
 add_library(amble_core OBJECT
   base/axis_angle.c
   base/fields.c
+  base/key_map.c
   base/memory.c
   base/names.c
   base/rotation.c
@@ -14,12 +15,15 @@ add_library(amble_core OBJECT
   character/gravity.c
   character/hands.c
   character/impact.c
+  character/one_way.c
   character/output.c
+  character/own_fields.c
   character/place.c
   character/population.c
   character/report.c
   character/ride.c
   character/sensors.c
+  character/speed_loss.c
   character/state.c
   character/tick.c
   character/travel.c
@@ -44,6 +48,7 @@ add_library(amble_core OBJECT
   collision/shapes.c
   collision/source.c
   collision/surface_shapes.c
+  collision/volumes.c
   crowd/crowd.c
   crowd/forced.c
   crowd/member.c
@@ -61,11 +66,22 @@ add_library(amble_core OBJECT
   geometry/kernels_wasm.c
   geometry/mesh.c
   geometry/solid.c
+  modes/climb.c
   modes/command.c
   modes/direct.c
+  modes/fly.c
+  modes/legs.c
+  modes/mantle.c
   modes/mode.c
+  modes/mode_calls.c
+  modes/root_motion.c
+  modes/swim.c
+  modes/table.c
+  modes/timed.c
+  modes/timed_calls.c
   modes/walk.c
   motor/ground.c
+  motor/ledge.c
   motor/neighbors.c
   motor/planes.c
   motor/push.c
@@ -75,13 +91,17 @@ add_library(amble_core OBJECT
   world/batches.c
   world/bulk.c
   world/debug_draw.c
+  world/declaring.c
   world/gravity_settings.c
   world/lifetime.c
   world/outlook.c
   world/outputs.c
   world/properties.c
   world/reading.c
+  world/redefining.c
   world/rest.c
+  world/restoring.c
+  world/saved_format.c
   world/saving.c
   world/settings.c
   world/single_tick.c

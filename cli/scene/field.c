@@ -64,7 +64,9 @@ static bool find_key(const char *key, const char *const *keys, bool with_setting
                      suggestion *best) {
     for (uint32_t setting = 0;;) {
         const amble_setting *next =
-            !*keys && with_settings ? amble_character_setting(setting++) : NULL;
+            !*keys && with_settings
+                ? amble_character_def_setting(setting++, sizeof(amble_character_def))
+                : NULL;
         const char *known = *keys ? *keys++ : next ? next->name : NULL;
         if (!known || strcmp(key, known) == 0) {
             return known != NULL;

@@ -21,8 +21,8 @@ static bool read_count(field place, const amble_setting *setting, uint32_t *valu
 
 static bool read_settings(const field *object, amble_character_def *def) {
     bool done = true;
-    for (uint32_t i = 0; done && amble_character_setting(i); i++) {
-        const amble_setting *setting = amble_character_setting(i);
+    for (uint32_t i = 0; done && amble_character_def_setting(i, sizeof(amble_character_def)); i++) {
+        const amble_setting *setting = amble_character_def_setting(i, sizeof(amble_character_def));
         const field place = field_member(object, setting->name);
         void *target = (char *)def + setting->offset;
         if (place.value) {

@@ -24,10 +24,13 @@
 #include "amble/body.h"
 #include "amble/bulk.h"
 #include "amble/character.h"
+#include "amble/fields.h"
+#include "amble/mode.h"
 #include "amble/move.h"
 #include "amble/query.h"
 #include "amble/shape.h"
 #include "amble/state.h"
+#include "amble/timed_move.h"
 #include "amble/walker.h"
 #include "amble/world.h"
 

@@ -109,7 +109,9 @@ typedef struct amble_character_id {
     X(AMBLE_ERROR_STATE_MISMATCH, 20, "the saved state is of other bodies or characters")          \
     X(AMBLE_ERROR_PACKET_REJECTED, 21,                                                             \
       "the packet is stale, repeated or not the sender's to send")                                 \
-    X(AMBLE_ERROR_OLDER_VERSION, 22, "the server uses an older version of the packet format")
+    X(AMBLE_ERROR_OLDER_VERSION, 22, "the server uses an older version of the packet format")      \
+    X(AMBLE_ERROR_UNKNOWN_MODE, 23, "the world has no such movement mode")                         \
+    X(AMBLE_ERROR_DUPLICATE, 24, "that key or name is already in use")
 
 typedef int32_t amble_result;
 

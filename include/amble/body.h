@@ -14,6 +14,14 @@ enum {
     AMBLE_BODY_DYNAMIC = 2
 };
 
+/* What a body is filled with. Any but the first makes it a sensor. See mode.h. */
+typedef uint32_t amble_volume;
+enum {
+    AMBLE_VOLUME_NONE = 0,
+    AMBLE_VOLUME_WATER = 1, /* its surface_velocity is the current */
+    AMBLE_VOLUME_LADDER = 2 /* it stands before the wall that is climbed */
+};
+
 typedef struct amble_body_motion {
     amble_vec3 position; /* m; of the shape's origin */
     amble_quat rotation;
@@ -66,9 +74,16 @@ typedef struct amble_body_def {
 
     /* Optional; default null. The last two make the game's own object a mover. */
     void *context;
-    amble_filter_fn filter;             /* enough for a one-way platform */
+    amble_filter_fn filter;
     amble_read_motion_fn read_motion;   /* asked as each world step begins */
     amble_take_impulse_fn take_impulse; /* for a body of any kind */
+
+    /* Default 0: none. The game's own name for it, by which a saved state finds it (state.h). */
+    uint64_t key;
+    amble_volume volume; /* default AMBLE_VOLUME_NONE */
+    /* Default false. One platform, which blocks a character only from above. Queries still meet it.
+     */
+    amble_bool one_way;
 } amble_body_def;
 
 AMBLE_API void amble_body_def_init(amble_body_def *def, size_t size);

@@ -8,7 +8,8 @@
  *   2. update_rotation, update_velocity, gravity, forces, speed clamp, move, exchange impulses,
  *      on_collide, after_update
  *
- * By default update_rotation and update_velocity are the walker's (walker.h). */
+ * By default update_rotation and update_velocity are those of its mode (mode.h), which is the
+ * walker (walker.h) unless that is changed. */
 #ifndef AMBLE_CHARACTER_H
 #define AMBLE_CHARACTER_H
 
@@ -26,6 +27,16 @@ typedef struct amble_tick {
 } amble_tick;
 
 typedef void (*amble_hook_fn)(void *context, const amble_tick *tick);
+
+/* A way of moving; see mode.h. A game's own modes have numbers that follow from their names. */
+typedef uint32_t amble_mode;
+enum {
+    AMBLE_MODE_WALK = 0,
+    AMBLE_MODE_SWIM = 1,
+    AMBLE_MODE_CLIMB = 2,
+    AMBLE_MODE_FLY = 3,
+    AMBLE_MODE_MANTLE = 4
+};
 
 typedef uint32_t amble_face_mode;
 enum { AMBLE_FACE_MOTION = 0, AMBLE_FACE_LOOK = 1, AMBLE_FACE_NEITHER = 2 };
@@ -118,6 +129,26 @@ typedef struct amble_character_def {
     amble_hook_fn on_collide;      /* for each hit of the tick */
     amble_hook_fn after_update;
     void *reserved_pointer;
+
+    /* Default 0: none. The game's own name for it, by which a saved state finds it (state.h). */
+    uint64_t key;
+
+    /* ---- Air and water ---- */
+
+    double air_braking; /* m/s^2 towards rest in the air while there is no input; default 0 */
+    /* m/s; default 0: never. Losing this much speed to a collision raises AMBLE_EVENT_IMPACT. */
+    double impact_threshold;
+    /* m; default 0: never. In the air, it climbs onto a ledge that is at most this far above its
+     * foot. */
+    double mantle_height;
+    double mantle_speed;  /* m/s; default 3 */
+    double swim_response; /* s to close 63% of the gap to the wanted velocity; default 0.2 */
+    double float_depth;   /* share of its height that is under water as it floats; default 0.75 */
+    double float_speed;   /* m/s at which an idle swimmer rises; default 1. 0 hangs still. */
+    /* Default false. A landing keeps all the velocity that lies along the slope, so a hop downhill
+     * gains speed. */
+    amble_bool project_on_landing;
+    uint32_t reserved_switch;
 } amble_character_def;
 
 AMBLE_API void amble_character_def_init(amble_character_def *def, size_t size);
@@ -148,7 +179,10 @@ typedef struct amble_setting {
     const char *unit; /* "" if it has none */
 } amble_setting;
 
-/* Counts from 0; null past the last. */
+/* Counts from 0; null past the last that lies within a def of `size` bytes. */
+AMBLE_API const amble_setting *amble_character_def_setting(uint32_t index, size_t size);
+
+/* The same for the def of version 1.0, which ends with its callbacks. */
 AMBLE_API const amble_setting *amble_character_setting(uint32_t index);
 
 /* ---- Reading ---- */
@@ -173,6 +207,12 @@ typedef struct amble_character_state {
     amble_ground_state ground, previous_ground;
     uint32_t touched;   /* AMBLE_TOUCHED_ flags of the latest tick or move */
     amble_bool crushed; /* squeezed, with nowhere to go */
+    /* m/s that it lost to a collision that ended in the latest tick, for fall damage; else 0. */
+    double impact_speed;
+    double submersion; /* share of its height that is in water, from 0 to 1 */
+    double mode_time;  /* s since it entered its mode; 0 while it walks */
+    amble_mode mode;
+    uint32_t timed_move_count; /* that are under way or waiting */
 } amble_character_state;
 
 AMBLE_API amble_result amble_character_get_state(const amble_world *world,
@@ -221,6 +261,12 @@ AMBLE_API amble_result amble_character_debug_draw(const amble_world *world,
 AMBLE_API amble_result amble_character_teleport(amble_world *world, amble_character_id character,
                                                 amble_vec3 position);
 
+/* The same, or AMBLE_ERROR_NO_ROOM if that place is more than `distance` metres from `position`,
+ * skins aside. */
+AMBLE_API amble_result amble_character_teleport_within(amble_world *world,
+                                                       amble_character_id character,
+                                                       amble_vec3 position, double distance);
+
 /* In m/s and world axes, the ground's included. On stable ground the next move lays it along the
  * ground: call amble_character_leave_ground as well to take off. Never a knock-back. */
 AMBLE_API amble_result amble_character_set_velocity(amble_world *world,
@@ -229,6 +275,16 @@ AMBLE_API amble_result amble_character_set_velocity(amble_world *world,
 
 /* The next move starts in the air and does not snap down. */
 AMBLE_API amble_result amble_character_leave_ground(amble_world *world,
+                                                    amble_character_id character);
+
+/* Takes off with this velocity, in m/s relative to its ground. It keeps control and spends its
+ * first jump, and no press or release of jump can slow it. It lets go of a ladder or a ledge, and
+ * stops timed moves. */
+AMBLE_API amble_result amble_character_launch(amble_world *world, amble_character_id character,
+                                              amble_vec3 velocity);
+
+/* In the next move it falls through one-way bodies, the one that it stands on included. */
+AMBLE_API amble_result amble_character_drop_through(amble_world *world,
                                                     amble_character_id character);
 
 /* Turns it about its up at once. */
@@ -241,8 +297,9 @@ AMBLE_API amble_result amble_character_set_facing(amble_world *world, amble_char
 AMBLE_API amble_result amble_character_set_up(amble_world *world, amble_character_id character,
                                               amble_vec3 up);
 
-/* Changes the capsule now, keeping its foot, or gives AMBLE_ERROR_NO_ROOM. Under the walker, use
- * the command's height, which waits for room. */
+/* Changes the capsule now, keeping its foot, or gives AMBLE_ERROR_NO_ROOM. The def takes the
+ * new size, but keeps its height while the command has one. Under the walker, use the command's
+ * height, which waits for room. */
 AMBLE_API amble_result amble_character_resize(amble_world *world, amble_character_id character,
                                               double radius, double height);
 

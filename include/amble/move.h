@@ -3,7 +3,9 @@
  *
  * On stable ground the level part of the displacement follows the ground and a downward part is
  * dropped; an upward part that leads off the ground takes off. If the game also steps the world,
- * the first move after each step rides the ground and gives way to moving bodies. */
+ * the first move after each step rides the ground and gives way to moving bodies.
+ *
+ * A character that is also ticked keeps its velocity, so a move can nudge it. */
 #ifndef AMBLE_MOVE_H
 #define AMBLE_MOVE_H
 

@@ -29,7 +29,28 @@ AMBLE_API amble_result amble_walker_get_command(const amble_world *world,
                                                 amble_character_id character,
                                                 amble_command *command, size_t size);
 
-/* The default hooks. Call them from your own to wrap them; they ignore the context. */
+/* What the walker counts. A game resets these to grant a jump, as off a wall. */
+typedef struct amble_walker_state {
+    double grace_time; /* s for which it can still make its first jump; at most coyote_time */
+    double control;    /* 0 at a knock-back, rising to 1 */
+    /* Of max_jumps, since it last stood. It is at least 1 once the grace is over. */
+    uint32_t jumps_used;
+    uint32_t reserved;
+} amble_walker_state;
+
+AMBLE_API amble_result amble_walker_get_state(const amble_world *world,
+                                              amble_character_id character,
+                                              amble_walker_state *state, size_t size);
+AMBLE_API amble_result amble_walker_set_state(amble_world *world, amble_character_id character,
+                                              const amble_walker_state *state, size_t size);
+
+/* Makes the velocity that the game has just set a jump: it leaves the ground, raises
+ * AMBLE_EVENT_JUMPED, uses up a waiting press and its first jump, and can be cut short by a
+ * release. */
+AMBLE_API amble_result amble_walker_report_jump(amble_world *world, amble_character_id character);
+
+/* The default hooks, which run the character's mode. Call them from your own to wrap them. From a
+ * function of a mode they run the walker. They ignore the context. */
 AMBLE_API void amble_walker_update_rotation(void *context, const amble_tick *tick);
 AMBLE_API void amble_walker_update_velocity(void *context, const amble_tick *tick);
 

@@ -152,7 +152,9 @@ enum {
     AMBLE_EVENT_CRUSHED = 7, /* once as the squeeze begins; see amble_character_state.crushed */
     AMBLE_EVENT_TELEPORTED = 8,
     AMBLE_EVENT_SENSOR_ENTERED = 9,
-    AMBLE_EVENT_SENSOR_EXITED = 10
+    AMBLE_EVENT_SENSOR_EXITED = 10,
+    AMBLE_EVENT_MODE_CHANGED = 11,
+    AMBLE_EVENT_IMPACT = 12 /* it lost at least its impact_threshold of speed */
 };
 
 /* "jumped", "left_ground" and so on; null past the last. */
@@ -169,11 +171,14 @@ typedef struct amble_event {
 
     amble_vec3 point;     /* m; the contact, or else the foot */
     amble_vec3 normal;    /* unit, towards the character; zero without a contact */
-    double closing_speed; /* m/s along the normal; for a knock-back, the change of speed */
+    double closing_speed; /* m/s along the normal; for a knock-back or an impact, the change of
+                             speed */
     double height;        /* m; of the step, for AMBLE_EVENT_STEPPED */
 
     uint64_t character_user_data;
     uint64_t other_user_data; /* 0 if the other party was gone by then */
+
+    uint32_t mode, previous_mode; /* amble_mode, for AMBLE_EVENT_MODE_CHANGED */
 } amble_event;
 
 /* Copies up to `capacity` of the events raised since the latest world step began, each

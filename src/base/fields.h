@@ -26,6 +26,8 @@ typedef struct field_table {
     uint32_t count;
 } field_table;
 
+#define TABLE_OF(fields) ((field_table){fields, COUNT_OF(fields)})
+
 /* Reads, writes, measures or hashes the object. One that is read must be zero beforehand, and the
  * stream fails unless it is sound. */
 void amble_fields_stream(byte_stream *stream, field_table table, void *object);

@@ -68,4 +68,13 @@ static inline void stream_pose(byte_stream *stream, amble_pose *pose) {
     stream_double(stream, &pose->rotation.w);
 }
 
+/* The number by which saved states and packets know a name. */
+static inline uint32_t hash_of_name(const char *name) {
+    byte_stream stream = {.hash = STREAM_FIRST_HASH};
+    for (; *name; name++) {
+        stream_byte(&stream, (unsigned char)*name);
+    }
+    return (uint32_t)(stream.hash ^ stream.hash >> 32U);
+}
+
 #endif

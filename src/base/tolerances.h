@@ -31,6 +31,9 @@
 /* m. Triangles are gathered as floats from the nearest point of a grid with this spacing. */
 #define FRAME_CELL 32.0
 
+/* s. Timers are sums of ticks, which round. */
+#define TIME_SLACK 1e-9
+
 /* s. A shorter tick counts as none. */
 #define SHORTEST_TICK 1e-9
 

@@ -8,12 +8,16 @@ void amble_character_apply_def(character *self, const amble_character_def *def) 
     double walkable_cosine = max_of(amble_cos(def->slope_limit * RADIANS_PER_DEGREE) - 1e-6, 0.03);
     self->settings = (motor_settings){gap_limits_for(def->skin),
                                       def->slide_uphill != 0,
+                                      def->project_on_landing != 0,
                                       def->skin,
                                       def->step_height,
                                       def->snap_distance,
                                       walkable_cosine,
                                       def->ledge_overhang,
                                       def->ground_contact_height + 1e-6};
+    self->only_walks = def->update_rotation == amble_walker_update_rotation &&
+                       def->update_velocity == amble_walker_update_velocity &&
+                       def->mantle_height == 0.0;
     self->rates.dt = -1.0;
     self->memo.checked_revision = 0;
 }

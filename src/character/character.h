@@ -2,7 +2,9 @@
 #ifndef AMBLE_CHARACTER_CHARACTER_H
 #define AMBLE_CHARACTER_CHARACTER_H
 
+#include "character/own_fields.h"
 #include "character/state.h"
+#include "collision/volumes.h"
 #include "motor/push.h"
 
 /* What one phase of a tick leaves for the next. */
@@ -11,16 +13,22 @@ typedef struct tick_memo {
     double dt;
     uint32_t flags; /* AMBLE_TICK_ */
     bool begun;
-    bool rides;        /* this tick follows the latest world step */
-    bool disturbed;    /* something near it may have changed */
-    bool only_shifted; /* but all of that moved just as it did */
-    bool jumped;
+    bool rides;                 /* this tick follows the latest world step */
+    bool disturbed;             /* something near it may have changed */
+    bool only_shifted;          /* but all of that moved just as it did */
+    bool drops;                 /* through one-way bodies */
+    bool in_mode;               /* a function of its mode is running */
+    bool took_jump;             /* its mode has dealt with the jump button */
+    double weight;              /* the share of gravity that acts */
     double knock_speed;         /* m/s of a knock-back by a force, or 0 */
     double last_travel_squared; /* m^2; of the tick before, in its frame */
-    double ground_jolt;         /* m/s by which its ground's fall changed in this step */
+    double ground_jolt;         /* m/s upwards that its ground gained in this step */
     vec3 displacement;          /* that its velocity asks for */
-    vec3 owed;        /* from where it was pushed to where its frame alone would have left it */
-    vec3 filter_foot; /* where filters are told that it is */
+    vec3 owed;           /* from where it was pushed to where its frame alone would have left it */
+    vec3 filter_foot;    /* where filters are told that it is */
+    immersion immersion; /* measured only in a world that has had volumes */
+    vec3 first_foot;     /* as the tick began */
+    vec3 unsteered_velocity; /* in world axes, before its mode ran */
     push_log pushes;
 } tick_memo;
 
@@ -36,10 +44,12 @@ typedef struct character {
     amble_character_def def;
     motor_settings settings;
     tick_rates rates;
-    struct tick_context *tick; /* while a hook of its own may be running */
-    uint64_t rest_stamp;       /* see world/rest.h; 0 while it is awake */
-    uint64_t quiet_stamp;      /* the same, if its latest tick left it settled */
-    bool in_world_step;        /* it ticks with the rest in the step under way */
+    struct tick_context *tick;  /* while a hook of its own may be running */
+    uint64_t rest_stamp;        /* see world/rest.h; 0 while it is awake */
+    own_block *own[FIELD_SETS]; /* null unless it has declared that set */
+    uint64_t quiet_stamp;       /* the same, if its latest tick left it settled */
+    bool in_world_step;         /* it ticks with the rest in the step under way */
+    bool only_walks;            /* it has the default hooks, and does not mantle */
     character_state state;
     tick_memo memo;
     local_cache cache;

@@ -7,7 +7,7 @@
 
 static void lose_control(character *self, character_state *state) {
     state->control = self->def.knockback_recovery > 0.0 ? 0.0 : 1.0;
-    state->flags &= ~(uint32_t)STATE_JUMP_RISING;
+    disown_velocity(state);
     if (is_grounded(state)) {
         vec3 up = state->stance.up;
         const vec3 *normal = &state->stance.ground.normal;
@@ -58,6 +58,9 @@ NEVER_INLINE vec3 take_pending_forces(tick_context *tick) {
         }
     }
     state->velocity = vec3_add(state->velocity, vec3_add(impulse, shove));
+    if (vec3_dot(impulse, state->stance.up) > LEAST_LIFT) {
+        disown_velocity(state);
+    }
     double speed = vec3_length(impulse);
     if (speed > tick->self->def.knockback_speed) {
         tick->memo->knock_speed = speed;
@@ -108,7 +111,7 @@ void amble_apply_forces(tick_context *tick) {
         tick->memo->displacement = vec3_scale(state->velocity, dt);
         return;
     }
-    acceleration = vec3_add(acceleration, state->gravity);
+    acceleration = vec3_add_scaled(acceleration, state->gravity, tick->memo->weight);
     if (ground->state == AMBLE_GROUND_SLIDING && !(state->flags & STATE_LEAVING_GROUND)) {
         acceleration = vec3_add(acceleration, slide_friction(tick, acceleration));
     }

@@ -44,12 +44,23 @@ void amble_adopt_frame(character_state *state, collider_id body, vec3 velocity) 
     state->velocity = vec3_add(state->velocity, vec3_sub(state->frame_velocity, velocity));
     state->frame_velocity = velocity;
     state->frame_body = body;
+    set_flags(state, STATE_HOLDS_ON, false);
 }
 
 void amble_adopt_ground_frame(const tick_context *tick) {
     character_state *state = tick->state;
     amble_adopt_frame(state, collider_identify(tick->world, state->stance.ground.collider),
                       amble_ground_velocity(tick));
+}
+
+void amble_hold_on(const amble_world *world, character_state *state, uint32_t body) {
+    if (!(state->flags & STATE_HOLDS_ON) || state->frame_body.collider != body ||
+        is_grounded(state)) {
+        state->stance.ground = NO_GROUND;
+        amble_adopt_frame(state, collider_identify(world, body),
+                          body_velocity_at(&world->bodies[body], stance_anchor(&state->stance)));
+        state->flags |= STATE_HOLDS_ON;
+    }
 }
 
 void amble_follow_ground_change(const tick_context *tick) {
@@ -76,7 +87,8 @@ void amble_choose_frame_in_air(const tick_context *tick) {
             vec3_sub(anchor, vec3_min(vec3_max(anchor, body->box.min), body->box.max)));
         double slip = vec3_length(vec3_sub(velocity, body_velocity_at(body, anchor))) *
                       max_of(distance / FRAME_NEAR, 1.0);
-        if ((slip < least_slip || (slip == least_slip && index < best)) && !body->sensor &&
+        if ((slip < least_slip || (slip == least_slip && index < best)) &&
+            (!body->sensor || body->volume == AMBLE_VOLUME_WATER) &&
             (body->layers & tick->self->def.mask) && distance < FRAME_RANGE) {
             least_slip = slip;
             best = index;

@@ -18,6 +18,9 @@ void amble_adopt_ground_frame(const tick_context *tick);
 /* The same if it has come to stand on something other than its frame's body. */
 void amble_follow_ground_change(const tick_context *tick);
 
+/* Leaves its ground, and takes that body's frame for as long as it holds on. */
+void amble_hold_on(const amble_world *world, character_state *state, uint32_t body);
+
 /* One that was put down in the air has left no ground. If it travels along with a body nearby,
  * as in the cabin of a train, it takes that one's frame. */
 void amble_choose_frame_in_air(const tick_context *tick);

@@ -212,7 +212,7 @@ static void limit_velocity(tick_context *tick, velocity_limits *limits) {
     } else {
         limits->planes[count] =
             (plane){vec3_negate(at->up), -max_of(vec3_dot(state->velocity, at->up), limits->rise)};
-        solved = (!tick->self->settings.slide_uphill &&
+        solved = (!tick->self->settings.slide_uphill && !(state->flags & STATE_FLOATS) &&
                   amble_planes_solve(planes, count + 1, state->velocity, &velocity)) ||
                  amble_planes_solve(planes, count, state->velocity, &velocity);
     }
@@ -325,7 +325,9 @@ ALWAYS_INLINE void meet_ground(tick_context *tick) {
     }
     if (ground->state == AMBLE_GROUND_STABLE &&
         (boarded || tick->ground_before.state != AMBLE_GROUND_STABLE)) {
-        state->velocity = land_along(state->velocity, ground->normal, state->stance.up);
+        state->velocity = tick->motor.landed
+                              ? left_after_landing(&tick->motor, state->velocity, ground->normal)
+                              : land_along(state->velocity, ground->normal, state->stance.up);
     }
     if (collider_is_body(ground->collider) && tick->world->bodies[ground->collider].take_impulse &&
         (!tick->is_move || tick->memo->rides || boarded)) {

@@ -16,7 +16,7 @@ static bool is_rising(const character_state *state) {
 typedef struct place_survey {
     vec3 up;
     double least_gap;
-    bool supported;
+    bool supported, touches_ground;
     const ground_contact *ground;
     uint32_t
         material; /* that its piece of ground now has; the lowest, if its own is not among them */
@@ -27,6 +27,7 @@ static void survey_contact(void *context, const contact *found) {
     survey->least_gap = min_of(survey->least_gap, found->gap);
     survey->supported |= vec3_dot(found->normal, survey->up) > 0.5 * LEAST_SUPPORT_COSINE;
     const ground_contact *ground = survey->ground;
+    survey->touches_ground |= found->collider == ground->collider;
     if (found->collider == ground->collider && found->piece == ground->piece &&
         survey->material != ground->material &&
         (found->material == ground->material || found->material < survey->material)) {
@@ -35,7 +36,7 @@ static void survey_contact(void *context, const contact *found) {
 }
 
 static place_survey survey_place(const capsule_motor *motor) {
-    place_survey survey = {motor->at->up, 1e300, false, &motor->at->ground, NO_INDEX};
+    place_survey survey = {motor->at->up, 1e300, false, false, &motor->at->ground, NO_INDEX};
     capsule_shape capsule = stance_capsule(motor->at);
     amble_touch(&motor->search, &capsule, TOUCHING_SKINS * motor->settings->skin, survey_contact,
                 &survey);
@@ -108,6 +109,17 @@ bool amble_filters_have_changed(const tick_context *tick) {
     return changed;
 }
 
+/* After a restore, the handle of its ground may mean a body that is somewhere else. */
+static bool is_near_its_ground(const capsule_motor *motor) {
+    const motor_settings *settings = motor->settings;
+    capsule_shape capsule = stance_capsule(motor->at);
+    search_scope only = search_only(&motor->search, motor->at->ground.collider);
+    contact nearest;
+    return amble_touch_deepest(
+        &only, &capsule, max_of(settings->step_height, settings->snap_distance) + motor->at->radius,
+        &nearest);
+}
+
 void amble_survey_place(tick_context *tick) {
     character_state *state = tick->state;
     capsule_motor *motor = &tick->motor;
@@ -132,7 +144,8 @@ void amble_survey_place(tick_context *tick) {
     bool alive = collider_is_alive(tick->world, state->frame_body);
     bool shifted = overlapping || (state->flags & STATE_UNSETTLED);
     bool leans = carrier_of(state) != NO_INDEX || (state->flags & STATE_LEANING);
-    if (!alive || (!leans && (overlapping || !survey.supported))) {
+    if (!alive || (!leans && (overlapping || !survey.supported ||
+                              (!survey.touches_ground && !is_near_its_ground(motor))))) {
         look_for_ground(tick, shifted && alive ? motor->settings->snap_distance : 0.0);
     }
 }
@@ -141,7 +154,9 @@ void amble_put_down(amble_world *world, uint32_t index, vec3 foot, bool at_rest)
     character *self = character_at(world, index);
     character_state *state = &self->state;
     bool stays_down = at_rest || is_standing(state);
-    state->stance.foot = self->memo.filter_foot = foot;
+    state->stance.foot = foot;
+
+    tell_filters(&self->memo, foot);
     state->stance.ground = NO_GROUND;
     amble_adopt_frame(state, NO_COLLIDER_ID, VEC3_ZERO);
     tick_context tick;
@@ -158,7 +173,9 @@ void amble_put_down(amble_world *world, uint32_t index, vec3 foot, bool at_rest)
     state->flags |= STATE_PLACED | STATE_RODE | (clear ? 0 : STATE_SQUEEZED);
     state->velocity = at_rest ? VEC3_ZERO : state->velocity;
     state->step_offset = state->previous_step_offset = state->missed_time = 0.0;
-    self->memo.filter_foot = state->previous_foot = state->stance.foot;
+    state->previous_foot = state->stance.foot;
+    tell_filters(&self->memo, state->stance.foot);
+    self->memo.only_shifted = false;
     self->memo.owed = VEC3_ZERO;
     self->memo.pushes.count = 0;
     self->memo.disturbed = true;
@@ -168,6 +185,7 @@ void amble_put_down(amble_world *world, uint32_t index, vec3 foot, bool at_rest)
 void amble_nudge(tick_context *tick, vec3 displacement) {
     capsule_motor *motor = &tick->motor;
     const stance *at = motor->at;
+    float_motor(tick);
     if (at->ground.state == AMBLE_GROUND_STABLE) {
         double rise =
             -vec3_dot(displacement, at->ground.normal) / vec3_dot(at->up, at->ground.normal);

@@ -2,12 +2,19 @@
 #ifndef AMBLE_CHARACTER_POPULATION_H
 #define AMBLE_CHARACTER_POPULATION_H
 
+#include "amble/mode.h"
 #include "character/character.h"
 #include "character/output.h"
 
 /* Characters are stepped in fixed batches, so that their output has the same order on any number
  * of threads. */
 enum { BATCH_SIZE = 32 };
+
+typedef struct added_mode {
+    amble_mode id;
+    char *name; /* a copy, which the def points to */
+    amble_mode_def def;
+} added_mode;
 
 typedef struct population {
     character **characters; /* each is kept for whoever takes its slot next */
@@ -16,6 +23,9 @@ typedef struct population {
     bool stepping;            /* a world step is under way, or between its halves */
     bool step_is_empty;       /* it has no length */
     LIST_OF(uint32_t) riders; /* room to sort them out in */
+
+    LIST_OF(added_mode) modes;
+    field_layout *layouts;
 
     LIST_OF(tick_output) batches;
     uint32_t batched_event_count, counted_batches;

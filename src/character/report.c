@@ -2,7 +2,9 @@
 
 #include "character/contacts.h"
 #include "character/events.h"
+#include "character/frame.h"
 #include "character/sensors.h"
+#include "character/speed_loss.h"
 
 amble_hit amble_describe_hit(const tick_context *tick, uint32_t index) {
     const motor_hit *met = &tick->motor.hits[index];
@@ -44,7 +46,7 @@ NEVER_INLINE void raise_move_events(tick_context *tick, const ground_contact *be
     if (state->flags & STATE_TELEPORTED) {
         amble_raise_event(tick, AMBLE_EVENT_TELEPORTED, NO_COLLIDER_ID, NULL);
     }
-    if (tick->memo->jumped) {
+    if (state->flags & STATE_JUMPED) {
         raise_on_ground(tick, AMBLE_EVENT_JUMPED, NO_COLLIDER_ID, before);
     }
     amble_event *event =
@@ -61,8 +63,11 @@ NEVER_INLINE void raise_move_events(tick_context *tick, const ground_contact *be
                 ? raise_on_ground(tick, AMBLE_EVENT_LANDED, state->frame_body, ground)
                 : NULL;
     if (event) {
-        event->closing_speed = max_of(
-            vec3_dot(vec3_sub(state->frame_velocity, tick->arrival_velocity), ground->normal), 0.0);
+        /* Its frame has by now given way with a light body. */
+        vec3 met = collider_is_body(ground->collider) ? amble_ground_velocity(tick)
+                                                      : state->frame_velocity;
+        event->closing_speed =
+            max_of(vec3_dot(vec3_sub(met, tick->arrival_velocity), ground->normal), 0.0);
     }
     for (uint32_t i = 0; i < tick->motor.step_count; i++) {
         const motor_step *step = &tick->motor.steps[i];
@@ -105,11 +110,12 @@ void amble_report_move(tick_context *tick) {
     character_state *state = tick->state;
     tick_memo *memo = tick->memo;
     const capsule_motor *motor = &tick->motor;
-    if (state->stance.ground.state != state->reported_ground || memo->jumped ||
-        motor->step_count > 0 || memo->knock_speed > 0.0 ||
-        (state->flags & (STATE_TELEPORTED | STATE_CRUSHED))) {
+    if (state->stance.ground.state != state->reported_ground || motor->step_count > 0 ||
+        memo->knock_speed > 0.0 ||
+        (state->flags & (STATE_TELEPORTED | STATE_JUMPED | STATE_CRUSHED))) {
         raise_move_events(tick, &tick->ground_before);
     }
+    note_speed_loss(tick);
     bool changed = tick->moved || memo->disturbed;
     if (motor->hit_count + state->contact_count > 0) {
         amble_update_contacts(tick, changed);
@@ -118,12 +124,16 @@ void amble_report_move(tick_context *tick) {
         amble_update_sensors(tick);
     }
     state->reported_ground = state->stance.ground.state;
-    state->flags &= ~(uint32_t)(STATE_TELEPORTED | STATE_PLACED);
+    state->flags &= ~(uint32_t)(STATE_TELEPORTED | STATE_JUMPED | STATE_PLACED);
     ASSERT(vec3_is_finite(state->stance.foot) && vec3_is_finite(state->velocity));
     ASSERT(!is_grounded(state) || state->stance.ground.collider == state->frame_body.collider);
     if (tick->self->def.on_collide) {
         report_hits(tick);
     }
     call_hook(tick, tick->self->def.after_update, NULL);
+    own_block *input = tick->self->own[AMBLE_OWN_INPUT];
+    if (input && !tick->is_move) {
+        amble_own_fields_reset(input->layout, input->bytes, AMBLE_FIELD_ONCE);
+    }
     memo->begun = false;
 }

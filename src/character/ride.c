@@ -22,12 +22,36 @@ static bool has_its_ground(const amble_world *world, const character_state *stat
            !(collider_is_body(ground) && was_left_behind(&world->bodies[ground], &state->stance));
 }
 
+/* Null if it holds on to nothing, or that has gone. */
+static const body_object *held_body(const amble_world *world, const character_state *state) {
+    collider_id held = state->frame_body;
+    return (state->flags & STATE_HOLDS_ON) && !is_grounded(state) &&
+                   collider_is_body(held.collider) && collider_is_alive(world, held) &&
+                   !was_left_behind(&world->bodies[held.collider], &state->stance)
+               ? &world->bodies[held.collider]
+               : NULL;
+}
+
 vec3 amble_expected_carry(const amble_world *world, const character_state *state) {
     uint32_t ground = state->stance.ground.collider;
-    return collider_is_body(ground) && has_its_ground(world, state)
-               ? amble_body_motion_of(&world->bodies[ground], stance_anchor(&state->stance), 0.0,
-                                      1.0)
-               : vec3_scale(state->frame_velocity, world->dt);
+    const body_object *body = collider_is_body(ground) && has_its_ground(world, state)
+                                  ? &world->bodies[ground]
+                                  : held_body(world, state);
+    return body ? amble_body_motion_of(body, stance_anchor(&state->stance), 0.0, 1.0)
+                : vec3_scale(state->frame_velocity, world->dt);
+}
+
+/* Only by the part of the turn that is about up, so that a rolling deck leaves it upright. */
+static void twist_with(tick_context *tick, quat turn) {
+    character_state *state = tick->state;
+    vec3 up = state->stance.up;
+    vec3 about_up = vec3_scale(up, vec3_dot(quat_vector(turn), up));
+    quat twist = {about_up.x, about_up.y, about_up.z, turn.w};
+    if (tick->self->def.turn_with_ground && quat_length_squared(twist) > 1e-6) {
+        twist = quat_normalize(twist);
+        state->facing = vec3_level_direction(quat_rotate(twist, state->facing), up);
+        state->velocity = quat_rotate(twist, state->velocity);
+    }
 }
 
 static void turn_with(tick_context *tick, const body_object *body) {
@@ -42,14 +66,7 @@ static void turn_with(tick_context *tick, const body_object *body) {
         vec3_dot(ground->normal, up) < tick->self->settings.walkable_cosine) {
         ground->state = AMBLE_GROUND_SLIDING;
     }
-    /* Only the part of the turn that is about up, so that a rolling deck leaves it upright. */
-    vec3 about_up = vec3_scale(up, vec3_dot(quat_vector(turn), up));
-    quat twist = {about_up.x, about_up.y, about_up.z, turn.w};
-    if (tick->self->def.turn_with_ground && quat_length_squared(twist) > 1e-6) {
-        twist = quat_normalize(twist);
-        state->facing = vec3_level_direction(quat_rotate(twist, state->facing), up);
-        state->velocity = quat_rotate(twist, state->velocity);
-    }
+    twist_with(tick, turn);
 }
 
 /* Whether a turn is about up alone, and is taken in one passage. */
@@ -135,9 +152,25 @@ static frame_motion follow_ground(tick_context *tick) {
     return (frame_motion){body, VEC3_ZERO};
 }
 
+static void follow_held_body(tick_context *tick, const body_object *body) {
+    character_state *state = tick->state;
+    if (body_turned_in_step(body)) {
+        twist_with(tick, body_turn_in_step(body));
+        state->wall_normal = quat_rotate(body_turn_in_step(body), state->wall_normal);
+    }
+    pass_through_step(tick, (frame_motion){body, VEC3_ZERO});
+    state->frame_velocity = body_velocity_at(body, stance_anchor(&state->stance));
+}
+
 /* `air_time` is how long its frame takes it along if it has no ground. */
 NEVER_INLINE void follow_step(tick_context *tick, double air_time) {
     character_state *state = tick->state;
+    const body_object *held = held_body(tick->world, state);
+    if (held) {
+        follow_held_body(tick, held);
+        return;
+    }
+    set_flags(state, STATE_HOLDS_ON, false);
     bool grounded = has_its_ground(tick->world, state) && !amble_ground_is_loose(tick);
     pass_through_step(tick,
                       grounded ? follow_ground(tick)
@@ -145,7 +178,7 @@ NEVER_INLINE void follow_step(tick_context *tick, double air_time) {
     if (grounded) {
         vec3 velocity = amble_ground_velocity(tick);
         tick->memo->ground_jolt =
-            fabs(vec3_dot(vec3_sub(velocity, state->frame_velocity), state->stance.up));
+            vec3_dot(vec3_sub(velocity, state->frame_velocity), state->stance.up);
         state->frame_velocity = velocity;
     }
 }
@@ -184,7 +217,7 @@ void amble_ride_moving_world(tick_context *tick) {
     bool airborne = !is_grounded(state);
     double air_time = state->missed_time > 0.0 ? tick->world->dt : tick->dt;
     follow_step(tick, air_time);
-    if (airborne) {
+    if (airborne && !(state->flags & STATE_HOLDS_ON)) {
         /* A tick spends its own length in the air. A move is in world axes, and spends none. */
         double excess = air_time + state->missed_time - (tick->is_move ? 0.0 : tick->dt);
         memo->owed = vec3_add_scaled(memo->owed, state->frame_velocity, -excess);
@@ -200,12 +233,14 @@ void amble_ride_missed_step(amble_world *world, uint32_t index) {
     tick_context tick;
     prepare_tick_on(&tick, world, index, state, &memo);
     reset_memo(&tick);
+    memo.rides = true;
     if (!movers_are_near(&tick) && !frame_may_move(world, state)) {
         return;
     }
     vec3 from = state->stance.foot;
     /* One that is never ticked again must not fly on for ever. */
-    bool coasts = !is_grounded(state) && !vec3_is_zero(state->frame_velocity) &&
+    bool coasts = !is_grounded(state) && !held_body(world, state) &&
+                  !vec3_is_zero(state->frame_velocity) &&
                   state->missed_time + world->dt <= MAX_MISSED_TIME;
     state->missed_time += coasts ? world->dt : 0.0;
     follow_step(&tick, coasts ? world->dt : 0.0);

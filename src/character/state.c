@@ -63,7 +63,14 @@
     X(FIELD_U32, frame_body.generation, 0, ANY, 1) \
     X##_LIST(contacts, contact_count, 1) \
     X##_LIST(sensors, sensor_count, 1) \
-    X(FIELD_NUMBER, missed_time, 0, MAX_MISSED_TIME, 2)
+    X(FIELD_NUMBER, missed_time, 0, MAX_MISSED_TIME, 2) \
+    X(FIELD_U32, mode, 0, ANY, 2) \
+    X(FIELD_U32, wanted_mode, 0, ANY, 2) \
+    X(FIELD_U32, move_count, 0, AMBLE_MAX_TIMED_MOVES, 2) \
+    X(FIELD_NUMBER, mode_time, 0, ANY, 2) \
+    X(FIELD_NUMBER, submersion, 0, 1, 2) \
+    X(FIELD_NUMBER, impact_speed, 0, ANY, 2) \
+    X(FIELD_VECTOR, wall_normal, -2, 2, 2)
 /* clang-format on */
 
 #define DESCRIBE(type, name, low, high, since)                                                     \
@@ -81,8 +88,24 @@ static const state_field character_fields[] = {CHARACTER_FIELDS(DESCRIBE)};
 #define MEASURE(type, name, low, high, since) +sizeof(((character_state *)0)->name)
 #define MEASURE_LIST(name, count, since) +sizeof(((character_state *)0)->name)
 /* NOLINTEND(bugprone-macro-parentheses) */
-_Static_assert(sizeof(character_state) - (0 CHARACTER_FIELDS(MEASURE)) <= 3 * sizeof(uint32_t),
+_Static_assert(sizeof(character_state) - AMBLE_MAX_TIMED_MOVES * sizeof(timed_move) -
+                       (0 CHARACTER_FIELDS(MEASURE)) <=
+                   3 * sizeof(uint32_t),
                "all of character_state but its padding must be in CHARACTER_FIELDS");
+
+#define MOVE_FIELD(type, name, low, high)                                                          \
+    { type, offsetof(timed_move, name), 0, 2, low, high }
+static const state_field move_fields[] = {
+    MOVE_FIELD(FIELD_VECTOR, vector, -FURTHEST, FURTHEST),
+    MOVE_FIELD(FIELD_NUMBER, delay, 0, ENDLESS),
+    MOVE_FIELD(FIELD_NUMBER, left, TIME_SLACK, ENDLESS),
+    MOVE_FIELD(FIELD_NUMBER, end_speed, 0, AMBLE_MAX_SPEED),
+    MOVE_FIELD(FIELD_NUMBER, first_speed, -1, AMBLE_MAX_SPEED),
+    MOVE_FIELD(FIELD_U32, body.collider, 0, ANY),
+    MOVE_FIELD(FIELD_U32, body.generation, 0, ANY),
+    MOVE_FIELD(FIELD_U32, tag, 0, ANY),
+    MOVE_FIELD(FIELD_U32, blend, 0, AMBLE_BLEND_ADD),
+    MOVE_FIELD(FIELD_U32, has_goal, 0, 1)};
 
 static const state_field gravity_fields[] = {
     {FIELD_U32, offsetof(gravity_source, kind), 0, 1, 0, GRAVITY_FIELD},
@@ -113,16 +136,21 @@ static bool fields_agree(const character_state *state) {
 }
 
 bool amble_character_state_is_sound(const character_state *state) {
-    return amble_fields_are_sound((field_table){character_fields, COUNT_OF(character_fields)},
-                                  state) &&
-           fields_agree(state);
+    bool sound = amble_fields_are_sound(TABLE_OF(character_fields), state) && fields_agree(state);
+    for (uint32_t i = 0; sound && i < state->move_count; i++) {
+        sound = amble_fields_are_sound(TABLE_OF(move_fields), &state->moves[i]);
+    }
+    return sound;
 }
 
 void amble_stream_character(byte_stream *stream, character_state *state) {
-    amble_fields_stream(stream, (field_table){character_fields, COUNT_OF(character_fields)}, state);
+    amble_fields_stream(stream, TABLE_OF(character_fields), state);
+    for (uint32_t i = 0; !stream->failed && i < state->move_count; i++) {
+        amble_fields_stream(stream, TABLE_OF(move_fields), &state->moves[i]);
+    }
     stream->failed |= stream->input && !fields_agree(state);
 }
 
 void amble_stream_gravity(byte_stream *stream, gravity_source *source) {
-    amble_fields_stream(stream, (field_table){gravity_fields, COUNT_OF(gravity_fields)}, source);
+    amble_fields_stream(stream, TABLE_OF(gravity_fields), source);
 }

@@ -2,6 +2,7 @@
 #ifndef AMBLE_CHARACTER_STATE_H
 #define AMBLE_CHARACTER_STATE_H
 
+#include "amble/timed_move.h"
 #include "amble/walker.h"
 #include "base/fields.h"
 #include "motor/motor.h"
@@ -25,8 +26,31 @@ enum {
     STATE_BEHIND = 1 << 12,      /* the latest world step skipped it, and it has yet to follow */
     STATE_LEANING = 1 << 13,     /* a character holds it up, and only its move sees those */
     STATE_WAS_CRUSHED = 1 << 14, /* the game has been told, so no new squeeze has begun */
-    STATE_KNOWN_FLAGS = (1 << 15) - 1
+    STATE_JUMPED = 1 << 15,      /* the event is still to be raised */
+    STATE_FLOATS = 1 << 16,      /* its mode has no ground */
+    STATE_HOLDS_ON = 1 << 17,    /* it rides its frame's body without standing on it */
+    STATE_CLIP_PLAYS = 1 << 18,  /* root motion set its velocity in the latest tick */
+    STATE_CLIP_HOLDS = 1 << 19,  /* and lifted it, so that level root motion keeps it up */
+    STATE_LET_GO = 1 << 20,      /* of a ladder, just now */
+    STATE_DROPS = 1 << 21,       /* through one-way bodies, in the next move */
+    STATE_IMPACT_GOES_ON = 1 << 22, /* its ground may yet stop it further */
+    STATE_TICKED = 1 << 23,         /* it is manual, and was ticked since the latest world step */
+    STATE_WAS_TICKED = 1 << 24,     /* or since the one before */
+    STATE_KNOWN_FLAGS = (1 << 25) - 1
 };
+
+#define ENDLESS STREAM_LARGEST_NUMBER /* s */
+
+typedef struct timed_move {
+    vec3 vector;        /* a velocity; or the foot's goal, in the frame of `body` if it has one */
+    double delay, left; /* s until it begins, and from then until it ends */
+    double end_speed;
+    double first_speed; /* m/s at which it set out for its goal; negative until then */
+    collider_id body;
+    uint32_t tag;
+    uint32_t blend;
+    uint32_t has_goal;
+} timed_move;
 
 /* All that affects the next tick. It holds no pointers. state.c lists each field for saving. */
 typedef struct character_state {
@@ -37,20 +61,22 @@ typedef struct character_state {
     amble_ground_state previous_ground; /* as the one before ended */
     collider_id frame_body;             /* the ground, or in the air the last one */
     uint32_t jumps_used;
-    uint32_t contact_count, sensor_count;
+    uint32_t contact_count, sensor_count, move_count;
+    amble_mode mode, wanted_mode;
 
     vec3 velocity;       /* relative to the frame */
     vec3 frame_velocity; /* the ground's; kept as it was while in the air */
     vec3 facing;
     vec3 gravity;
     double control;
-    double air_time;    /* s since it was stable */
-    double slide_time;  /* s on steep ground */
-    double jump_age;    /* s that a jump has been waiting */
-    double push_debt;   /* N s of impact that its legs have yet to make up for */
-    double sink_speed;  /* m/s; its own fall, as a dynamic ground feels it */
-    double jam_time;    /* s that a crowd has been holding it up */
-    double missed_time; /* s of world steps that it was carried through in the air, unticked */
+    double air_time;     /* s since it was stable */
+    double slide_time;   /* s on steep ground */
+    double jump_age;     /* s that a jump has been waiting */
+    double push_debt;    /* N s of impact that its legs have yet to make up for */
+    double sink_speed;   /* m/s; its own fall, as a dynamic ground feels it */
+    double jam_time;     /* s that a crowd has been holding it up */
+    double missed_time;  /* s of world steps that it was carried through in the air, unticked */
+    double impact_speed; /* m/s lost to the latest collision so far */
     amble_command command;
 
     /* For drawing. */
@@ -62,7 +88,10 @@ typedef struct character_state {
     vec3 pending_impulse; /* m/s; may be a knock-back */
     vec3 pending_shove;   /* m/s; never one */
     vec3 pending_acceleration;
+    double mode_time, submersion;
+    vec3 wall_normal; /* of what it climbs */
     collider_id contacts[MAX_TOUCHED_COLLIDERS], sensors[MAX_TOUCHED_COLLIDERS];
+    timed_move moves[AMBLE_MAX_TIMED_MOVES];
 } character_state;
 
 /* In m/s or m/s^2, on each axis. */
@@ -79,6 +108,16 @@ ALWAYS_INLINE bool is_grounded(const character_state *state) {
 ALWAYS_INLINE bool is_standing(const character_state *state) {
     return state->stance.ground.state == AMBLE_GROUND_STABLE &&
            !(state->flags & STATE_LEAVING_GROUND);
+}
+
+ALWAYS_INLINE void set_flags(character_state *state, uint32_t flags, bool on) {
+    state->flags = on ? state->flags | flags : state->flags & ~flags;
+}
+
+/* For whatever else gives it speed: no release of jump, and no end of a clip, may take that away.
+ */
+ALWAYS_INLINE void disown_velocity(character_state *state) {
+    set_flags(state, STATE_JUMP_RISING | STATE_CLIP_PLAYS | STATE_CLIP_HOLDS, false);
 }
 
 ALWAYS_INLINE vec3 world_velocity(const character_state *state) {

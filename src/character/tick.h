@@ -4,15 +4,13 @@
 
 #include "character/population.h"
 
-struct movement_mode;
-
 typedef struct tick_context {
     amble_world *world;
     character *self;
     character_state *state; /* its own, but for a dry run */
     tick_memo *memo;
     tick_output *out; /* null: the tick has no effect on anything else */
-    const struct movement_mode *mode;
+
     const character *coming; /* whose memory to ask for meanwhile; or null */
     uint32_t index;
     bool is_move;  /* the game owns the velocity, and no hook is called */
@@ -73,6 +71,7 @@ ALWAYS_INLINE void prepare_tick_on(tick_context *tick, amble_world *world, uint3
     self->cache.asked = false;
     search->counters = &world->population->batches.items[index / BATCH_SIZE].counters;
     search->asker_foot = &memo->filter_foot;
+    search->asker_memo = memo;
     search->exceptions = memo->begun && memo->pushes.shifts.count > 0 ? &memo->pushes.shifts : NULL;
 }
 
@@ -83,30 +82,53 @@ ALWAYS_INLINE void prepare_tick(tick_context *tick, amble_world *world, uint32_t
     tick->out = out;
 }
 
+/* Where filters and one-way bodies take it to be, until it has ridden. */
+ALWAYS_INLINE void tell_filters(tick_memo *memo, vec3 foot) {
+    memo->filter_foot = memo->first_foot = foot;
+    memo->rides = memo->drops = false;
+}
+
 /* For work on a character that is no part of a tick of its own. */
 ALWAYS_INLINE void prepare_errand(tick_context *tick, amble_world *world, uint32_t index) {
     prepare_tick(tick, world, index, NULL);
-    tick->memo->filter_foot =
-        tick->memo->begun ? tick->memo->filter_foot : tick->state->stance.foot;
+    if (!tick->memo->begun) {
+        tell_filters(tick->memo, tick->state->stance.foot);
+    }
 }
 
-void amble_run_hook(const tick_context *tick, amble_hook_fn hook, const amble_hit *hit);
+void amble_run_hook(const tick_context *tick, amble_hook_fn hook, void *context,
+                    const amble_hit *hit);
+
+/* The tick that a hook was called for; null unless that is under way. */
+static inline tick_context *tick_of(const amble_tick *call) {
+    const character *self =
+        call && call->world ? world_find_character(call->world, call->character) : NULL;
+    return self ? self->tick : NULL;
+}
 
 ALWAYS_INLINE void call_hook(const tick_context *tick, amble_hook_fn hook, const amble_hit *hit) {
     if (hook && !tick->is_move) {
-        amble_run_hook(tick, hook, hit);
+        amble_run_hook(tick, hook, tick->self->def.context, hit);
     }
+}
+
+/* Tells the motor whether its mode has ground. */
+ALWAYS_INLINE void float_motor(tick_context *tick) {
+    tick->motor.flags = (tick->motor.flags & ~(uint32_t)MOTOR_FLOATS) |
+                        ((tick->state->flags & STATE_FLOATS) ? MOTOR_FLOATS : 0);
 }
 
 /* Clears what the tick before left in the memo. */
 ALWAYS_INLINE void reset_memo(tick_context *tick) {
     tick_memo *memo = tick->memo;
     memo->dt = tick->motor.dt = tick->dt;
-    memo->disturbed = memo->only_shifted = memo->jumped = memo->pushes.overrun = false;
+    memo->disturbed = memo->only_shifted = memo->in_mode = memo->took_jump = memo->pushes.overrun =
+        false;
     memo->pushes.count = memo->pushes.shifts.count = 0;
     memo->knock_speed = memo->ground_jolt = 0.0;
     memo->owed = VEC3_ZERO;
-    memo->filter_foot = tick->state->stance.foot;
+    memo->weight = 1.0;
+    tell_filters(memo, tick->state->stance.foot);
     tick->motor.search.exceptions = NULL;
 }
 

@@ -33,6 +33,7 @@ ALWAYS_INLINE void run_motor(tick_context *tick, vec3 displacement, const ground
     }
     state->flags &= ~(uint32_t)(STATE_LEAVING_GROUND | STATE_UNSETTLED);
     if (ground->state != AMBLE_GROUND_STABLE) {
+        float_motor(tick);
         amble_motor_fly(motor, &displacement);
         return;
     }

@@ -50,7 +50,7 @@ void amble_press_on_ground(tick_context *tick, bool boarded) {
     double impulse = closing / (1.0 / mass + softness);
     /* Left alone, the impulse on a body of a kilogram would take seconds to settle. While the body
      * shows that it can bear the load, the load grows by leaps. */
-    if (!arrived && tick->memo->ground_jolt < HELD_SPEED) {
+    if (!arrived && fabs(tick->memo->ground_jolt) < HELD_SPEED) {
         impulse = min_of(impulse * (1.0 + tick->dt / LOADING_TIME), mass * gain);
     }
     if (!fell) {

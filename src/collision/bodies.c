@@ -12,9 +12,9 @@ void amble_body_def_init(amble_body_def *def, size_t size) {
 
 static amble_result read_body_def(amble_world *world, const amble_body_def *given,
                                   amble_body_def *def) {
-    amble_body_def_init(def, sizeof *def);
     CHECK_ARGUMENT(world, read_def(def, sizeof *def, given, FIRST_DEF_SIZE), "def");
     CHECK_ARGUMENT(world, check_range(def->kind, 0, AMBLE_BODY_DYNAMIC), "kind");
+    CHECK_ARGUMENT(world, check_range(def->volume, 0, AMBLE_VOLUME_LADDER), "volume");
     CHECK_ARGUMENT(world, check_vector(def->surface_velocity, AMBLE_MAX_SPEED), "surface_velocity");
     CHECK_ARGUMENT(world, check_vector(def->center_of_mass, AMBLE_MAX_SHAPE_COORDINATE),
                    "center_of_mass");
@@ -47,7 +47,14 @@ static void apply_def(amble_world *world, body_object *body, const amble_body_de
     body->layers = def->layers;
     body->user_data = def->user_data;
     body->material = def->material;
-    body->sensor = def->sensor != 0;
+    body->volume = def->volume;
+    body->declared_sensor = def->sensor != 0;
+    body->sensor = def->sensor || def->volume != AMBLE_VOLUME_NONE;
+    body->one_way = def->one_way != 0;
+    body->is_filtered = def->filter || def->one_way;
+    amble_key_map_change(&world->body_keys, (uint32_t)(body - world->bodies), body->key, def->key);
+    body->key = def->key;
+    world->has_had_volumes |= def->volume != AMBLE_VOLUME_NONE;
     world->has_had_sensors |= body->sensor;
     body->context = def->context;
     body->filter = def->filter;
@@ -77,6 +84,7 @@ amble_result amble_body_create(amble_world *world, const amble_body_def *given, 
     RETURN_IF_FAILED(world_check_idle(world));
     CHECK_ARGUMENT(world, id ? AMBLE_OK : AMBLE_ERROR_NULL_ARGUMENT, "body");
     amble_body_def def;
+    amble_body_def_init(&def, sizeof def);
     RETURN_IF_FAILED(read_body_def(world, given, &def));
     amble_body_motion motion = {def.position, def.rotation, def.linear_velocity,
                                 def.angular_velocity};
@@ -91,6 +99,8 @@ amble_result amble_body_create(amble_world *world, const amble_body_def *given, 
     }
     uint32_t index;
     CHECK_ARGUMENT(world, make_room_for_body(world, &index), "body");
+    CHECK_ARGUMENT(world, amble_key_map_prepare(&world->body_keys, world_memory(world), 0, def.key),
+                   "key");
 
     *id = (amble_body_id){index, slots_take(&world->body_slots, index)};
     amble_pose pose = {def.position, quat_normalize(def.rotation)};
@@ -116,6 +126,7 @@ static amble_result check_changeable(amble_world *world, amble_body_id id) {
 
 amble_result amble_body_destroy(amble_world *world, amble_body_id id) {
     RETURN_IF_FAILED(check_changeable(world, id));
+    amble_key_map_change(&world->body_keys, id.index, world->bodies[id.index].key, 0);
     amble_body_unfile(world, id.index);
     amble_shape_release(world, world->bodies[id.index].shape);
     slots_release(&world->body_slots, id.index);
@@ -154,11 +165,14 @@ amble_result amble_body_get_def(const amble_world *world, amble_body_id id, ambl
                           .layers = body->layers,
                           .user_data = body->user_data,
                           .material = body->material,
-                          .sensor = body->sensor,
+                          .sensor = body->declared_sensor,
                           .context = body->context,
                           .filter = body->filter,
                           .read_motion = body->read_motion,
-                          .take_impulse = body->take_impulse};
+                          .take_impulse = body->take_impulse,
+                          .key = body->key,
+                          .volume = body->volume,
+                          .one_way = body->one_way};
     memcpy(def.inverse_inertia, body->inverse_inertia, sizeof def.inverse_inertia);
     write_def(out, size, &def, sizeof def);
     return AMBLE_OK;
@@ -166,7 +180,9 @@ amble_result amble_body_get_def(const amble_world *world, amble_body_id id, ambl
 
 amble_result amble_body_set_def(amble_world *world, amble_body_id id, const amble_body_def *given) {
     RETURN_IF_FAILED(check_changeable(world, id));
+    /* A program whose def is shorter leaves the newer fields as they are. */
     amble_body_def def;
+    amble_body_get_def(world, id, &def, sizeof def);
     RETURN_IF_FAILED(read_body_def(world, given, &def));
     body_object *body = &world->bodies[id.index];
     shape *old = body->shape;
@@ -176,6 +192,9 @@ amble_result amble_body_set_def(amble_world *world, amble_body_id id, const ambl
     if (!geometry) {
         return world_blame(world, AMBLE_ERROR_STALE_HANDLE, "shape");
     }
+    CHECK_ARGUMENT(
+        world, amble_key_map_prepare(&world->body_keys, world_memory(world), body->key, def.key),
+        "key");
     apply_def(world, body, &def, geometry);
     amble_shape_release(world, old);
     if (def.kind == AMBLE_BODY_STATIC) {

@@ -21,7 +21,8 @@ static void list_tree(local_cache *cache, const amble_world *world, uint32_t roo
     }
     for (; count > 0; count--) {
         const body_object *body = &world->bodies[cache->bodies[cache->count++]];
-        cache->kinds |= kind | (body->sensor ? NEAR_SENSOR : 0) | (body->filter ? NEAR_FILTER : 0);
+        cache->kinds |=
+            kind | (body->sensor ? NEAR_SENSOR : 0) | (body->is_filtered ? NEAR_FILTER : 0);
     }
 }
 

@@ -6,7 +6,7 @@
 #include "collision/world.h"
 #include "geometry/segment.h"
 
-enum { MAX_NEAR_BODIES = 48, MAX_CUT_CLUSTERS = 32, CACHED_BLOCKS = 7, CACHED_OWNERS = 20 };
+enum { MAX_NEAR_BODIES = 48, MAX_CUT_CLUSTERS = 32, CACHED_BLOCKS = 6, CACHED_OWNERS = 20 };
 
 /* The clusters of one placed mesh that overlap a box in the mesh's frame. */
 typedef struct mesh_cut {

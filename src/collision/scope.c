@@ -31,10 +31,15 @@ bounds amble_box_to_remember(const search_scope *search, bounds query_box, const
 }
 
 bool amble_filters_allow(const search_scope *search, uint32_t index) {
+    if (search->flags & SEARCH_UNFILTERED) {
+        return true;
+    }
     const body_object *body = &search->world->bodies[index];
     const amble_filter_query query = {*search->asker_foot,     *search->asker_up,
                                       search->asker,           world_body_id(search->world, index),
                                       search->asker_user_data, body->user_data};
     return (!search->filter || search->filter(search->filter_context, &query)) &&
-           (!body->filter || body->filter(body->context, &query));
+           (!body->filter || body->filter(body->context, &query)) &&
+           (!body->one_way || body->sensor || AMBLE_IS_NULL(search->asker) ||
+            search->world->is_held_up(search, index));
 }

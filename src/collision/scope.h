@@ -5,7 +5,7 @@
 #include "collision/collider.h"
 #include "collision/local_cache.h"
 
-enum { SEARCH_SOLIDS = 1, SEARCH_SENSORS = 2, SEARCH_CHARACTERS = 4 };
+enum { SEARCH_SOLIDS = 1, SEARCH_SENSORS = 2, SEARCH_CHARACTERS = 4, SEARCH_UNFILTERED = 8 };
 
 /* For one search, a collider is left out, or is a body that is about to be put back by `shift`. */
 typedef struct collider_exception {
@@ -37,6 +37,7 @@ typedef struct search_scope {
     double asker_radius, asker_height;
     amble_character_id asker;
     uint64_t asker_user_data;
+    const struct tick_memo *asker_memo; /* may be null */
 } search_scope;
 
 #define COUNT_WORK(search, counter)                                                                \
@@ -91,7 +92,7 @@ ALWAYS_INLINE search_scope search_only(const search_scope *search, uint32_t body
  * asker's own, with room for where it is going. */
 bounds amble_box_to_remember(const search_scope *search, bounds query_box, const amble_pose *pose);
 
-/* Asks the search's filter and the body's. */
+/* Asks the search's filter and the body's, and applies the rule for one-way bodies. */
 bool amble_filters_allow(const search_scope *search, uint32_t index);
 
 ALWAYS_INLINE bool has_kind_and_layer(const search_scope *search, const body_object *body) {
@@ -102,7 +103,7 @@ ALWAYS_INLINE bool has_kind_and_layer(const search_scope *search, const body_obj
 ALWAYS_INLINE bool may_meet(const search_scope *search, uint32_t index) {
     const body_object *body = &search->world->bodies[index];
     return has_kind_and_layer(search, body) &&
-           ((!search->filter && !body->filter) || amble_filters_allow(search, index));
+           ((!search->filter && !body->is_filtered) || amble_filters_allow(search, index));
 }
 
 #endif

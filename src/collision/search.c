@@ -231,7 +231,7 @@ void amble_search_ask_filters(const search_scope *search) {
     uint64_t refused = 0;
     for (uint32_t i = 0; i < cache->count; i++) {
         const body_object *body = &search->world->bodies[cache->bodies[i]];
-        if ((body->layers & search->mask) && (search->filter || body->filter)) {
+        if ((body->layers & search->mask) && (search->filter || body->is_filtered)) {
             refused |= (uint64_t)!amble_filters_allow(search, cache->bodies[i]) << i;
         }
     }

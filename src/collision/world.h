@@ -5,6 +5,7 @@
 #include "amble/body.h"
 #include "base/assert.h"
 #include "base/input.h"
+#include "base/key_map.h"
 #include "base/slots.h"
 #include "base/tolerances.h"
 #include "collision/box_tree.h"
@@ -28,9 +29,10 @@ typedef struct body_object {
     uint32_t material;
     amble_body_kind kind;
     bool sensor;
-    bool turned;    /* its rotation is not the identity */
-    bool large;     /* its shape reaches too far for floats that are not near the asker */
-    bool has_moved; /* ever; saved states leave out a body that has not */
+    bool is_filtered; /* it has a filter, or is one-way */
+    bool turned;      /* its rotation is not the identity */
+    bool large;       /* its shape reaches too far for floats that are not near the asker */
+    bool has_moved;   /* ever; saved states leave out a body that has not */
     bool is_conveyor;
     bool travelled; /* travel.start differs from travel.end */
     bool in_motion; /* that, or its travel has a velocity */
@@ -49,6 +51,9 @@ typedef struct body_object {
     void *context;
     amble_read_motion_fn read_motion;
     amble_take_impulse_fn take_impulse;
+    uint64_t key;
+    amble_volume volume;
+    bool one_way, declared_sensor;
 } body_object;
 
 typedef enum gravity_kind {
@@ -72,6 +77,8 @@ typedef enum world_activity {
     WORLD_CALLING_MOVER /* nothing may change */
 } world_activity;
 
+struct search_scope;
+
 struct amble_world {
     const kernels *lanes;
     body_object *bodies;
@@ -88,7 +95,10 @@ struct amble_world {
     uint64_t source_revision; /* counts changes to what sources emit */
     change_log *changes;      /* where each revision was made */
 
-    bool has_had_sensors, has_had_one_sided;
+    bool has_had_sensors, has_had_volumes, has_had_one_sided;
+    key_map body_keys, character_keys;
+    /* Whether a one-way body blocks the asker. That takes a search, and knowledge of its tick. */
+    bool (*is_held_up)(const struct search_scope *search, uint32_t body);
 
     slots character_slots;
     LIST_OF(uint64_t) character_user_data;

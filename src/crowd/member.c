@@ -252,6 +252,7 @@ static void take_pushes(tick_context *tick, crowd_links links) {
         fastest_squared =
             max_of(fastest_squared, vec3_length_squared(other->wish) / (tick->dt * tick->dt));
         bool lands = state->stance.ground.state != AMBLE_GROUND_STABLE &&
+                     !(state->flags & STATE_FLOATS) &&
                      vec3_dot(normal, state->stance.up) >= motor->settings->walkable_cosine;
         tick->closing_speeds[motor->hit_count] = pair->closing_speed;
         motor->hits[motor->hit_count++] =

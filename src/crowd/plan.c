@@ -43,7 +43,7 @@ void amble_plan_describe(crowd_plan *plan, const amble_world *world, const chara
     plan->solved = plan->wish = wish;
     plan->inverse_mass = memo ? 1.0 / self->def.mass : 0.0;
     plan->pressed_count = 0;
-    plan->hurled = !standing || state->control < 1.0;
+    plan->hurled = !(standing || (state->flags & STATE_FLOATS)) || state->control < 1.0;
     plan->crushed = (state->flags & (STATE_CRUSHED | STATE_WAS_CRUSHED)) != 0;
     plan->behind = (state->flags & STATE_BEHIND) != 0;
     plan->waits = plan->behind && !self->def.manual;

@@ -10,13 +10,18 @@ static void turn_at_once(tick_context *tick) {
     }
 }
 
-static void follow_displacement(tick_context *tick) {
+void amble_move_directly(tick_context *tick) {
+    turn_at_once(tick);
     character_state *state = tick->state;
     const stance *at = &state->stance;
     vec3 displacement = tick->memo->displacement;
     double lift = min_of(vec3_dot(displacement, at->up), vec3_dot(displacement, at->ground.normal));
     if (lift > 1e-4 * vec3_length(displacement)) {
         state->flags |= STATE_LEAVING_GROUND;
+    }
+    /* To one that is also ticked, a move is only a nudge. */
+    if (!tick->self->def.manual || (state->flags & (STATE_TICKED | STATE_WAS_TICKED))) {
+        return;
     }
     state->velocity = tick->dt > 0.0
                           ? vec3_limit(vec3_scale(displacement, 1.0 / tick->dt), AMBLE_MAX_SPEED)
@@ -27,5 +32,3 @@ static void follow_displacement(tick_context *tick) {
         state->velocity = vec3_sub(state->velocity, state->frame_velocity);
     }
 }
-
-const movement_mode amble_direct_mode = {turn_at_once, follow_displacement};

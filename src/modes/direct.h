@@ -2,8 +2,8 @@
 #ifndef AMBLE_MODES_DIRECT_H
 #define AMBLE_MODES_DIRECT_H
 
-#include "modes/mode.h"
+#include "character/tick.h"
 
-extern const movement_mode amble_direct_mode;
+void amble_move_directly(tick_context *tick);
 
 #endif

@@ -1,29 +1,32 @@
-/* A mode turns a character's input into its facing and its velocity. */
+/* Runs a character's mode, and changes it. */
 #ifndef AMBLE_MODES_MODE_H
 #define AMBLE_MODES_MODE_H
 
 #include "character/gravity.h"
+#include "modes/direct.h"
+#include "modes/legs.h"
+#include "modes/root_motion.h"
+#include "modes/walk.h"
 
-typedef struct movement_mode {
-    void (*turn)(tick_context *tick);
-    void (*steer)(tick_context *tick);
-} movement_mode;
+void amble_run_modes(tick_context *tick);
 
-/* The phase. A game's hooks stand in for the mode's functions, and may call them. */
+/* The phase. */
 ALWAYS_INLINE void run_mode(tick_context *tick) {
-    const amble_character_def *def = &tick->self->def;
-    if (!tick->is_move) {
-        follow_gravity(tick);
+    character_state *state = tick->state;
+    tick->memo->unsteered_velocity = world_velocity(state);
+    if (tick->is_move) {
+        amble_move_directly(tick);
+        return;
     }
-    if (def->update_rotation == amble_walker_update_rotation || tick->is_move) {
-        tick->mode->turn(tick);
+    follow_gravity(tick);
+    /* For a stock walker that can enter no other mode, the general way comes down to this. */
+    if ((state->mode | state->wanted_mode) == AMBLE_MODE_WALK &&
+        !(state->flags & (STATE_CLIP_PLAYS | STATE_DROPS | STATE_FLOATS)) &&
+        tick->self->only_walks && !tick->world->has_had_volumes) {
+        amble_turn_as_commanded(tick);
+        amble_walk(tick);
     } else {
-        call_hook(tick, def->update_rotation, NULL);
-    }
-    if (def->update_velocity == amble_walker_update_velocity || tick->is_move) {
-        tick->mode->steer(tick);
-    } else {
-        call_hook(tick, def->update_velocity, NULL);
+        amble_run_modes(tick);
     }
 }
 

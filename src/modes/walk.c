@@ -1,58 +1,33 @@
 #include "modes/walk.h"
 
 #include "base/trig.h"
-#include "character/place.h"
+#include "modes/climb.h"
+#include "modes/legs.h"
+#include "modes/mantle.h"
+#include "modes/root_motion.h"
+#include "modes/swim.h"
+#include "modes/timed.h"
 
 /* Seconds of response that half grip adds, so that ice is slippery even with instant response. */
 #define SLIP_RESPONSE 0.05
 
-/* Within this many m/s of the wanted velocity it is there, so a stop ends in true rest. */
-#define CLOSE_ENOUGH_SPEED 1e-4
+/* Seconds for which its feet still push in the tick of a jump. The tick's own length would make a
+ * standing jump longer at a low rate. */
+#define TAKE_OFF_TIME (1.0 / 60.0)
 
-/* Timers are sums of ticks, which round. */
-#define TIME_SLACK 1e-9
-
-/* The jump's speed where there is no gravity to work it out from. */
-#define STANDARD_GRAVITY 9.81
-
-static void turn_walker(tick_context *tick) {
-    character *self = tick->self;
-    character_state *state = &self->state;
-    vec3 target =
-        self->def.face_mode == AMBLE_FACE_LOOK ? state->command.look : state->command.move;
-    if (self->def.face_mode == AMBLE_FACE_NEITHER || vec3_is_zero(target)) {
-        return;
-    }
-    vec3 up = state->stance.up;
-    vec3 left = vec3_cross(up, state->facing);
-    double ahead = vec3_dot(target, state->facing);
-    double aside = vec3_dot(target, left);
-    if (fabs(aside) <= 1e-9 * ahead || ahead * ahead + aside * aside < 1e-12) {
-        return;
-    }
-    if (ahead < self->rates.turn_cosine * sqrt(ahead * ahead + aside * aside)) {
-        ahead = self->rates.turn_cosine;
-        aside = aside < -1e-9 ? -self->rates.turn_sine : self->rates.turn_sine;
-    }
-    state->facing = vec3_level_direction(
-        vec3_add_scaled(vec3_scale(state->facing, ahead * 1e6), left, aside * 1e6), up);
-}
-
-ALWAYS_INLINE void ease_on_ground(const amble_world *world, character *self, vec3 wish) {
+ALWAYS_INLINE void ease_on_ground(const amble_world *world, character *self, vec3 wish,
+                                  double time) {
     character_state *state = &self->state;
     if (vec3_is_zero(wish) && vec3_is_zero(state->velocity)) {
         return;
     }
-    vec3 wanted = land_along(wish, state->stance.ground.normal, state->stance.up);
     double hold = state->control * ground_grip(world, state);
     double ease = self->rates.ground_ease;
-    if (hold < 1.0) {
-        ease = 1.0 - amble_decay(self->rates.dt * hold /
+    if (hold < 1.0 || (time != self->rates.dt && ease < 1.0)) {
+        ease = 1.0 - amble_decay(time * hold /
                                  (self->def.ground_response + 2.0 * SLIP_RESPONSE * (1.0 - hold)));
     }
-    vec3 gap = vec3_sub(wanted, state->velocity);
-    bool there = ease == 1.0 || vec3_length_squared(gap) < CLOSE_ENOUGH_SPEED * CLOSE_ENOUGH_SPEED;
-    state->velocity = there ? wanted : vec3_add_scaled(state->velocity, gap, ease);
+    ease_velocity(state, land_along(wish, state->stance.ground.normal, state->stance.up), ease);
 }
 
 static void steer_off_ground(character *self, vec3 wish) {
@@ -69,6 +44,11 @@ static void steer_off_ground(character *self, vec3 wish) {
     wish = vec3_flatten(wish, up);
     double wish_squared = vec3_length_squared(wish);
     if (wish_squared == 0.0) {
+        double braking = sliding ? 0.0 : def->air_braking * hold * self->rates.dt;
+        if (braking > 0.0) {
+            state->velocity =
+                vec3_sub(state->velocity, vec3_limit(vec3_flatten(state->velocity, up), braking));
+        }
         return;
     }
     /* Steering the way that it is already going never slows it. */
@@ -85,94 +65,63 @@ static void steer_off_ground(character *self, vec3 wish) {
                                vec3_limit(change, def->air_acceleration * hold * self->rates.dt));
 }
 
-NEVER_INLINE void follow_root_motion(character *self) {
-    character_state *state = &self->state;
-    vec3 up = state->stance.up;
-    vec3 velocity =
-        vec3_limit(vec3_scale(state->command.root_motion, 1.0 / self->rates.dt), AMBLE_MAX_SPEED);
-    double rise = vec3_dot(velocity, up);
-    if (is_standing(state) &&
-        min_of(rise, vec3_dot(velocity, state->stance.ground.normal)) > 1e-3) {
-        state->flags |= STATE_LEAVING_GROUND;
-    }
-    /* A clip without vertical motion leaves falling to gravity. */
-    state->velocity = fabs(rise) > 1e-3 || is_standing(state)
-                          ? velocity
-                          : vec3_add_scaled(velocity, up, vec3_dot(state->velocity, up));
-    state->command.use_root_motion = false;
-    state->command.root_motion = VEC3_ZERO;
-}
-
-static void set_upward_speed(character_state *state, double speed) {
-    state->velocity =
-        vec3_add_scaled(vec3_flatten(state->velocity, state->stance.up), state->stance.up, speed);
-}
-
-NEVER_INLINE void try_jump(character *self) {
-    character_state *state = &self->state;
+/* In the air, a jump that would slow its rise is none. */
+NEVER_INLINE bool can_jump(const character *self) {
+    const character_state *state = &self->state;
     const amble_character_def *def = &self->def;
-    if (state->command.jump) {
-        state->command.jump = false;
-        state->flags |= STATE_JUMP_WAITING;
-        state->jump_age = 0.0;
-    }
-    /* Falling off a ledge uses up the first jump, once the grace is over. */
-    uint32_t used = state->jumps_used == 0 && state->air_time > def->coyote_time + TIME_SLACK
-                        ? 1
-                        : state->jumps_used;
-    if (used < def->max_jumps && def->jump_height > 0.0) {
-        double pull = -vec3_dot(state->gravity, state->stance.up);
-        pull = pull > 1e-6 ? pull : max_of(vec3_length(state->gravity), STANDARD_GRAVITY);
-        set_upward_speed(state, sqrt(2.0 * pull * def->jump_height));
-        state->jumps_used = used + 1;
-        state->flags |= STATE_LEAVING_GROUND | STATE_JUMP_RISING;
-        self->memo.jumped = true;
-    }
-    state->jump_age += self->rates.dt;
-    if (self->memo.jumped || state->jump_age > def->jump_buffer + TIME_SLACK) {
-        state->flags &= ~(uint32_t)STATE_JUMP_WAITING;
-        state->jump_age = 0.0;
-    }
+    return jumps_used_by(self) < def->max_jumps && def->jump_height > 0.0 && !is_driven(state) &&
+           (is_standing(state) || vec3_dot(state->velocity, state->stance.up) <=
+                                      amble_jump_speed(state, def->jump_height));
 }
 
-NEVER_INLINE void release_jump(character *self) {
-    character_state *state = &self->state;
-    double rising = vec3_dot(state->velocity, state->stance.up);
-    if ((state->flags & STATE_JUMP_RISING) && rising > 0.0) {
-        set_upward_speed(state, rising * self->def.jump_release_scale);
-    }
-    state->flags &= ~(uint32_t)STATE_JUMP_RISING;
-    /* A release that comes while the press is still waiting cuts the jump that it starts. */
-    state->command.release_jump = (state->flags & STATE_JUMP_WAITING) != 0;
+NEVER_INLINE void jump(tick_context *tick) {
+    character_state *state = tick->state;
+    state->jumps_used = jumps_used_by(tick->self) + 1;
+    amble_take_off(state);
+    set_upward_speed(state, amble_jump_speed(state, tick->self->def.jump_height));
+    state->flags |= STATE_JUMP_RISING;
+    tick->memo->weight = tick->memo->weight == 0.0 ? 1.0 : tick->memo->weight;
 }
 
-static void steer_walker(tick_context *tick) {
+NEVER_INLINE bool leaves_for_another_mode(tick_context *tick) {
+    character_state *state = tick->state;
+    if (amble_starts_to_climb(tick)) {
+        state->wanted_mode = AMBLE_MODE_CLIMB;
+    } else if (amble_starts_to_swim(tick)) {
+        state->wanted_mode = AMBLE_MODE_SWIM;
+    } else if (amble_starts_to_mantle(tick)) {
+        state->wanted_mode = AMBLE_MODE_MANTLE;
+    }
+    return state->wanted_mode != AMBLE_MODE_WALK;
+}
+
+void amble_walk(tick_context *tick) {
     character *self = tick->self;
     character_state *state = &self->state;
-    const amble_command *command = &state->command;
-    double height = wanted_height(self);
-    if (height != state->stance.height && !amble_is_under_somebody(tick, height)) {
-        amble_try_resize(tick, state->stance.radius, height);
-    }
+    follow_wanted_height(tick);
     bool standing = is_standing(state);
     if (standing) {
         state->air_time = state->slide_time = 0.0;
         state->jumps_used = 0;
-        state->flags &= ~(uint32_t)STATE_JUMP_RISING;
+        set_flags(state, STATE_JUMP_RISING | STATE_LET_GO, false);
     }
-    vec3 wish = vec3_add_scaled(command->move, state->facing, command->forward);
-    if (command->use_root_motion) {
-        follow_root_motion(self);
+    if ((tick->world->has_had_volumes || (!standing && self->def.mantle_height > 0.0)) &&
+        (state->mode | state->wanted_mode) == AMBLE_MODE_WALK && leaves_for_another_mode(tick)) {
+        return;
+    }
+    bool jumps = wants_to_jump(state) && can_jump(self);
+    if (state->command.use_root_motion) {
+        amble_follow_clip(tick);
     } else if (standing) {
-        ease_on_ground(tick->world, self, wish);
+        ease_on_ground(tick->world, self, wish_of(state), jumps ? TAKE_OFF_TIME : self->rates.dt);
     } else {
-        steer_off_ground(self, wish);
+        steer_off_ground(self, wish_of(state));
     }
-    if (command->jump || (state->flags & STATE_JUMP_WAITING)) {
-        try_jump(self);
+    if (jumps) {
+        jump(tick);
     }
-    if (command->release_jump) {
-        release_jump(self);
+    if ((wants_to_jump(state) || state->command.release_jump) && !tick->memo->took_jump) {
+        amble_spend_jump_button(tick);
     }
     if (!standing) {
         state->air_time += self->rates.dt;
@@ -180,5 +129,3 @@ static void steer_walker(tick_context *tick) {
             state->stance.ground.state == AMBLE_GROUND_SLIDING ? self->rates.dt : 0.0;
     }
 }
-
-const movement_mode amble_walk_mode = {turn_walker, steer_walker};

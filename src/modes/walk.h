@@ -1,9 +1,9 @@
-/* The walker: walking, sliding, jumping, crouching and facing, from a command. */
+/* The walker: walking, sliding, jumping and crouching, from a command. */
 #ifndef AMBLE_MODES_WALK_H
 #define AMBLE_MODES_WALK_H
 
-#include "modes/mode.h"
+#include "character/tick.h"
 
-extern const movement_mode amble_walk_mode;
+void amble_walk(tick_context *tick);
 
 #endif

@@ -11,7 +11,7 @@ typedef struct ground_contact {
     vec3 normal; /* of the surface; walking follows this plane */
     vec3 contact_normal;
     amble_ground_state state;
-    uint32_t collider; /* NO_PARTY in the air */
+    uint32_t collider; /* NO_COLLIDER in the air */
     uint32_t piece, material;
 } ground_contact;
 
@@ -26,7 +26,7 @@ typedef struct stance {
 
 typedef struct motor_settings {
     gap_limits gaps;
-    bool slide_uphill;
+    bool slide_uphill, project_on_landing;
     double skin, step_height, snap_distance;
     double walkable_cosine;
     double ledge_overhang, ground_contact_height;
@@ -52,7 +52,11 @@ typedef struct motor_step {
     uint32_t collider, material;
 } motor_step;
 
-enum { MOTOR_NO_STEP = 1, MOTOR_NO_SNAP = 2 };
+enum {
+    MOTOR_NO_STEP = 1,
+    MOTOR_NO_SNAP = 2,
+    MOTOR_FLOATS = 4 /* nothing is ground */
+};
 
 typedef struct capsule_motor {
     stance *at;
@@ -131,6 +135,12 @@ ALWAYS_INLINE vec3 land_along(vec3 v, vec3 normal, vec3 up) {
     return off_plane * off_plane <= 1e-10 * vec3_length_squared(v)
                ? v
                : lay_along(vec3_flatten(v, up), normal, up);
+}
+
+/* What a landing leaves of a velocity or a displacement. */
+ALWAYS_INLINE vec3 left_after_landing(const capsule_motor *motor, vec3 v, vec3 normal) {
+    return motor->settings->project_on_landing ? vec3_flatten(v, normal)
+                                               : land_along(v, normal, motor->at->up);
 }
 
 /* Sweeps the capsule from `foot` against the world alone, to learn its shape. Moves nothing. */

@@ -6,7 +6,8 @@
 #include "collision/passage.h"
 #include "motor/motor.h"
 
-enum { MAX_PUSHERS = MAX_EXCEPTIONS };
+/* Any further ones push all the same, but strike only if the move meets them. */
+enum { MAX_PUSHERS = 4 };
 
 /* A body that reached the capsule. */
 typedef struct pusher {

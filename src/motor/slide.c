@@ -209,7 +209,9 @@ static void fly_part(capsule_motor *motor, const vec3 *displacement) {
     slide path;
     start_slide(&path, motor);
     bool supported = at->ground.state == AMBLE_GROUND_SLIDING;
-    slide_mode mode = motor->settings->slide_uphill ? SLIDE_FREELY : SLIDE_WITHOUT_CLIMBING;
+    bool floats = (motor->flags & MOTOR_FLOATS) != 0;
+    slide_mode mode =
+        motor->settings->slide_uphill || floats ? SLIDE_FREELY : SLIDE_WITHOUT_CLIMBING;
     if (at->ground.state != AMBLE_GROUND_AIR) {
         at->ground = NO_GROUND;
     }
@@ -221,12 +223,12 @@ static void fly_part(capsule_motor *motor, const vec3 *displacement) {
             break;
         }
         ground_contact ground;
-        bool may_land = may_land_on(motor, &cast.hit, move);
+        bool may_land = !floats && may_land_on(motor, &cast.hit, move);
         if (may_land && amble_ground_is_stable(motor, at->foot, &cast.hit, &ground)) {
             record_hit(motor, &cast.hit, HIT_GROUND);
             motor->landed = true;
             at->ground = ground;
-            walk_path(motor, &path, land_along(wish, ground.normal, at->up));
+            walk_path(motor, &path, left_after_landing(motor, wish, ground.normal));
             return;
         }
         record_hit(motor, &cast.hit, HIT_WALL);
@@ -235,7 +237,7 @@ static void fly_part(capsule_motor *motor, const vec3 *displacement) {
             break;
         }
     }
-    if (supported) {
+    if (supported && !floats) {
         amble_motor_find_ground(motor, 2.0 * motor->settings->skin);
         motor->landed = at->ground.state == AMBLE_GROUND_STABLE;
     }

@@ -3,7 +3,7 @@
 #include "crowd/forced.h"
 #include "crowd/pairs.h"
 #include "crowd/solver.h"
-#include "modes/walk.h"
+
 #include "world/phases.h"
 #include "world/prefetch.h"
 #include "world/rest.h"
@@ -39,6 +39,10 @@ ALWAYS_INLINE void enrol(character *self, uint32_t index, tick_output *out) {
     self->in_world_step = !self->def.manual && !waits;
     self->state.flags =
         (self->state.flags & ~(uint32_t)STATE_RODE) | (self->in_world_step ? 0 : STATE_BEHIND);
+    if (self->state.flags & (STATE_TICKED | STATE_WAS_TICKED)) {
+        set_flags(&self->state, STATE_WAS_TICKED, (self->state.flags & STATE_TICKED) != 0);
+        set_flags(&self->state, STATE_TICKED, false);
+    }
     out->riders |= (uint32_t)waits << index % BATCH_SIZE;
 }
 
@@ -72,7 +76,7 @@ ALWAYS_INLINE void tick_member(const pass *work, uint32_t index, tick_output *ou
     self->memo.dt = work->world->dt;
     self->memo.flags = 0;
     prepare_tick(&tick, work->world, index, out);
-    tick.mode = &amble_walk_mode;
+
     tick.in_batch = true;
     tick.in_crowd = work->in_crowd;
     if (prefetch_end > 0) {

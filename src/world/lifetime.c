@@ -1,5 +1,6 @@
 /* Creating and destroying worlds and characters. */
 #include "character/gravity.h"
+#include "character/one_way.h"
 #include "character/place.h"
 #include "collision/shapes.h"
 #include "crowd/crowd.h"
@@ -9,7 +10,7 @@
 #define FIRST_WORLD_DEF_SIZE SIZE_THROUGH(amble_world_def, user_data)
 
 /* Room set aside in each batch, so that ordinary play never has to grow a list. */
-enum { RESERVED_EVENTS = 3 * BATCH_SIZE, RESERVED_IMPULSES = BATCH_SIZE };
+enum { RESERVED_EVENTS = 2 * BATCH_SIZE, RESERVED_IMPULSES = BATCH_SIZE };
 
 typedef struct world_block {
     amble_world world;
@@ -35,6 +36,7 @@ amble_result amble_world_create(const amble_world_def *given, amble_world **crea
     }
     amble_world world = {.lanes = amble_kernels_choose(def.simd),
                          .revision = 1,
+                         .is_held_up = amble_one_way_holds_up,
                          .parallel_for = def.parallel_for,
                          .parallel_for_context = def.parallel_for_context,
                          .user_data = def.user_data,
@@ -58,10 +60,30 @@ amble_result amble_world_create(const amble_world_def *given, amble_world **crea
     return AMBLE_OK;
 }
 
+static void free_belongings(character *self, allocator *memory) {
+    amble_local_cache_drop(&self->cache, memory);
+    for (int set = 0; set < FIELD_SETS; set++) {
+        amble_memory_free(memory, self->own[set]);
+        self->own[set] = NULL;
+    }
+}
+
+static void free_declarations(population *all, allocator *memory) {
+    for (uint32_t i = 0; i < all->modes.count; i++) {
+        amble_memory_free(memory, all->modes.items[i].name);
+    }
+    amble_memory_free(memory, all->modes.items);
+    while (all->layouts) {
+        field_layout *layout = all->layouts;
+        all->layouts = layout->next;
+        amble_memory_free(memory, layout);
+    }
+}
+
 static void free_characters(amble_world *world, allocator *memory) {
     population *all = world->population;
     for (uint32_t i = 0; i < character_slot_count(world); i++) {
-        amble_local_cache_drop(&all->characters[i]->cache, memory);
+        free_belongings(all->characters[i], memory);
     }
     for (uint32_t i = 0; i < all->capacity; i++) {
         amble_memory_free(memory, all->characters[i]);
@@ -98,11 +120,14 @@ amble_result amble_world_destroy(amble_world *world) {
     }
     allocator memory = *world_memory(world);
     free_characters(world, &memory);
+    free_declarations(world->population, &memory);
     void *arrays[] = {world->bodies,
                       world->body_slots.all.items,
                       world->forest.nodes.items,
                       world->movers.items,
                       world->slips.items,
+                      world->body_keys.entries,
+                      world->character_keys.entries,
                       (void *)world->shapes,
                       world->shape_slots.all.items,
                       world};
@@ -162,12 +187,16 @@ amble_result amble_character_create(amble_world *world, const amble_character_de
     RETURN_IF_FAILED(world_check_idle(world));
     CHECK_ARGUMENT(world, id ? AMBLE_OK : AMBLE_ERROR_NULL_ARGUMENT, "character");
     amble_character_def def;
+    amble_character_def_init(&def, sizeof def);
     RETURN_IF_FAILED(amble_settings_read(world, given, &def));
     CHECK_ARGUMENT(world, check_vector(def.position, AMBLE_MAX_COORDINATE), "position");
     CHECK_ARGUMENT(world, check_vector(def.up, 1e100), "up");
     CHECK_ARGUMENT(world, check_direction(def.facing), "facing");
     uint32_t index;
     CHECK_ARGUMENT(world, make_room_for_character(world, &index), "character");
+    CHECK_ARGUMENT(world,
+                   amble_key_map_prepare(&world->character_keys, world_memory(world), 0, def.key),
+                   "key");
     fetch_for_placing(world, &def, def.position);
 
     population *all = world->population;
@@ -177,6 +206,7 @@ amble_result amble_character_create(amble_world *world, const amble_character_de
     memset(self, 0, sizeof *self);
     amble_character_apply_def(self, &def);
     world->character_user_data.items[index] = def.user_data;
+    amble_key_map_change(&world->character_keys, index, 0, def.key);
     world->activity = WORLD_CALLING_MOVER;
     state->gravity = vec3_scale(amble_gravity_at(world, self, *id, def.position),
                                 def.gravity_enabled ? def.gravity_scale : 0.0);
@@ -207,7 +237,8 @@ amble_result amble_character_destroy(amble_world *world, amble_character_id id) 
     all->solid_count -= self->def.solid != 0;
     all->manual_count -= self->def.manual != 0;
     amble_grid_put(&world->grid, id.index, &(grid_entry){0});
-    amble_local_cache_drop(&self->cache, world_memory(world));
+    free_belongings(self, world_memory(world));
+    amble_key_map_change(&world->character_keys, id.index, self->def.key, 0);
     slots_release(&world->character_slots, id.index);
     return AMBLE_OK;
 }

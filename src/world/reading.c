@@ -23,7 +23,13 @@ amble_result amble_character_get_state(const amble_world *world, amble_character
                                         at->ground.state,
                                         state->previous_ground,
                                         state->touched,
-                                        (state->flags & STATE_CRUSHED) != 0};
+                                        (state->flags & STATE_CRUSHED) != 0,
+                                        (state->flags & STATE_IMPACT_GOES_ON) ? 0.0
+                                                                              : state->impact_speed,
+                                        state->submersion,
+                                        state->mode_time,
+                                        state->mode,
+                                        state->move_count};
     copy_struct(out, size, &read, sizeof read);
     return AMBLE_OK;
 }

@@ -9,7 +9,8 @@ static bool calls_the_game(const tick_context *tick) {
     return def->before_update || def->on_ground_hit || def->after_ground_update ||
            def->after_update || def->filter ||
            def->update_rotation != amble_walker_update_rotation ||
-           def->update_velocity != amble_walker_update_velocity || gravity == GRAVITY_FIELD ||
+           def->update_velocity != amble_walker_update_velocity ||
+           (state->mode | state->wanted_mode) != AMBLE_MODE_WALK || gravity == GRAVITY_FIELD ||
            !collider_is_body(ground) || tick->world->bodies[ground].take_impulse ||
            (tick->self->cache.kinds & (NEAR_MOVER | NEAR_FILTER));
 }
@@ -23,12 +24,12 @@ static bool is_idle(const amble_command *command) {
 static bool has_settled(const character_state *state) {
     const stance *at = &state->stance;
     return (state->flags & ~(uint32_t)(STATE_CONTACTS_CHECKED | STATE_OWN_UP)) == STATE_RODE &&
-           state->contact_count == 0 && state->previous_ground == AMBLE_GROUND_STABLE &&
-           state->touched == AMBLE_TOUCHED_BELOW && vec3_is_zero(state->velocity) &&
-           vec3_is_zero(state->frame_velocity) && vec3_equal(at->foot, state->previous_foot) &&
-           vec3_equal(at->up, state->previous_up) &&
+           state->contact_count + state->move_count == 0 &&
+           state->previous_ground == AMBLE_GROUND_STABLE && state->touched == AMBLE_TOUCHED_BELOW &&
+           vec3_is_zero(state->velocity) && vec3_is_zero(state->frame_velocity) &&
+           vec3_equal(at->foot, state->previous_foot) && vec3_equal(at->up, state->previous_up) &&
            vec3_equal(state->facing, state->previous_facing) && state->control == 1.0 &&
-           state->push_debt + state->jam_time + fabs(state->step_offset) +
+           state->push_debt + state->impact_speed + state->jam_time + fabs(state->step_offset) +
                    fabs(state->previous_step_offset) ==
                0.0;
 }

@@ -46,10 +46,23 @@ static const amble_setting settings[] = {
     SWITCH(gravity_enabled, 1),
     SWITCH(turn_with_ground, 1),
     SWITCH(solid, 1),
+    NUMBER(air_braking, 0, 0, 1e9, "m/s^2"),
+    NUMBER(impact_threshold, 0, 0, 1e9, "m/s"),
+    NUMBER(mantle_height, 0, 0, MAX_CAPSULE_SIZE, "m"),
+    NUMBER(mantle_speed, 3, 0.01, AMBLE_MAX_SPEED, "m/s"),
+    NUMBER(swim_response, 0.2, 0, 1000, "s"),
+    NUMBER(float_depth, 0.75, 0.01, 0.99, ""),
+    NUMBER(float_speed, 1, 0, AMBLE_MAX_SPEED, "m/s"),
+    SWITCH(project_on_landing, 0),
 };
 
+/* A program must never be told of a field that lies past the end of its own def. */
+const amble_setting *amble_character_def_setting(uint32_t index, size_t size) {
+    return index < COUNT_OF(settings) && settings[index].offset < size ? &settings[index] : NULL;
+}
+
 const amble_setting *amble_character_setting(uint32_t index) {
-    return index < COUNT_OF(settings) ? &settings[index] : NULL;
+    return amble_character_def_setting(index, FIRST_CHARACTER_DEF_SIZE);
 }
 
 void amble_character_def_init(amble_character_def *def, size_t size) {
@@ -86,10 +99,7 @@ static amble_result check_setting(const amble_character_def *def, const amble_se
                : result;
 }
 
-amble_result amble_settings_read(amble_world *world, const amble_character_def *given,
-                                 amble_character_def *def) {
-    amble_character_def_init(def, sizeof *def);
-    CHECK_ARGUMENT(world, read_def(def, sizeof *def, given, FIRST_CHARACTER_DEF_SIZE), "def");
+amble_result amble_settings_check(amble_world *world, const amble_character_def *def) {
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
         CHECK_ARGUMENT(world, check_setting(def, &settings[i]), settings[i].name);
     }
@@ -97,4 +107,10 @@ amble_result amble_settings_read(amble_world *world, const amble_character_def *
                    def->height >= 2.0 * def->radius ? AMBLE_OK : AMBLE_ERROR_HEIGHT_TOO_SMALL,
                    "height");
     return world_blame(world, check_vector(def->center_offset, MAX_CAPSULE_SIZE), "center_offset");
+}
+
+amble_result amble_settings_read(amble_world *world, const amble_character_def *given,
+                                 amble_character_def *def) {
+    CHECK_ARGUMENT(world, read_def(def, sizeof *def, given, FIRST_CHARACTER_DEF_SIZE), "def");
+    return amble_settings_check(world, def);
 }

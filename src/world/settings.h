@@ -7,7 +7,9 @@
 
 #define FIRST_CHARACTER_DEF_SIZE SIZE_THROUGH(amble_character_def, reserved_pointer)
 
-/* Checks it, and fills in the defaults of what it lacks. */
+amble_result amble_settings_check(amble_world *world, const amble_character_def *def);
+
+/* Copies it over `def`, which keeps what it lacks, and checks that. */
 amble_result amble_settings_read(amble_world *world, const amble_character_def *given,
                                  amble_character_def *def);
 

@@ -2,8 +2,7 @@
 #include "amble/move.h"
 #include "character/place.h"
 #include "character/report.h"
-#include "modes/direct.h"
-#include "modes/walk.h"
+
 #include "world/fetching.h"
 #include "world/step.h"
 
@@ -42,7 +41,7 @@ static void step_alone(tick_context *tick, uint32_t phases) {
 static void tick_alone(amble_world *world, uint32_t index, uint32_t phases) {
     tick_context tick;
     prepare_tick(&tick, world, index, NULL);
-    tick.mode = &amble_walk_mode;
+
     step_alone(&tick, phases);
 }
 
@@ -56,6 +55,7 @@ amble_result amble_character_begin_tick(amble_world *world, amble_character_id i
     fetch_for_moving(world, self, self->def.max_speed * dt);
     self->memo.dt = dt < SHORTEST_TICK ? 0.0 : dt;
     self->memo.flags = flags;
+    self->state.flags |= self->def.manual && self->memo.dt > 0.0 ? STATE_TICKED : 0;
     if (self->memo.dt > 0.0) {
         tick_alone(world, id.index, FIRST_HALF);
     }
@@ -100,7 +100,7 @@ void amble_move_report_init(amble_move_report *report, size_t size) {
 }
 
 static void prepare_move(tick_context *tick, vec3 displacement, uint32_t flags) {
-    tick->mode = &amble_direct_mode;
+
     tick->is_move = true;
     tick->dt = tick->world->dt;
     tick->memo->flags = 0;

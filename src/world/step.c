@@ -10,6 +10,7 @@
 #include "crowd/forced.h"
 #include "crowd/member.h"
 #include "modes/mode.h"
+#include "modes/timed.h"
 #include "world/batches.h"
 #include "world/prefetch.h"
 
@@ -23,6 +24,7 @@ static void run_phases(tick_context *tick, uint32_t phases) {
     RUN(PHASE_GROUND, report_ground); /* on_ground_hit, after_ground_update */
     RUN(PHASE_MODE, run_mode);        /* update_rotation, update_velocity */
     RUN(PHASE_FORCES, amble_apply_forces);
+    RUN(PHASE_TIMED, follow_timed_moves);
     RUN(PHASE_CROWD, join_crowd);
     RUN(PHASE_MOVE, amble_travel);
     RUN(PHASE_PUSHES, meet_crowd);

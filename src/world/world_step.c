@@ -1,7 +1,7 @@
 /* The calls that step a whole world. */
 #include "character/ride.h"
 #include "collision/fetch.h"
-#include "modes/walk.h"
+
 #include "world/step.h"
 
 enum { TALLEST_STACK = 64 };
@@ -21,7 +21,7 @@ static void tick_rider(amble_world *world, uint32_t index) {
     out->riders &= ~(1u << index % BATCH_SIZE);
     tick_context tick;
     prepare_tick(&tick, world, index, out);
-    tick.mode = &amble_walk_mode;
+
     tick.dt = world->dt;
     tick.memo->flags = 0;
     amble_step(world, &tick, ALL_PHASES);

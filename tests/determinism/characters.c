@@ -48,6 +48,10 @@ static amble_character_def crowd_member(scene *stage, uint32_t number) {
     def.slide_uphill = number % 5 == 0;
     def.fixed_push_force = number % 6 == 0;
     def.solid = number % 13 != 0;
+    def.impact_threshold = 5;
+    def.air_braking = number % 4;
+    def.project_on_landing = number % 3 == 0;
+    def.mantle_height = number % 2;
     def.center_offset.y = number % 11 ? 0 : -0.9;
     if (number % 8 == 0)
         def.update_velocity = walk_in_wind;
@@ -73,6 +77,7 @@ void scene_add_characters(scene *stage) {
     stage->mover = add(stage, def);
     def.position = place(-10, 0.3, 2);
     stage->ticked = add(stage, def);
+    scene_add_abilities(stage);
 }
 
 static void give_random_command(scene *stage, amble_character_id character) {
@@ -109,6 +114,7 @@ void scene_steer_characters(scene *stage, uint32_t tick) {
         if (roll(stage, 30) == 0)
             give_random_command(stage, stage->crowd[i]);
     disturb(stage, stage->crowd[roll(stage, CROWD_SIZE)]);
+    scene_use_an_ability(stage, stage->crowd[roll(stage, CROWD_SIZE)]);
 
     if (tick % 50 == 0) {
         give_random_command(stage, stage->ticked);

@@ -96,6 +96,9 @@ static void check_coverage(const scene *stage) {
     for (amble_event_type type = 0; amble_event_name(type); type++)
         if (!(stage->event_types >> type & 1U))
             fail("the scene never raised an event", amble_event_name(type));
+    for (amble_mode mode = 0; mode <= AMBLE_MODE_MANTLE; mode++)
+        if (!(stage->modes >> mode & 1U))
+            fail("nobody entered a mode", amble_world_get_mode_name(stage->world, mode));
     uint32_t impulses = 0;
     for (int i = 0; i < CRATE_COUNT; i++)
         impulses += stage->crates[i].impulses_taken;

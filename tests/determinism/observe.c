@@ -39,6 +39,8 @@ static void digest_events(scene *stage) {
     digest_word(stage, count);
     for (uint32_t i = 0; i < count && i < MOST_EVENTS; i++) {
         stage->event_types |= 1U << events[i].type;
+        if (events[i].type == AMBLE_EVENT_MODE_CHANGED && events[i].mode <= AMBLE_MODE_MANTLE)
+            stage->modes |= 1U << events[i].mode;
         digest_word(stage, events[i].type);
         digest_word(stage, events[i].character.index);
         digest_word(stage, events[i].other_body.index);

@@ -21,6 +21,7 @@ typedef struct scene {
     uint64_t dice;
     uint64_t digest;      /* of everything that the world has reported so far */
     uint32_t event_types; /* a bit for each type seen */
+    uint32_t modes;       /* a bit for each built-in mode that was entered */
 
     amble_shape_id cube, voxels;
     uint32_t missing_voxel;
@@ -55,6 +56,8 @@ static inline amble_vec3 roll_vector(scene *stage, double reach) {
 void scene_add_bodies(scene *stage);
 void scene_move_bodies(scene *stage, uint32_t tick, double dt);
 void scene_add_characters(scene *stage);
+void scene_add_abilities(scene *stage);
+void scene_use_an_ability(scene *stage, amble_character_id character);
 void scene_steer_characters(scene *stage, uint32_t tick);
 void scene_run_manual_characters(scene *stage, double dt);
 

@@ -165,7 +165,7 @@ static amble_character_def read_character_def(session *s, amble_vec3 position) {
         *hooks[hook] = call_from_hook;
     }
     for (int changes = pick(s, 4); changes > 0; changes--) {
-        const amble_setting *setting = amble_character_setting(pick(s, 48));
+        const amble_setting *setting = amble_character_def_setting(pick(s, 64), sizeof def);
         double number = read_number(&s->input);
         uint32_t whole = pick(s, 4);
         if (!setting) {

@@ -19,10 +19,10 @@ static void root_motion_lifts_by_3_m_at_most(void **state) {
     for (int variant = 0; variant < 12; variant++) {
         rig *r =
             rig_create((rig_options){.mode = variant % 3, .tick_rate = variant % 2 ? 30 : 120});
-        /* Kept up; or dropped at 2.4 m, with the speed for 1.8 m more. */
+        /* Kept up; or ended at 2.4 m, and its speed with it. */
         double top = play_clip(r, vec(0, RUN_SPEED, 0), variant < 6 ? 5 : 0.4);
-        BETWEEN(fmax(top, play_clip(r, vec(0, 0, 0), 2)), 2.9, 3.001);
-        AT_LEAST(r->host.reasons[AMBLE_NET_REASON_FLIGHT], 1);
+        NEAR(fmax(top, play_clip(r, vec(0, 0, 0), 2)), variant < 6 ? 3 : 0.4 * RUN_SPEED, 0.001);
+        assert_int_equal(r->host.reasons[AMBLE_NET_REASON_FLIGHT] > 0, variant < 6);
         rig_destroy(r);
     }
 }
@@ -52,9 +52,8 @@ static void root_motion_within_the_budget_is_left_alone(void **state) {
         for (int round = 0; round < 3; round++) {
             double top = play_clip(r, vec(0, 5, 0), 0.5);
             top = fmax(top, play_clip(r, vec(0, -2, 0), 0.3));
-            /* The deck rolls by 5 degrees under a hero who drifts up to 3 m from its axis.
-             * Gravity takes up to 4 cm within the ticks of the clip. */
-            NEAR(top, 2.5, r->options.deck == SHIP ? 3 * sin(radians(5)) : 0.05);
+            /* The deck rolls by 5 degrees under a hero who drifts up to 3 m from its axis. */
+            NEAR(top, 2.5, r->options.deck == SHIP ? 3 * sin(radians(5)) : 0.005);
             play_clip(r, vec(0, 0, 0), 1.5);
         }
         assert_int_equal(rig_server_stats(r).corrections, 0);

@@ -94,6 +94,22 @@ void teleport(actor *a, amble_vec3 position) {
     refresh(a);
 }
 
+void launch(actor *a, amble_vec3 velocity) {
+    EXPECT_OK(amble_character_launch(a->scene->world, a->id, world_vector(a->scene, velocity)));
+}
+
+void set_mode(actor *a, amble_mode mode) {
+    EXPECT_OK(amble_character_set_mode(a->scene->world, a->id, mode));
+}
+
+void start_move(actor *a, amble_timed_move_def def) {
+    const scene *s = a->scene;
+    def.struct_size = sizeof def;
+    def.vector =
+        def.path == AMBLE_PATH_TO ? world_point(s, def.vector) : world_vector(s, def.vector);
+    EXPECT_OK(amble_timed_move_start(s->world, a->id, &def));
+}
+
 amble_ground ground_of(const actor *a) {
     amble_ground ground;
     EXPECT_OK(amble_character_get_ground(a->scene->world, a->id, &ground, sizeof ground));
@@ -146,10 +162,11 @@ static void trace(const actor *a) {
     static const char *const grounds[] = {"air", "sliding", "stable"};
     const amble_character_state *now = &a->now;
     printf("%5d #%d at %9.5f %9.5f %9.5f  v %8.4f %8.4f %8.4f  up %6.3f %6.3f %6.3f  %-7s "
-           "touched %u%s\n",
+           "touched %u %s%s\n",
            a->scene->tick, (int)(a - a->scene->actors), now->position.x, now->position.y,
            now->position.z, now->velocity.x, now->velocity.y, now->velocity.z, now->up.x, now->up.y,
-           now->up.z, grounds[now->ground % 3], now->touched, now->crushed ? " crushed" : "");
+           now->up.z, grounds[now->ground % 3], now->touched,
+           amble_world_get_mode_name(a->scene->world, now->mode), now->crushed ? " crushed" : "");
 }
 
 static bool is_beyond(double a, double b, double limit) {

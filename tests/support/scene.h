@@ -23,7 +23,7 @@
 #define WALK 4.0
 #define MILLIMETRE 0.001
 
-enum { EVENT_TYPES = AMBLE_EVENT_SENSOR_EXITED + 1, MAX_ACTORS = 256, MAX_PARTS = 256 };
+enum { EVENT_TYPES = AMBLE_EVENT_IMPACT + 1, MAX_ACTORS = 256, MAX_PARTS = 256 };
 
 typedef enum geometry { BOX, HULL, MESH } geometry;
 
@@ -147,6 +147,8 @@ amble_body_id add_body(scene *s, amble_body_def def);
 amble_body_id add_kinematic(scene *s, amble_body_def def, amble_vec3 velocity);
 amble_body_id add_block(scene *s, amble_vec3 min, amble_vec3 max);
 
+amble_body_id add_volume(scene *s, amble_volume volume, amble_vec3 min, amble_vec3 max);
+
 /* 400 m across, with its top at y = 0. */
 amble_body_id add_floor(scene *s);
 
@@ -193,6 +195,12 @@ void jump(actor *a);
 void set_velocity(actor *a, amble_vec3 velocity);
 void add_force(actor *a, amble_vec3 amount, amble_force_mode mode);
 void teleport(actor *a, amble_vec3 position);
+void launch(actor *a, amble_vec3 velocity);
+void set_mode(actor *a, amble_mode mode);
+
+/* The def is in the scene's frame, and need not have its size. */
+void start_move(actor *a, amble_timed_move_def def);
+
 amble_ground ground_of(const actor *a);
 amble_character_def def_of(const actor *a);
 

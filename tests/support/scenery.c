@@ -106,7 +106,8 @@ amble_body_id add_body(scene *s, amble_body_def def) {
     amble_body_id body = {0};
     EXPECT_OK(amble_body_create(s->world, &def, &body));
 
-    bool always_blocks = !def.sensor && !def.filter && def.layers == 1;
+    bool always_blocks =
+        !def.sensor && !def.filter && !def.volume && !def.one_way && def.layers == 1;
     if (always_blocks && def.shape.index < MAX_PARTS && s->figures[def.shape.index]) {
         EXPECT(s->part_count < MAX_PARTS);
         s->parts[s->part_count++] = (scene_part){body, s->figures[def.shape.index],
@@ -123,6 +124,12 @@ amble_body_id add_kinematic(scene *s, amble_body_def def, amble_vec3 velocity) {
 
 amble_body_id add_block(scene *s, amble_vec3 min, amble_vec3 max) {
     return add_body(s, block_def(s, min, max));
+}
+
+amble_body_id add_volume(scene *s, amble_volume volume, amble_vec3 min, amble_vec3 max) {
+    amble_body_def def = block_def(s, min, max);
+    def.volume = volume;
+    return add_body(s, def);
 }
 
 amble_body_id add_floor(scene *s) {

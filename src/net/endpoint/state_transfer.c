@@ -6,7 +6,8 @@
 /* The state's flags that travel, from the lowest bit. */
 static const uint32_t sent_flags[] = {STATE_JUMP_RISING, STATE_JUMP_WAITING, STATE_LEAVING_GROUND,
                                       STATE_OWN_UP,      STATE_PLACED,       STATE_UNSETTLED,
-                                      STATE_CRUSHED,     STATE_SQUEEZED,     STATE_FORCES_PENDING};
+                                      STATE_CRUSHED,     STATE_SQUEEZED,     STATE_FORCES_PENDING,
+                                      STATE_CLIP_PLAYS,  STATE_CLIP_HOLDS};
 _Static_assert(COUNT_OF(sent_flags) == SENT_FLAG_COUNT, "the wire has a bit for each");
 
 static int_vec3 quantise_in_frame(const net_frame *frame, vec3 v) {

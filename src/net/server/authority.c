@@ -68,7 +68,6 @@ void amble_server_release(amble_net_server *server, server_character *subject) {
     subject->correction_due = false;
     subject->command = (wire_command){0};
     subject->has_late_command = false;
-    subject->flight.lifted = false;
     amble_command still = {0};
     amble_walker_set_command(server->end.world, member_character(&subject->member), &still,
                              sizeof still);

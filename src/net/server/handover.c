@@ -12,7 +12,6 @@ typedef struct handover {
     wire_state state;
     int64_t spent, rise; /* of the budgets, which a hand-over does not refill */
     uint32_t air_ticks;
-    bool lifted;
     uint32_t effect_count;
     effect effects[MAX_PENDING_EFFECTS];
     uint32_t tick; /* of the first command, which has run */
@@ -27,7 +26,6 @@ static void pack_handover(bit_stream *stream, handover *record) {
     record->spent = amble_bits_signed(stream, record->spent, 0);
     record->rise = amble_bits_signed(stream, record->rise, 0);
     record->air_ticks = (uint32_t)amble_bits_unsigned(stream, record->air_ticks, 0, UINT32_MAX);
-    record->lifted = amble_bits_flag(stream, record->lifted);
     record->effect_count =
         (uint32_t)amble_bits_unsigned(stream, record->effect_count, 0, MAX_PENDING_EFFECTS);
     for (uint32_t i = 0; i < record->effect_count; i++) {
@@ -67,7 +65,6 @@ amble_result amble_net_server_export_character(amble_net_server *server, uint32_
                        .spent = quantise(subject->account.spent, BUDGET_STEPS),
                        .rise = quantise(subject->flight.rise, BUDGET_STEPS),
                        .air_ticks = subject->flight.air_ticks,
-                       .lifted = subject->flight.lifted,
                        .effect_count = subject->effect_count,
                        .tick = end->tick};
     for (uint32_t i = 0; i < subject->effect_count; i++) {
@@ -120,7 +117,6 @@ amble_result amble_net_server_import_character(amble_net_server *server, uint32_
         clamp((double)record.spent / BUDGET_STEPS, 0.0, end->def.report_budget);
     subject->flight.rise = (double)record.rise / BUDGET_STEPS;
     subject->flight.air_ticks = record.air_ticks;
-    subject->flight.lifted = record.lifted;
     for (uint32_t i = 0; i < record.effect_count; i++) {
         amble_server_add_effect(server, subject, record.effects[i]);
     }

@@ -102,8 +102,7 @@ typedef struct flight_budget {
     double max_rise, max_air_time;
     double rise; /* m above its last stable ground */
     uint32_t air_ticks;
-    vec3 start;  /* m; where it was as the tick began */
-    bool lifted; /* root motion set its upward speed in the latest tick */
+    vec3 start; /* m; where it was as the tick began */
 } flight_budget;
 
 /* Where a character was at the end of one tick. */

@@ -17,7 +17,7 @@
 
 enum { STATE_FACING_BITS = 16, MAX_TIMER_TICKS = 1 << 24 };
 
-enum { PENDING_KINDS = 3, SENT_FLAG_COUNT = 9, FINGERPRINT_BITS = 4, MAX_SENT_CONTACTS = 8 };
+enum { PENDING_KINDS = 3, SENT_FLAG_COUNT = 11, FINGERPRINT_BITS = 4, MAX_SENT_CONTACTS = 8 };
 
 typedef struct wire_state {
     uint32_t frame;

@@ -180,9 +180,10 @@ static void names(scene *s) {
     EXPECT(strcmp(amble_result_message(number), message) == 0);
     AMBLE_RESULTS(CHECK_RESULT)
     EXPECT(amble_result_name(-1) && amble_result_message(INT32_MAX));
-    const char *const events[] = {"jumped",        "left_ground",    "landed",       "stepped",
-                                  "contact_began", "contact_ended",  "knocked_back", "crushed",
-                                  "teleported",    "sensor_entered", "sensor_exited"};
+    const char *const events[] = {
+        "jumped",        "left_ground",  "landed",  "stepped",    "contact_began",
+        "contact_ended", "knocked_back", "crushed", "teleported", "sensor_entered",
+        "sensor_exited", "mode_changed", "impact"};
     for (int i = 0; i < EVENT_TYPES; i++) {
         EXPECT(strcmp(amble_event_name((amble_event_type)i), events[i]) == 0);
     }

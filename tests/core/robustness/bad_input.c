@@ -330,7 +330,8 @@ static void every_setting_is_checked_and_named(scene *s) {
     amble_character_def defaults;
     amble_character_def_init(&defaults, sizeof defaults);
     uint32_t count = 0;
-    for (const amble_setting *setting; (setting = amble_character_setting(count)); count++) {
+    for (const amble_setting *setting;
+         (setting = amble_character_def_setting(count, sizeof(amble_character_def))); count++) {
         describe(s, "%s", setting->name);
         const char *field = (const char *)&defaults + setting->offset;
         EXPECT_BETWEEN(setting->default_value, setting->min, setting->max);
@@ -351,8 +352,8 @@ static void every_setting_is_checked_and_named(scene *s) {
 static void extreme_settings_still_walk(scene *s) {
     s->def.up = AXIS_Y;
     const amble_character_def usual = s->def;
-    for (uint32_t i = 0; amble_character_setting(i); i++) {
-        const amble_setting *setting = amble_character_setting(i);
+    for (uint32_t i = 0; amble_character_def_setting(i, sizeof(amble_character_def)); i++) {
+        const amble_setting *setting = amble_character_def_setting(i, sizeof(amble_character_def));
         double value = s->case_index == 0 ? setting->min : setting->max;
         describe(s, "%s = %g", setting->name, value);
         if (setting->type != AMBLE_SETTING_DOUBLE) {

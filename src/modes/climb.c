@@ -1,0 +1,164 @@
+#include "modes/climb.h"
+
+#include "character/frame.h"
+#include "modes/legs.h"
+#include "motor/ground.h"
+
+/* In radii: how near the wall must be to take hold from the front, and to keep hold. */
+#define GRABBING_REACH 0.1
+#define HOLDING_REACH 2.0
+
+/* Input that meets the wall at a flatter angle than this passes the ladder by. */
+#define LEAST_FACING_COSINE 0.5
+
+/* A wall that overhangs by more than this sine cannot be climbed. */
+#define MOST_OVERHANG 0.7
+
+#define REGRAB_DELAY 0.4 /* s after letting go */
+#define LEAST_CONTROL 0.5
+
+/* A jump off a ladder rises this share of jump_height, and leaves as fast as it rises. */
+#define JUMP_SHARE 0.25
+
+/* m/s at which it draws itself back to the wall. */
+#define FASTEST_PULL 4.0
+
+/* `distance` is how far the wall is along the way. */
+static bool find_wall(tick_context *tick, vec3 direction, double radii, contact *wall,
+                      double *distance) {
+    const stance *at = &tick->state->stance;
+    double reach = min_of(radii * at->radius + tick->self->settings.skin, LONGEST_SWEEP);
+    sweep cast;
+    if (!motor_probe(&tick->motor, at->foot, vec3_scale(direction, reach), &cast)) {
+        return false;
+    }
+    *wall = cast.hit;
+    *distance = reach * cast.hit.time;
+    return vec3_dot(wall->normal, at->up) > -MOST_OVERHANG;
+}
+
+static bool is_floor(const tick_context *tick, const contact *found) {
+    return found->on_face && is_walkable(&tick->motor, found->normal);
+}
+
+/* Whether it has just walked out over an edge. */
+static bool steps_off(const tick_context *tick) {
+    const character_state *state = tick->state;
+    return is_grounded(state) ? amble_motor_is_on_ledge(&tick->motor)
+                              : state->previous_ground != AMBLE_GROUND_AIR &&
+                                    state->jumps_used == 0 && state->air_time <= 2.0 * tick->dt;
+}
+
+bool amble_starts_to_climb(tick_context *tick) {
+    character_state *state = tick->state;
+    vec3 up = state->stance.up;
+    if (state->air_time > REGRAB_DELAY) {
+        set_flags(state, STATE_LET_GO, false);
+    }
+    vec3 heading = vec3_normalize_or(vec3_flatten(wish_of(state), up), VEC3_ZERO);
+    if (!tick->memo->immersion.at_ladder || vec3_is_zero(heading) ||
+        (state->flags & (STATE_LET_GO | STATE_LEAVING_GROUND)) || state->control < LEAST_CONTROL) {
+        return false;
+    }
+    contact wall;
+    double distance;
+    bool from_above =
+        steps_off(tick) && find_wall(tick, vec3_negate(heading), HOLDING_REACH, &wall, &distance);
+    /* What is low enough to step onto needs no ladder. */
+    if (!from_above && !(find_wall(tick, heading, GRABBING_REACH, &wall, &distance) &&
+                         (wall.on_face || !is_standing(state)))) {
+        return false;
+    }
+    if (is_floor(tick, &wall) ||
+        fabs(vec3_dot(vec3_level_direction(wall.normal, up), heading)) < LEAST_FACING_COSINE) {
+        return false;
+    }
+    state->wall_normal = wall.normal;
+    return true;
+}
+
+void amble_climb_turn(void *context, const amble_tick *call) {
+    (void)context;
+    tick_context *tick = tick_of(call);
+    if (tick->self->def.face_mode == AMBLE_FACE_MOTION) {
+        amble_turn_towards(tick->self, vec3_negate(tick->state->wall_normal));
+    } else {
+        amble_turn_as_commanded(tick);
+    }
+}
+
+static void let_go(character_state *state) {
+    state->flags |= STATE_LET_GO;
+    state->jumps_used = 1;
+    state->air_time = 0.0;
+    state->wanted_mode = AMBLE_MODE_WALK;
+}
+
+/* At either end. The walker then has the rest of the tick. */
+static bool stand_within(tick_context *tick, double reach, vec3 velocity) {
+    character_state *state = tick->state;
+    stance before = state->stance;
+    amble_motor_find_ground(&tick->motor, reach);
+    if (state->stance.ground.state != AMBLE_GROUND_STABLE) {
+        state->stance = before;
+        return false;
+    }
+    amble_adopt_ground_frame(tick);
+    set_flags(state, STATE_LEAVING_GROUND, false);
+    state->velocity = velocity;
+    state->wanted_mode = AMBLE_MODE_WALK;
+    return true;
+}
+
+void amble_climb_update(void *context, const amble_tick *call) {
+    (void)context;
+    tick_context *tick = tick_of(call);
+    character_state *state = tick->state;
+    const amble_character_def *def = &tick->self->def;
+    vec3 up = state->stance.up;
+    contact wall;
+    double distance;
+    vec3 inward = vec3_normalize_or(vec3_negate(state->wall_normal), state->facing);
+    if (state->control < LEAST_CONTROL ||
+        !find_wall(tick, inward, HOLDING_REACH, &wall, &distance)) {
+        let_go(state);
+        return;
+    }
+    follow_wanted_height(tick);
+    amble_hold_on(tick->world, state, wall.collider);
+    vec3 outward =
+        vec3_level_direction(is_floor(tick, &wall) ? state->wall_normal : wall.normal, up);
+    vec3 side = vec3_cross(up, outward);
+    vec3 wish = wish_of(state);
+    double climb = vec3_dot(wish, up) - vec3_dot(wish, outward);
+    if (wants_to_jump(state) && def->max_jumps > 0) {
+        amble_take_off(state);
+        state->velocity = vec3_scale(vec3_add(up, outward),
+                                     amble_jump_speed(state, JUMP_SHARE * def->jump_height));
+        let_go(state);
+        return;
+    }
+    /* Its foot rolls over the top edge, where the volume may have ended. */
+    bool on_top = is_floor(tick, &wall) ||
+                  (!wall.on_face && vec3_dot(wall.normal, up) > LEAST_SUPPORT_COSINE);
+    bool arrives =
+        on_top ? climb > 0.0 || is_floor(tick, &wall)
+               : climb < 0.0 && (state->touched & AMBLE_TOUCHED_BELOW) && state->mode_time > 0.0;
+    if (arrives &&
+        stand_within(tick, on_top ? state->stance.radius : 0.0, vec3_flatten(wish, up))) {
+        return;
+    }
+    if ((!on_top && !tick->memo->immersion.at_ladder) ||
+        (climb < 0.0 && state->submersion >= def->float_depth)) {
+        state->wanted_mode = AMBLE_MODE_WALK;
+        return;
+    }
+    state->wall_normal = wall.normal;
+    vec3 uphill = vec3_cross(wall.normal, side);
+    double gap = -distance * vec3_dot(inward, wall.normal);
+    state->velocity = vec3_add_scaled(vec3_scale(uphill, climb), side, vec3_dot(wish, side));
+    if (gap > 0.2 * def->skin) {
+        state->velocity =
+            vec3_add_scaled(state->velocity, wall.normal, -min_of(gap / tick->dt, FASTEST_PULL));
+    }
+}
