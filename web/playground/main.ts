@@ -1,7 +1,14 @@
 import RAPIER from '@dimforge/rapier3d-compat';
 import { init } from 'amble';
+import { fromEvent } from 'file-selector';
+import { OwnLevel } from './own-level.js';
 import { Playground } from './playground.js';
-import { element, showError } from './ui/hud.js';
+import { addressWriter, readTuning } from './tuning/address.js';
+import { element } from './ui/dom.js';
+import { createMenu } from './ui/menu.js';
+import { showError } from './ui/message.js';
+import { createPanel } from './ui/panel.js';
+import { createSheets } from './ui/sheets.js';
 
 declare global {
   interface Window {
@@ -10,29 +17,48 @@ declare global {
   }
 }
 
-function acceptFiles(playground: Playground): void {
+function acceptFiles(ownLevel: OwnLevel): void {
   const picker = element('file', HTMLInputElement);
   picker.addEventListener('change', () => {
-    void playground.open(Array.from(picker.files ?? []));
+    if (picker.files?.length) void ownLevel.open(Array.from(picker.files));
     picker.value = '';
   });
   for (const type of ['dragover', 'dragleave', 'drop'] as const) {
     addEventListener(type, (event) => {
       event.preventDefault();
       document.body.classList.toggle('dragging', type === 'dragover');
-      if (type === 'drop') void playground.open(Array.from(event.dataTransfer?.files ?? []));
     });
   }
+  addEventListener('drop', (event) => {
+    fromEvent(event).then(
+      (items) => ownLevel.open(items.filter((item) => item instanceof File)),
+      (error: unknown) => showError('Could not read what was dropped', error),
+    );
+  });
+}
+
+function openAddress(query: URLSearchParams): Playground {
+  const { tuning, refusals } = readTuning(query);
+  const playground = new Playground(query.get('quality') === 'low' ? 'low' : 'high', tuning);
+  const { stations } = playground.park;
+  const wanted = query.get('station');
+  const station = stations.find(({ id }) => id === wanted);
+  if (wanted !== null && !station) refusals.push(`station (there is none called "${wanted}")`);
+  if (refusals.length > 0) showError('Left out of the link', refusals.join(', '));
+  playground.paused = query.has('paused');
+  playground.visit(station ?? stations[0]);
+  return playground;
 }
 
 async function start(): Promise<void> {
   await Promise.all([init(), RAPIER.init()]);
-  const query = new URLSearchParams(location.search);
-  const playground = new Playground(query.get('quality') === 'low' ? 'low' : 'high');
-  const { stations } = playground.park;
-  playground.paused = query.has('paused');
-  playground.visit(stations.find(({ id }) => id === query.get('station')) ?? stations[0]);
-  acceptFiles(playground);
+  const playground = openAddress(new URLSearchParams(location.search));
+  const ownLevel = new OwnLevel(playground);
+  createSheets();
+  createMenu(playground, ownLevel);
+  createPanel(playground, ownLevel);
+  acceptFiles(ownLevel);
+  playground.watch(addressWriter(() => playground.link));
   addEventListener('resize', () => playground.redraw());
   window.playground = playground;
 

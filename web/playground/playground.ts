@@ -1,34 +1,39 @@
-import type { CharacterSettings, Command } from 'amble';
-import { Vector3 } from 'three';
+import type { Command } from 'amble';
+import { Raycaster, type Vector2, Vector3 } from 'three';
 import { Controls } from './input/controls.js';
+import { listenForGestures } from './input/gestures.js';
 import type { Level, Station } from './level.js';
-import { createDroppedLevel, type Placement } from './levels/dropped-level.js';
-import { disposeModel, mainFile, type Model, readModel } from './levels/read-model.js';
+import { findFloorAlong } from './levels/find-start.js';
 import { createPark } from './park/park.js';
 import type { NetworkSettings } from './simulation/connection.js';
 import { Simulation } from './simulation/simulation.js';
 import { TICK } from './simulation/tick.js';
-import { element, Hud, showError, showMessage } from './ui/hud.js';
-import { createMenus, pressShortcut } from './ui/menus.js';
-import { Panel } from './ui/panel.js';
+import { linkTo } from './tuning/address.js';
+import {
+  CROUCH_PACE,
+  crouchHeight,
+  defaultTuning,
+  settingsOf,
+  type Tuning,
+} from './tuning/tuning.js';
+import { element } from './ui/dom.js';
+import { Hud } from './ui/hud.js';
+import { showMessage } from './ui/message.js';
 import { Readings } from './ui/readings.js';
 import { FollowCamera } from './view/follow-camera.js';
-import { type Overlays, PlayerView, shownPlayer } from './view/player-view.js';
+import { legendOf, type Overlays, PlayerView } from './view/player-view.js';
 import { Scenery } from './view/scenery.js';
 
 /** s; after a longer frame the game slows down, and does not fall further behind. */
 const LONGEST_FRAME = 0.1;
 
-/** Joins the simulation, the view and the page. */
+/** Joins the input, the simulation and the view. The menu and the panel drive it from outside. */
 export class Playground {
   readonly park = createPark();
   readonly camera = new FollowCamera();
-  readonly hud = new Hud();
-  readonly settings: CharacterSettings;
-  /** m/s, m/s, and the share of its height that a crouch keeps. */
-  readonly gait = { walk: 4, run: 8, crouch: 0.6 };
-  readonly network: NetworkSettings = { mode: 'predict', roundTrip: 150, jitter: 20, loss: 5 };
-  readonly placement: Placement = { scale: 1, up: 'y' };
+  readonly playerView = new PlayerView();
+  /** What a key or a gamepad's button does, by its code. */
+  readonly shortcuts = new Map<string, () => void>();
   readonly overlays: Overlays = {
     contacts: true,
     groundNormal: true,
@@ -38,46 +43,51 @@ export class Playground {
     readings: true,
   };
   simulation: Simulation;
-  paused = false;
 
   readonly #scenery: Scenery;
-  readonly #playerView = new PlayerView();
+  readonly #hud = new Hud();
   readonly #readings = new Readings();
   readonly #controls: Controls;
-  readonly #panel: Panel;
+  readonly #watchers: (() => void)[] = [];
+  #tuning: Tuning;
+  #network: NetworkSettings = { mode: 'predict', roundTrip: 150, jitter: 20, loss: 5 };
   #networked = false;
-  #dropped: { model: Model; placement: Placement } | null = null;
-  #latestOpening = 0;
+  #paused = false;
   #stale = true;
 
-  constructor(quality: 'high' | 'low') {
+  constructor(quality: 'high' | 'low', tuning: Tuning) {
     const canvas = element('view', HTMLCanvasElement);
+    this.#tuning = tuning;
     this.#scenery = new Scenery(canvas, quality);
-    this.#scenery.scene.add(this.#playerView, this.park.object);
-    this.#controls = new Controls(canvas, {
-      press: (code) => pressShortcut(this, code),
-      turn: (right, down) => {
-        this.camera.turn(right, down);
-        if (right || down) this.redraw();
-      },
+    this.#scenery.scene.add(this.playerView, this.park.object);
+    const turn = (right: number, down: number): void => {
+      this.camera.turn(right, down);
+      if (right || down) this.redraw();
+    };
+    this.#controls = new Controls(
+      { pad: element('touch-pad', HTMLElement), stick: element('stick', HTMLElement) },
+      { press: (code) => this.shortcuts.get(code)?.(), turn },
+    );
+    listenForGestures(canvas, {
+      turn,
       zoom: (factor) => {
         this.camera.scaleDistance(factor);
         this.redraw();
       },
+      point: (at) => this.#startAt(at),
     });
     this.simulation = this.#simulate(this.park);
-    this.settings = this.simulation.player.getSettings();
-    this.#panel = new Panel(this);
-    createMenus(this);
   }
 
   #simulate(level: Level): Simulation {
-    return new Simulation(level, {
+    const simulation = new Simulation(level, {
       takeCommand: () => this.#takeCommand(),
       onEvent: (event) => {
-        if (this.overlays.events) this.hud.addEvent(event, this.simulation.ticks * TICK);
+        if (this.overlays.events) this.#hud.addEvent(event, this.simulation.ticks * TICK);
       },
     });
+    simulation.showsLatestTick = this.#paused;
+    return simulation;
   }
 
   /** Input is relative to the camera, and laid square to the character's own up. */
@@ -88,8 +98,7 @@ export class Playground {
     const forward = this.camera.forward
       .clone()
       .applyQuaternion(this.camera.quaternion.clone().setFromUnitVectors(this.camera.up, up));
-    const speed = (running ? this.gait.run : this.gait.walk) * (crouching ? 0.5 : 1);
-    const { height, radius } = this.settings;
+    const speed = this.#tuning[running ? 'run' : 'walk'] * (crouching ? CROUCH_PACE : 1);
     return {
       move: forward
         .clone()
@@ -97,13 +106,76 @@ export class Playground {
         .multiplyScalar(walk.x * speed)
         .addScaledVector(forward, -walk.y * speed),
       look: forward,
-      height: crouching ? Math.max(height * this.gait.crouch, 2 * radius) : 0,
+      height: crouching ? crouchHeight(this.#tuning) : 0,
       ...this.#controls.takeJump(),
     };
   }
 
-  get isOnModel(): boolean {
-    return this.simulation.level !== this.park;
+  /** Calls `watcher` now, and after each change of place, tuning, network or pause. */
+  watch(watcher: () => void): void {
+    this.#watchers.push(watcher);
+    watcher();
+  }
+
+  #changed(): void {
+    for (const watcher of this.#watchers) watcher();
+    this.redraw();
+  }
+
+  get isInPark(): boolean {
+    return this.simulation.level === this.park;
+  }
+
+  /** An address that opens the playground at this station, with this tuning. */
+  get link(): string {
+    return linkTo(this.isInPark ? this.simulation.station.id : null, this.#tuning);
+  }
+
+  get paused(): boolean {
+    return this.#paused;
+  }
+
+  set paused(paused: boolean) {
+    this.#paused = this.simulation.showsLatestTick = paused;
+    this.#changed();
+  }
+
+  get tuning(): Readonly<Tuning> {
+    return this.#tuning;
+  }
+
+  /** Acts at once. If the library refuses, it throws and nothing has changed. */
+  tune(changes: Partial<Tuning>): void {
+    const tuning = { ...this.#tuning, ...changes };
+    this.simulation.configure(settingsOf(tuning));
+    this.#tuning = tuning;
+    this.#changed();
+  }
+
+  resetTuning(): void {
+    try {
+      this.tune(defaultTuning());
+    } catch {
+      // A small player can be where one of the default size does not fit.
+      this.#tuning = defaultTuning();
+      this.restart();
+    }
+  }
+
+  get network(): Readonly<NetworkSettings> {
+    return this.#network;
+  }
+
+  configureNetwork(changes: Partial<NetworkSettings>): void {
+    const network = { ...this.#network, ...changes };
+    this.simulation.connection?.configure(network);
+    this.#network = network;
+    this.#changed();
+  }
+
+  toggleNetwork(): void {
+    this.#networked = !this.#networked;
+    this.restart();
   }
 
   /** Starts at a station of the park, or of another level. */
@@ -114,56 +186,31 @@ export class Playground {
       this.simulation.destroy();
       this.simulation = next;
     }
-    this.simulation.start(station, this.settings, this.#networked ? this.network : null);
+    const network = this.#networked ? this.#network : null;
+    this.simulation.start(station, settingsOf(this.#tuning), network);
     this.camera.reset(station.view);
-    this.hud.clearEvents();
+    this.#hud.clearEvents();
     this.#readings.reset(this.simulation);
-    this.#panel.refresh();
     this.#update(0);
+    this.#changed();
   }
 
   restart(): void {
     this.visit(this.simulation.station, this.simulation.level);
   }
 
-  toggleNetwork(): void {
-    this.#networked = !this.#networked;
+  /** Moves the start of a level that has none of its own to the floor at a point of the view. */
+  #startAt(point: Vector2): void {
+    if (this.isInPark) return;
+    const { stage, station } = this.simulation;
+    const caster = new Raycaster();
+    caster.setFromCamera(point, this.camera);
+    const floor = findFloorAlong(stage.world, caster.ray, this.camera.far, this.#tuning);
+    showMessage(floor ? '' : 'There is no floor with room to stand in that direction.');
+    if (!floor) return;
+    station.start = floor;
+    station.view = this.camera.orbit;
     this.restart();
-  }
-
-  #visitModel(model: Model, placement: Placement): void {
-    const level = createDroppedLevel(model, placement);
-    if (this.#dropped && this.#dropped.model !== model) disposeModel(this.#dropped.model);
-    this.#dropped = { model, placement: { ...placement } };
-    Object.assign(this.placement, placement);
-    this.visit(level.stations[0], level);
-    showMessage('');
-  }
-
-  /** Walks on the first model among the files. If that fails, it says why and changes nothing. */
-  async open(files: File[]): Promise<void> {
-    const file = mainFile(files);
-    if (!file) return;
-    const opening = ++this.#latestOpening;
-    showMessage(`Opening ${file.name}…`);
-    try {
-      const model = await readModel(file, files);
-      if (opening === this.#latestOpening) this.#visitModel(model, { scale: 1, up: 'y' });
-    } catch (error) {
-      showError(`Could not open ${file.name}`, error);
-    }
-  }
-
-  /** Takes up a change to `placement`. */
-  placeModel(): void {
-    if (!this.#dropped) return;
-    try {
-      this.#visitModel(this.#dropped.model, this.placement);
-    } catch (error) {
-      showError('Could not place the level', error);
-      Object.assign(this.placement, this.#dropped.placement);
-      this.#panel.refresh();
-    }
   }
 
   /** Runs so many ticks at once, whether or not it is paused. */
@@ -176,15 +223,11 @@ export class Playground {
 
   #update(elapsed: number, cameraElapsed = elapsed): void {
     const { simulation } = this;
+    const { station } = simulation;
     simulation.advance(elapsed);
-    const { pose, height } = shownPlayer(simulation);
-    this.camera.follow(
-      (simulation.connection ?? simulation).stage.world,
-      pose,
-      height,
-      cameraElapsed,
-    );
+    this.camera.follow(simulation.shownPlayer, cameraElapsed);
     this.redraw();
+    if (simulation.station !== station) this.#changed();
     if (elapsed > 0 && simulation.player.getState().position.y < simulation.level.lowest)
       this.restart();
   }
@@ -197,18 +240,24 @@ export class Playground {
   frame(seconds: number): void {
     const elapsed = Math.min(seconds, LONGEST_FRAME);
     this.#controls.poll(elapsed);
-    if (this.paused && !this.#stale) return;
-    this.#update(this.paused ? 0 : elapsed, elapsed);
+    if (this.#paused && !this.#stale) return;
+    this.#update(this.#paused ? 0 : elapsed, elapsed);
     this.#stale = false;
+    this.pose();
+    this.#scenery.render(this.camera);
+  }
 
+  /** Brings the scene and the page's figures to the moment shown. */
+  pose(): void {
     const { simulation, overlays, camera } = this;
     simulation.draw(camera.position);
-    this.#playerView.show(simulation, overlays, camera.isCrowded);
-    this.hud.show(
-      simulation.station,
-      overlays.readings ? this.#readings.read(simulation) : [],
-      simulation.ticks * TICK,
-    );
-    this.#scenery.render(camera);
+    this.playerView.show(simulation, overlays, camera.isCrowded);
+    this.#hud.show({
+      title: simulation.station.title,
+      hint: simulation.station.hint,
+      readings: overlays.readings ? this.#readings.read(simulation) : [],
+      legend: legendOf(overlays),
+      time: simulation.ticks * TICK,
+    });
   }
 }

@@ -1,13 +1,13 @@
-// Keyboard, mouse and gamepad, as one set of wishes.
+// Keyboard, gamepad and touch pad, as one set of wishes.
 import { Vector2 } from 'three';
+import { listenToTouchPad } from './touch-pad.js';
 
-const MOUSE_TURN = 0.004; // radians a pixel
 const STICK_TURN = 2.6; // radians a second
 const DEAD_ZONE = 0.15;
 
 /** The gamepad's buttons, in its standard mapping, under names that no key has. */
 const padButtons = { 0: 'PadA', 1: 'PadB', 3: 'PadY', 4: 'PadLB', 5: 'PadRB', 7: 'PadRT' };
-const jumpCodes = ['Space', 'PadA'];
+const jumpCodes = ['Space', 'PadA', 'TouchJump'];
 
 function stick(x = 0, y = 0): Vector2 {
   const tilt = new Vector2(x, y);
@@ -26,16 +26,16 @@ export interface ControlListener {
   press: (code: string) => void;
   /** In radians, to the right and down. */
   turn: (right: number, down: number) => void;
-  zoom: (factor: number) => void;
 }
 
 export class Controls {
   readonly #held = new Set<string>();
+  readonly #touchTilt: Vector2;
   #padWalk = new Vector2();
   #jump = { jump: false, releaseJump: false };
 
   constructor(
-    canvas: HTMLCanvasElement,
+    touch: { pad: HTMLElement; stick: HTMLElement },
     readonly listener: ControlListener,
   ) {
     // In the capture phase, since the settings panel keeps key events to itself.
@@ -57,22 +57,13 @@ export class Controls {
       },
       capture,
     );
-    addEventListener('blur', () => this.#held.forEach((code) => this.#set(code, false)));
-
-    canvas.addEventListener('pointerdown', ({ pointerId }) => {
-      if (!document.pointerLockElement) canvas.setPointerCapture(pointerId);
+    // A key that comes up while the page is out of focus is never heard of.
+    addEventListener('blur', () => {
+      for (const code of this.#held) if (!code.startsWith('Touch')) this.#set(code, false);
     });
-    canvas.addEventListener('pointermove', ({ buttons, movementX, movementY }) => {
-      if (buttons || document.pointerLockElement)
-        listener.turn(movementX * MOUSE_TURN, movementY * MOUSE_TURN);
-    });
-    canvas.addEventListener('dblclick', () => {
-      // A browser that refuses leaves dragging, which does the same.
-      Promise.resolve(canvas.requestPointerLock()).catch(() => undefined);
-    });
-    canvas.addEventListener('wheel', ({ deltaY }) => listener.zoom(1.1 ** Math.sign(deltaY)), {
-      passive: true,
-    });
+    this.#touchTilt = listenToTouchPad(touch.pad, touch.stick, (code, down) =>
+      this.#set(code, down),
+    );
   }
 
   #set(code: string, down: boolean): void {
@@ -108,15 +99,18 @@ export class Controls {
   get walk(): Vector2 {
     const right = this.#axis(['KeyA', 'ArrowLeft'], ['KeyD', 'ArrowRight']);
     const back = this.#axis(['KeyW', 'ArrowUp'], ['KeyS', 'ArrowDown']);
-    return new Vector2(right, back).add(this.#padWalk).clampLength(0, 1);
+    return new Vector2(right, back)
+      .add(this.#padWalk)
+      .add(stick(this.#touchTilt.x, this.#touchTilt.y))
+      .clampLength(0, 1);
   }
 
   get running(): boolean {
-    return this.#holds('ShiftLeft', 'ShiftRight', 'PadRT');
+    return this.#holds('ShiftLeft', 'ShiftRight', 'PadRT', 'TouchRun');
   }
 
   get crouching(): boolean {
-    return this.#holds('KeyC', 'PadB');
+    return this.#holds('KeyC', 'PadB', 'TouchCrouch');
   }
 
   /** What the jump button did since the last call, however briefly. */

@@ -4,7 +4,11 @@ import { Box3, Group, Vector3 } from 'three';
 import { clone } from 'three/addons/utils/SkeletonUtils.js';
 import type { Level } from '../level.js';
 import { findOpenHeading, findStart } from './find-start.js';
-import type { Model } from './read-model.js';
+import type { Size } from './floors.js';
+import type { Model } from './model.js';
+
+/** m; the largest mesh that the library takes. */
+const MAX_ACROSS = 2e6;
 
 export interface Placement {
   /** Metres in one of the file's units. */
@@ -12,7 +16,7 @@ export interface Placement {
   up: 'y' | 'z';
 }
 
-function describe(triangles: number, size: Vector3, hasStart: boolean): string {
+function describe(triangles: number, size: Vector3, hasStart: boolean, notes: string[]): string {
   const metres = size.toArray().map((side) => Number(side.toPrecision(3)).toLocaleString('en'));
   const facts = `${triangles.toLocaleString('en')} triangle${triangles === 1 ? '' : 's'}, ${metres.join(' × ')} m.`;
   const doubts = [
@@ -20,12 +24,13 @@ function describe(triangles: number, size: Vector3, hasStart: boolean): string {
     size.length() > 3000 && 'If it is in centimetres, set the scale to 0.01.',
     size.y > 2 * size.z && 'If it stands on end, set the up axis to Z.',
   ];
-  return [facts, ...doubts.filter(Boolean)].join(' ');
+  return [facts, ...notes, ...doubts.filter(Boolean), 'Click or tap a floor to start there.'].join(
+    ' ',
+  );
 }
 
 /** Makes a level of a model, which it leaves as it was, so that a failure changes nothing. */
-export function createDroppedLevel(model: Model, { scale, up }: Placement): Level {
-  if (!(scale > 0 && Number.isFinite(scale))) throw new Error('the scale must be above zero');
+export function createDroppedLevel(model: Model, { scale, up }: Placement, player: Size): Level {
   const object = new Group().add(clone(model.object));
   object.scale.setScalar(scale);
   object.rotation.x = up === 'z' ? -Math.PI / 2 : 0;
@@ -35,6 +40,11 @@ export function createDroppedLevel(model: Model, { scale, up }: Placement): Leve
   const bounds = new Box3()
     .setFromArray(triangles.vertices)
     .translate(new Vector3().copy(triangles.origin));
+  const across = Math.max(...bounds.getSize(new Vector3()).toArray());
+  if (!(across <= MAX_ACROSS))
+    throw new Error(
+      `it would be ${across.toPrecision(3)} m across, and the limit is ${MAX_ACROSS / 1000} km`,
+    );
   const prepare = (world: World): void => void createLevel(world, object, { userData: model.name });
 
   const world = new World();
@@ -42,7 +52,7 @@ export function createDroppedLevel(model: Model, { scale, up }: Placement): Leve
   let yaw = 0;
   try {
     prepare(world);
-    start = findStart(world, triangles);
+    start = findStart(world, triangles, player);
     if (start) yaw = findOpenHeading(world, start);
   } finally {
     world.destroy();
@@ -52,7 +62,12 @@ export function createDroppedLevel(model: Model, { scale, up }: Placement): Leve
   const station = {
     id: 'file',
     title: model.name,
-    hint: describe(triangles.vertices.length / 9, bounds.getSize(new Vector3()), start !== null),
+    hint: describe(
+      triangles.vertices.length / 9,
+      bounds.getSize(new Vector3()),
+      start !== null,
+      model.notes,
+    ),
     center,
     radius: Infinity,
     start: start ?? center.clone().setY(bounds.max.y),

@@ -9,6 +9,7 @@ import { ice, ICE, ledges, slopes, stairs } from './stations/ground.js';
 import { conveyors, crusher, lifts, turntable } from './stations/movers.js';
 import { cannon, crates, seeSaw } from './stations/rigid-bodies.js';
 import { ship } from './stations/ship.js';
+import { train } from './stations/train.js';
 import { GROUND_ORDER, type StationPlan, Yard } from './yard.js';
 
 const SPACING = 28; // m between the middles of stations
@@ -30,6 +31,7 @@ const layout: [StationPlan, number, number][] = [
   [planet, 1, 1],
   [flipRoom, 1, 2],
   [crowd, 0, 3.75],
+  [train, 4, 0],
 ];
 
 function buildStation(plan: StationPlan, yard: Yard): Station {
@@ -90,7 +92,7 @@ export function createPark(): Level {
     animate(time, eye) {
       for (const yard of yards) {
         for (const label of yard.labels) fade(label, eye);
-        for (const animate of yard.animations) animate(time);
+        for (const animate of yard.animations) animate(time, eye);
       }
     },
   };

@@ -6,6 +6,7 @@ import {
   OneFactor,
   type Texture,
   Group,
+  MathUtils,
   Mesh,
   Quaternion,
   type Sprite,
@@ -53,13 +54,19 @@ function painted({ solid, position, rotation, color }: Piece): BufferGeometry {
     .translate(position.x, position.y, position.z);
 }
 
+export function createMesh(pieces: Piece[]): Mesh {
+  const mesh = new Mesh(mergeGeometries(pieces.map(painted)), solidMaterial);
+  mesh.castShadow = mesh.receiveShadow = true;
+  return mesh;
+}
+
 /** Where a station is built. Positions are given from its middle. */
 export class Yard {
   readonly object = new Group();
   readonly parts: Part[] = [];
   readonly labels: Sprite[] = [];
   readonly rules: Rule[] = [];
-  readonly animations: ((time: number) => void)[] = [];
+  readonly animations: ((time: number, eye: Vector3) => void)[] = [];
   begin: Station['begin'];
   #decals = 0;
 
@@ -73,9 +80,8 @@ export class Yard {
     pieces: Piece[],
     { at = [0, 0, 0], rotation = new Quaternion(), script, ...rest }: PartOptions = {},
   ): Part {
-    const object = new Mesh(mergeGeometries(pieces.map(painted)), solidMaterial);
+    const object = createMesh(pieces);
     const position = this.toWorld(at);
-    object.castShadow = object.receiveShadow = true;
     object.position.copy(position);
     object.quaternion.copy(rotation);
     const part: Part = {
@@ -129,9 +135,14 @@ export class Yard {
   }
 }
 
-/** Goes from 0 to 1 and back in `period` seconds, easing and resting at both ends. */
+/** s that a mover takes to start or to stop. */
+const RAMP = 0.5;
+
+/** Goes from 0 to 1 and back in `period` seconds, at a steady speed between rests at both ends. */
 export function shuttle(time: number, period: number): number {
-  const wave = Math.abs(((time / period + 0.5) % 1) * 2 - 1);
-  const travel = Math.min(1, Math.max(0, (wave - 0.15) / 0.7));
-  return travel * travel * (3 - 2 * travel);
+  const [rest, trip] = [0.15 * period, 0.35 * period];
+  const fromHome = Math.abs(time - period * Math.round(time / period));
+  const elapsed = MathUtils.clamp(fromHome - rest / 2, 0, trip);
+  const rampLoss = (within: number): number => Math.max(0, RAMP - within) ** 2 / (2 * RAMP);
+  return (elapsed - RAMP / 2 + rampLoss(elapsed) - rampLoss(trip - elapsed)) / (trip - RAMP);
 }

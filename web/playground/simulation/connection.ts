@@ -42,14 +42,13 @@ export class Connection {
   #alpha = 0;
   #scriptedTick = 0;
 
-  /** `startTime` is that of the level's scripts at the server's tick 0. */
+  /** The server's stage must be at time 0. */
   constructor(
     serverSide: { stage: Stage; loose: LooseParts; player: Character },
     playerOptions: CharacterOptions,
-    readonly startTime: number,
     settings: NetworkSettings,
   ) {
-    this.stage = new Stage(serverSide.stage.level, startTime);
+    this.stage = new Stage(serverSide.stage.level);
     this.player = new Character(this.stage.world, playerOptions);
     const shared: NetOptions = {
       tickRate: 1 / TICK,
@@ -112,24 +111,28 @@ export class Connection {
     this.#alpha = alpha;
     for (let i = 0; i < ticksDue; i++) {
       const { latestTick } = this.client;
-      if (latestTick !== this.#scriptedTick)
-        this.stage.runScripts(this.startTime + latestTick * TICK, 'teleport');
+      if (latestTick !== this.#scriptedTick) this.stage.runScripts(latestTick * TICK, 'teleport');
       this.#scriptedTick = latestTick + 1;
       this.client.setCommand(PLAYER, takeCommand());
-      this.stage.runScripts(this.startTime + this.#scriptedTick * TICK);
+      this.stage.runScripts(this.#scriptedTick * TICK);
       this.stage.world.step(TICK);
       this.client.tick();
       this.#up.send(this.#now, this.client.write());
     }
   }
 
-  /** Seconds of the level's scripts, at the moment that the client draws. */
-  get drawTime(): number {
-    return this.startTime + Math.max(0, this.#scriptedTick - 1 + this.#alpha) * TICK;
+  /** How far (0 to 1) the client's clock is through its latest tick. */
+  get alpha(): number {
+    return this.#alpha;
   }
 
-  get view(): NetView {
-    return this.client.getView(PLAYER, this.#alpha);
+  /** Seconds of the level's scripts, `alpha` of the way through the client's latest tick. */
+  timeAt(alpha: number): number {
+    return Math.max(0, this.#scriptedTick - 1 + alpha) * TICK;
+  }
+
+  viewAt(alpha: number): NetView {
+    return this.client.getView(PLAYER, alpha);
   }
 
   get corrections(): number {

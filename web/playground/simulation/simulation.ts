@@ -1,13 +1,15 @@
 import {
+  type Body,
   Character,
   type CharacterChanges,
   type CharacterOptions,
   type Command,
   type Pose,
+  type World,
   type WorldEvent,
 } from 'amble';
-import type { Vector3 } from 'three';
-import type { Activity, Level, Station } from '../level.js';
+import { Matrix4, Quaternion, Vector3 } from 'three';
+import type { Activity, Level, Part, Station } from '../level.js';
 import { Connection, type NetworkSettings } from './connection.js';
 import { LooseParts } from './loose-parts.js';
 import { Stage } from './stage.js';
@@ -18,6 +20,27 @@ export interface Driver {
   onEvent: (event: WorldEvent) => void;
 }
 
+/** The player as it is drawn: in the network view, the client's idea of it. */
+export interface ShownPlayer {
+  pose: Pose;
+  /** m */
+  radius: number;
+  /** m */
+  height: number;
+  /** The one that it walks in, which is at the end of its latest tick. */
+  world: World;
+  /** The bodies in that world that a script moves. */
+  movers: Body[];
+  /** m that the ground has yet to go between the moment drawn and the end of that tick. */
+  groundLead: Vector3;
+}
+
+function matrixOf({ position, rotation: { x, y, z, w } }: Pose): Matrix4 {
+  return new Matrix4()
+    .makeRotationFromQuaternion(new Quaternion(x, y, z, w))
+    .setPosition(position.x, position.y, position.z);
+}
+
 /** A level at play, at a fixed tick. It knows nothing of the page. */
 export class Simulation {
   readonly stage: Stage;
@@ -26,18 +49,24 @@ export class Simulation {
   connection: Connection | null = null;
   /** The station that the player is at, or was at last. */
   station: Station;
+  /** Since the latest start. */
   ticks = 0;
+  /** Whether the picture is of the end of the latest tick, and not of the clock's moment within it. */
+  showsLatestTick = false;
   /** ms in Amble's steps, and how many those were, since the reader last cleared them. */
   readonly cost = { milliseconds: 0, steps: 0 };
   readonly #loose: LooseParts;
   #activity: Activity | undefined;
   #unspent = 0;
+  readonly #footBefore = new Vector3();
+  /** The mover that the player is on, or has jumped from. */
+  #carrier: Part | undefined;
 
   constructor(
     readonly level: Level,
     readonly driver: Driver,
   ) {
-    this.stage = new Stage(level, 0);
+    this.stage = new Stage(level);
     this.#loose = new LooseParts(this.stage.world, level.parts);
     this.station = level.stations[0];
     this.player = new Character(this.stage.world, { position: this.station.start });
@@ -57,18 +86,32 @@ export class Simulation {
     this.player.destroy();
     this.#loose.reset();
     this.#enter(station);
+    // One tick leads up to time 0, so that movers have their speed, and the player can share it.
+    this.ticks = -1;
+    this.stage.runScripts(-TICK, 'teleport');
     this.#tickBodies();
     this.stage.world.step(TICK);
     this.player = new Character(this.stage.world, options);
+    const { position, groundVelocity } = this.player.getState();
+    this.player.setVelocity(groundVelocity);
+    this.#footBefore.copy(position);
+    this.#carrier = undefined;
     if (network) {
       const serverSide = { stage: this.stage, loose: this.#loose, player: this.player };
-      this.connection = new Connection(serverSide, options, this.ticks * TICK, network);
+      this.connection = new Connection(serverSide, options, network);
     }
   }
 
+  /** Changes the player at both ends of a connection or, if either refuses, at neither. */
   configure(changes: CharacterChanges): void {
+    const before = this.player.getSettings();
     this.player.configure(changes);
-    this.connection?.player.configure(changes);
+    try {
+      this.connection?.player.configure(changes);
+    } catch (error) {
+      this.player.configure(before);
+      throw error;
+    }
   }
 
   #enter(station: Station): void {
@@ -95,6 +138,7 @@ export class Simulation {
   }
 
   #tick(): void {
+    this.#footBefore.copy(this.player.getState().position);
     this.#tickBodies();
     if (this.connection) {
       this.connection.tickServer(() => this.#step());
@@ -104,6 +148,9 @@ export class Simulation {
       this.#step();
     }
     this.stage.world.getEvents(this.player).forEach(this.driver.onEvent);
+
+    const { body } = this.player.getGround();
+    if (body) this.#carrier = [...this.stage.movers].find(([, mover]) => mover === body)?.[0];
 
     const { x, z } = this.player.getState().position;
     const reached = this.level.stations.find(
@@ -126,17 +173,58 @@ export class Simulation {
   }
 
   get #alpha(): number {
-    return Math.min(1, this.#unspent / TICK);
+    return this.showsLatestTick ? 1 : Math.min(1, this.#unspent / TICK);
   }
 
-  /** The player as this world has it; with a connection, that is the server's word. */
+  /** The same for the world that is drawn, which with a connection is the client's. */
+  get #shownAlpha(): number {
+    return this.connection && !this.showsLatestTick ? this.connection.alpha : this.#alpha;
+  }
+
+  get #ownTime(): number {
+    return Math.max(0, this.ticks - 1 + this.#alpha) * TICK;
+  }
+
+  get #shownTime(): number {
+    return this.connection?.timeAt(this.#shownAlpha) ?? this.#ownTime;
+  }
+
+  /** The player as this world has it, with steps smoothed; with a connection, the server's word. */
   get playerPose(): Pose {
     return this.player.getDrawPose(this.#alpha);
   }
 
+  /** Where its foot really is at that moment. */
+  get playerFoot(): Vector3 {
+    return this.#footBefore.clone().lerp(this.player.getState().position, this.#alpha);
+  }
+
+  /** Takes those two along with the player's mover, from this world's time to the time drawn. */
+  get carryToShownTime(): Matrix4 {
+    const script = this.#carrier?.script;
+    if (!script) return new Matrix4();
+    return matrixOf(script(this.#shownTime)).multiply(matrixOf(script(this.#ownTime)).invert());
+  }
+
+  get shownPlayer(): ShownPlayer {
+    const state = this.player.getState();
+    const { world, movers } = (this.connection ?? this).stage;
+    const view = this.connection?.viewAt(this.#shownAlpha);
+    return {
+      pose: view?.pose ?? this.playerPose,
+      radius: state.radius,
+      height: (view ?? state).height,
+      world,
+      movers: [...movers.values()],
+      groundLead: new Vector3()
+        .copy(state.groundVelocity)
+        .multiplyScalar((1 - this.#shownAlpha) * TICK),
+    };
+  }
+
   /** Poses the level's objects between the latest two ticks. */
   draw(eye: Vector3): void {
-    const time = this.connection?.drawTime ?? (this.ticks - 1 + this.#alpha) * TICK;
+    const time = this.#shownTime;
     for (const { script, object } of this.stage.movers.keys()) {
       const pose = script?.(time);
       if (!pose) continue;

@@ -1,7 +1,7 @@
 import { Body, type Character, Shape, World } from 'amble';
 import type { Level, Part } from '../level.js';
 
-function createBody(world: World, part: Part, time: number): Body {
+function createBody(world: World, part: Part): Body {
   const children = part.pieces.map(({ solid, position, rotation }) => ({
     shape: solid.shape(world),
     position,
@@ -10,7 +10,7 @@ function createBody(world: World, part: Part, time: number): Body {
   const shape = Shape.compound(world, children);
   const body = new Body(world, {
     shape,
-    ...(part.script?.(time) ?? part.start),
+    ...(part.script?.(0) ?? part.start),
     ...part.surface,
     userData: part.name,
   });
@@ -23,14 +23,11 @@ export class Stage {
   readonly world = new World();
   readonly movers = new Map<Part, Body>();
 
-  constructor(
-    readonly level: Level,
-    time: number,
-  ) {
+  constructor(readonly level: Level) {
     try {
       level.prepare(this.world);
       for (const part of level.parts.filter(({ mass }) => mass === undefined)) {
-        const body = createBody(this.world, part, time);
+        const body = createBody(this.world, part);
         if (part.script) this.movers.set(part, body);
       }
     } catch (error) {

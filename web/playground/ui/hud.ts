@@ -1,38 +1,9 @@
-// The page around the view. Everything is written as text, since names come from files.
+// What the page says about the game: the station, events, readings and the overlays' legend.
 import type { WorldEvent } from 'amble';
+import { create, element, write } from './dom.js';
 
 const EVENT_SECONDS = 3;
 const MAX_EVENTS = 5;
-
-export function element<T extends HTMLElement>(id: string, kind: new () => T): T {
-  const found = document.getElementById(id);
-  if (found instanceof kind) return found;
-  throw new Error(`the page has no #${id}`);
-}
-
-function create(tag: string, text: string): HTMLElement {
-  return Object.assign(document.createElement(tag), { textContent: text });
-}
-
-function write(id: string, text: string): void {
-  const target = element(id, HTMLElement);
-  if (target.textContent !== text) target.textContent = text;
-}
-
-let messageTimer: number | undefined;
-
-export function showMessage(text: string, kind: 'note' | 'error' = 'note'): void {
-  const message = element('message', HTMLElement);
-  write('message', text);
-  message.hidden = !text;
-  message.classList.toggle('error', kind === 'error');
-  window.clearTimeout(messageTimer);
-  messageTimer = window.setTimeout(() => (message.hidden = true), kind === 'error' ? 15_000 : 4000);
-}
-
-export function showError(context: string, error: unknown): void {
-  showMessage(`${context}: ${error instanceof Error ? error.message : String(error)}.`, 'error');
-}
 
 function describeEvent({
   type,
@@ -50,33 +21,29 @@ function describeEvent({
   return [type.replaceAll('_', ' '), ...details.filter(Boolean)].join(' · ');
 }
 
-export interface MenuItem {
-  /** The `code` of its key. */
-  code: string;
+export interface Report {
   title: string;
-  run: () => void;
-  isOn: () => boolean;
+  hint: string;
+  readings: [name: string, value: string][];
+  /** Colours are 0xRRGGBB. */
+  legend: { text: string; colors: number[] }[];
+  /** s on the simulation's clock. */
+  time: number;
+}
+
+function createLegendItem({ text, colors }: Report['legend'][number]): HTMLElement {
+  const swatch = create('span', '');
+  for (const color of colors)
+    swatch.appendChild(create('i', '')).style.background =
+      `#${color.toString(16).padStart(6, '0')}`;
+  const item = create('li', text);
+  item.prepend(swatch);
+  return item;
 }
 
 export class Hud {
-  readonly #buttons = new Map<MenuItem, HTMLElement>();
   #events: { text: string; time: number; count: number }[] = [];
   #shown = '';
-
-  addMenu(id: string, items: MenuItem[]): void {
-    for (const item of items) {
-      const button = create('button', item.title);
-      button.prepend(create('kbd', item.code.slice(-1)));
-      button.addEventListener('click', item.run);
-      element(id, HTMLElement).append(button);
-      this.#buttons.set(item, button);
-    }
-  }
-
-  /** Runs the menu's item for a key, if it has one. */
-  press(code: string): void {
-    for (const item of this.#buttons.keys()) if (item.code === code) item.run();
-  }
 
   addEvent(event: WorldEvent, time: number): void {
     const text = describeEvent(event);
@@ -89,24 +56,16 @@ export class Hud {
     this.#events = [];
   }
 
-  show(
-    { title, hint }: { title: string; hint: string },
-    readings: [string, string][],
-    time: number,
-  ): void {
+  show({ title, hint, readings, legend, time }: Report): void {
     write('title', title);
     write('hint', hint);
-    for (const [item, button] of this.#buttons) {
-      const pressed = String(item.isOn());
-      if (button.getAttribute('aria-pressed') !== pressed)
-        button.setAttribute('aria-pressed', pressed);
-    }
     this.#events = this.#events.filter((event) => time - event.time < EVENT_SECONDS);
     const events = this.#events.map(({ text, count }) => (count > 1 ? `${text} × ${count}` : text));
-    const content = JSON.stringify([events, readings]);
+    const content = JSON.stringify([events, readings, legend]);
     if (content === this.#shown) return;
     this.#shown = content;
     element('events', HTMLElement).replaceChildren(...events.map((text) => create('li', text)));
+    element('legend', HTMLElement).replaceChildren(...legend.map(createLegendItem));
     element('readings', HTMLElement).replaceChildren(
       ...readings.flatMap(([name, value]) => [create('dt', name), create('dd', value)]),
     );

@@ -1,29 +1,115 @@
-import { type CharacterSettings, listSettings, type SettingInfo } from 'amble';
-import GUI, { type Controller } from 'lil-gui';
+// The settings panel. It keeps no values: it shows those in force, and asks for changes.
+import GUI from 'lil-gui';
+import type { OwnLevel } from '../own-level.js';
 import type { Playground } from '../playground.js';
-import { MAX_MOVE_SPEED } from '../simulation/connection.js';
-import { settingsAsC, settingsAsScene } from './export-settings.js';
-import { showError, showMessage } from './hud.js';
+import { tuningAsC, tuningAsScene } from '../tuning/export.js';
+import type { Value } from '../tuning/field.js';
+import { type Tuning, type TuningField, tuningFields, valueIn } from '../tuning/tuning.js';
+import { element } from './dom.js';
+import { attempt, showMessage } from './message.js';
+import { type NumberBinding, NumberController } from './number-controller.js';
 
 /** The library lists its settings in order; each of these begins a folder. */
-const folderStarts: Partial<Record<keyof CharacterSettings, string>> = {
+const folderStarts: Partial<Record<keyof Tuning, string>> = {
   radius: 'Capsule',
   stepHeight: 'Ground',
   mass: 'Mass and gravity',
   groundResponse: 'Walking and jumping',
   slideUphill: 'Switches',
+  walk: 'Input',
 };
 
-function addSetting(folder: GUI, settings: CharacterSettings, info: SettingInfo): Controller {
-  const { name, type, defaultValue, min, max } = info;
-  if (name === 'faceMode') return folder.add(settings, name, ['motion', 'look', 'neither']);
-  if (typeof defaultValue !== 'number') return folder.add(settings, name);
+const words: Partial<Record<keyof Tuning, string[]>> = { faceMode: ['motion', 'look', 'neither'] };
+
+function addNumber(folder: GUI, binding: NumberBinding): void {
+  const unit = binding.range.unit.replace('degrees', '°').replace('^2', '²');
+  new NumberController(folder, binding).name(binding.title + (unit && ` (${unit})`));
+}
+
+/** A switch, or a list if there are options. */
+function addChoice<T extends Value>(
+  folder: GUI,
+  title: string,
+  { get, set }: { get: () => T; set: (value: T) => void },
+  options?: T[] | Record<string, T>,
+): void {
+  const proxy = {
+    get value(): T {
+      return get();
+    },
+    set value(value: T) {
+      attempt(`Could not set ${title}`, () => set(value));
+    },
+  };
+  folder.add(proxy, 'value', options).name(title);
+}
+
+function addTuningField(folder: GUI, playground: Playground, field: TuningField): void {
+  const { name, key, defaultValue, max } = field;
+  const title = key.replaceAll('_', ' ');
+  const get = (): Value => valueIn(playground.tuning, field);
+  const set = (value: Value): void => playground.tune({ [name]: value });
+  if (typeof defaultValue !== 'number') {
+    addChoice(folder, title, { get, set }, words[name]);
+    return;
+  }
   // The library allows far more than a slider can resolve.
-  const top = Math.min(max, 5 * defaultValue || 1);
-  const step = type === 'uint32' ? 1 : 10 ** Math.floor(Math.log10(top / 100));
-  return folder
-    .add(settings, name, Math.max(min, -top), top, step)
-    .decimals(Math.max(0, -Math.round(Math.log10(step))));
+  const sliderTop = Math.min(max, 5 * Math.abs(defaultValue) || 1);
+  addNumber(folder, { title, range: field, sliderTop, get: () => Number(get()), set });
+}
+
+function addTuning(gui: GUI, playground: Playground): void {
+  let folder = gui;
+  for (const field of tuningFields()) {
+    const title = folderStarts[field.name];
+    if (title) folder = gui.addFolder(title);
+    addTuningField(folder, playground, field);
+  }
+}
+
+function addNetwork(folder: GUI, playground: Playground): void {
+  addChoice(
+    folder,
+    'mode',
+    { get: () => playground.network.mode, set: (mode) => playground.configureNetwork({ mode }) },
+    { predict: 'predict', 'follow client': 'follow_client', 'follow server': 'follow_server' },
+  );
+  const conditions = [
+    ['roundTrip', 'round trip', 'ms', 600, 5000],
+    ['jitter', 'jitter', 'ms', 100, 5000],
+    ['loss', 'loss', '%', 50, 100],
+  ] as const;
+  for (const [name, title, unit, sliderTop, max] of conditions) {
+    addNumber(folder, {
+      title,
+      range: { min: 0, max, unit },
+      sliderTop,
+      get: () => playground.network[name],
+      set: (value) => playground.configureNetwork({ [name]: value }),
+    });
+  }
+}
+
+function addPlacement(folder: GUI, ownLevel: OwnLevel): void {
+  addNumber(folder, {
+    title: 'scale',
+    range: { min: 1e-9, max: 1e9, unit: 'm a unit' },
+    get: () => ownLevel.placement.scale,
+    set: (scale) => ownLevel.place({ scale }),
+  });
+  addChoice(
+    folder,
+    'up axis',
+    { get: () => ownLevel.placement.up, set: (up) => ownLevel.place({ up }) },
+    { Y: 'y', Z: 'z' },
+  );
+}
+
+function addOverlays(folder: GUI, playground: Playground): void {
+  const { overlays } = playground;
+  for (const name of Object.keys(overlays) as (keyof typeof overlays)[])
+    folder.add(overlays, name).name(name.replace(/[A-Z]/, (letter) => ` ${letter.toLowerCase()}`));
+  folder.onChange(() => playground.redraw());
 }
 
 async function copy(text: string, what: string): Promise<void> {
@@ -36,109 +122,32 @@ async function copy(text: string, what: string): Promise<void> {
   }
 }
 
-/** The settings panel. */
-export class Panel {
-  readonly #gui = new GUI({ title: 'Settings', closeFolders: true });
-  readonly #network: GUI;
-  readonly #level: GUI;
+function addButtons(gui: GUI, playground: Playground): void {
+  const buttons = {
+    'Copy as a link': () => void copy(playground.link, 'a link'),
+    'Copy as C': () => void copy(tuningAsC(playground.tuning), 'C'),
+    'Copy as scene JSON': () => void copy(tuningAsScene(playground.tuning), 'scene JSON'),
+    'Back to defaults': () => attempt('Could not reset', () => playground.resetTuning()),
+  };
+  for (const name of Object.keys(buttons) as (keyof typeof buttons)[]) gui.add(buttons, name);
+}
 
-  constructor(readonly playground: Playground) {
-    this.#network = this.#addNetwork();
-    this.#level = this.#addLevel();
-    this.#addCharacter();
-    this.#addInput();
-    const overlays = this.#gui.addFolder('Overlays');
-    for (const name of Object.keys(playground.overlays) as (keyof Playground['overlays'])[]) {
-      overlays
-        .add(playground.overlays, name)
-        .name(name.replace(/[A-Z]/, (letter) => ` ${letter.toLowerCase()}`));
-    }
-    this.#addButtons();
-    this.#gui.onChange(() => playground.redraw());
-    // A list that kept the focus would take the keys for walking.
-    this.#gui.domElement.addEventListener('change', ({ target }) => {
-      if (target instanceof HTMLSelectElement) target.blur();
-    });
-    if (innerWidth < 900) this.#gui.close();
-  }
-
-  #addNetwork(): GUI {
-    const { network } = this.playground;
-    const folder = this.#gui.addFolder('Network').open();
-    folder.add(network, 'mode', {
-      predict: 'predict',
-      'follow client': 'follow_client',
-      'follow server': 'follow_server',
-    });
-    folder.add(network, 'roundTrip', 0, 600, 10).name('round trip (ms)');
-    folder.add(network, 'jitter', 0, 100, 1).name('jitter (ms)');
-    folder.add(network, 'loss', 0, 50, 1).name('loss (%)');
-    return folder.onChange(() => this.playground.simulation.connection?.configure(network));
-  }
-
-  #addLevel(): GUI {
-    const { placement } = this.playground;
-    const folder = this.#gui.addFolder('Your level').open();
-    folder.add(placement, 'scale').name('scale (m a unit)');
-    folder.add(placement, 'up', { Y: 'y', Z: 'z' }).name('up axis');
-    return folder.onFinishChange(() => this.playground.placeModel());
-  }
-
-  #addCharacter(): void {
-    let folder = this.#gui;
-    for (const info of listSettings()) {
-      const title = folderStarts[info.name];
-      if (title) folder = this.#gui.addFolder(title);
-      addSetting(folder, this.playground.settings, info)
-        .name(
-          info.cName.replaceAll('_', ' ') +
-            (info.unit && ` (${info.unit.replace('degrees', '°').replace('^2', '²')})`),
-        )
-        .onChange(() => this.#apply(info.cName));
-    }
-  }
-
-  /** A value that the library refuses goes back to the one in force. */
-  #apply(what: string): void {
-    const { simulation, settings } = this.playground;
-    const before = simulation.player.getSettings();
-    try {
-      simulation.configure(settings);
-    } catch (error) {
-      showError(`Could not set ${what}`, error);
-      simulation.player.configure(Object.assign(settings, before));
-    }
-    this.refresh();
-  }
-
-  #addInput(): void {
-    const { gait } = this.playground;
-    const folder = this.#gui.addFolder('Input');
-    folder.add(gait, 'walk', 0.5, MAX_MOVE_SPEED, 0.5).name('walk (m/s)');
-    folder.add(gait, 'run', 0.5, MAX_MOVE_SPEED, 0.5).name('run (m/s)');
-    folder.add(gait, 'crouch', 0.3, 1, 0.05).name('crouch (of height)');
-  }
-
-  #addButtons(): void {
-    const { settings, gait } = this.playground;
-    const buttons = {
-      'Copy as C': () => void copy(settingsAsC(settings), 'C'),
-      'Copy as scene JSON': () => void copy(settingsAsScene(settings, gait.walk), 'scene JSON'),
-      'Back to defaults': () => {
-        Object.assign(
-          settings,
-          Object.fromEntries(listSettings().map(({ name, defaultValue }) => [name, defaultValue])),
-        );
-        this.#apply('the defaults');
-      },
-    };
-    for (const name of Object.keys(buttons) as (keyof typeof buttons)[])
-      this.#gui.add(buttons, name);
-  }
-
-  refresh(): void {
-    this.#network.show(this.playground.simulation.connection !== null);
-    this.#level.show(this.playground.isOnModel);
-    for (const controller of this.#gui.controllersRecursive()) controller.updateDisplay();
-  }
+export function createPanel(playground: Playground, ownLevel: OwnLevel): void {
+  const container = element('settings', HTMLElement);
+  const gui = new GUI({ container, title: 'Settings', closeFolders: true });
+  const [network, level] = [gui.addFolder('Network').open(), gui.addFolder('Your level').open()];
+  addNetwork(network, playground);
+  addPlacement(level, ownLevel);
+  addTuning(gui, playground);
+  addOverlays(gui.addFolder('Overlays'), playground);
+  addButtons(gui, playground);
+  // A list that kept the focus would take the keys for walking.
+  container.addEventListener('change', ({ target }) => {
+    if (target instanceof HTMLSelectElement) target.blur();
+  });
+  playground.watch(() => {
+    network.show(playground.simulation.connection !== null);
+    level.show(!playground.isInPark);
+    for (const controller of gui.controllersRecursive()) controller.updateDisplay();
+  });
 }

@@ -4,6 +4,8 @@ import type { Simulation } from '../simulation/simulation.js';
 /** Browsers coarsen their clocks, so the cost of a step is a mean over at least this many. */
 const STEPS_PER_MEAN = 60;
 
+const speed = (velocity: Vector3): string => `${velocity.length().toFixed(1)} m/s`;
+
 /** The figures in the corner. */
 export class Readings {
   #stepCost = '…';
@@ -23,7 +25,7 @@ export class Readings {
 
   read(simulation: Simulation): [string, string][] {
     const { player, connection, characterCount } = simulation;
-    const { velocity, ground, up, crushed } = player.getState();
+    const { velocity, groundVelocity, ground, up, crushed } = player.getState();
     const slope = MathUtils.radToDeg(
       new Vector3().copy(up).angleTo(new Vector3().copy(player.getGround().normal)),
     );
@@ -32,9 +34,14 @@ export class Readings {
         'Ground',
         crushed ? 'crushed' : ground === 'air' ? ground : `${ground}, ${slope.toFixed(0)}°`,
       ],
-      ['Speed', `${new Vector3().copy(velocity).length().toFixed(1)} m/s`],
+      ['Speed', speed(new Vector3().copy(velocity))],
       ['World step', this.#measure(simulation)],
     ];
+    if (new Vector3().copy(groundVelocity).length() > 0.05)
+      rows.splice(2, 0, [
+        'Over the ground',
+        speed(new Vector3().copy(velocity).sub(groundVelocity)),
+      ]);
     if (characterCount > 1) rows.push(['Characters', characterCount.toLocaleString('en')]);
     if (connection) {
       const { corrections, latestReason, client } = connection;

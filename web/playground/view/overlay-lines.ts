@@ -21,8 +21,8 @@ export class OverlayLines extends LineSegments2 {
     this.renderOrder = 1;
   }
 
-  /** The lines are of the end of the tick, so they are shifted to where the character is drawn. */
-  show(character: Character, flags: number, drawnAt: Vec3): void {
+  /** The lines are of the end of the tick, so they are shifted to the foot's place within it. */
+  show(character: Character, flags: number, foot: Vec3): void {
     const { position } = character.getState();
     const [point, color] = [new Vector3(), new Color()];
     let count = 0;
@@ -37,7 +37,7 @@ export class OverlayLines extends LineSegments2 {
       }
       count++;
     });
-    this.position.copy(drawnAt);
+    this.position.copy(foot);
     this.geometry.instanceCount = count;
     this.geometry.getAttribute('instanceStart').needsUpdate = true;
     this.geometry.getAttribute('instanceColorStart').needsUpdate = true;

@@ -1,4 +1,4 @@
-import { Draw, type Pose } from 'amble';
+import { Draw } from 'amble';
 import { Group } from 'three';
 import type { Simulation } from '../simulation/simulation.js';
 import { Avatar } from './avatar.js';
@@ -15,48 +15,63 @@ export interface Overlays {
   readings: boolean;
 }
 
-/** The player as it is shown: in the network view, the client's idea of it. */
-export function shownPlayer(simulation: Simulation): { pose: Pose; height: number } {
-  return (
-    simulation.connection?.view ?? {
-      pose: simulation.playerPose,
-      height: simulation.player.getState().height,
-    }
-  );
+/** The colours are those that the library draws in. */
+const lineOverlays = [
+  { name: 'contacts', flag: Draw.contacts, text: 'contacts', colors: [0xff4fd8] },
+  { name: 'groundNormal', flag: Draw.ground, text: 'ground normal', colors: [0xffffff] },
+  { name: 'velocity', flag: Draw.velocity, text: 'velocity × 0.25 s', colors: [0x3aa0ff] },
+  {
+    name: 'capsule',
+    flag: Draw.capsule,
+    text: 'capsule: stable, sliding, air',
+    colors: [0x4cd964, 0xffc53d, 0xff6a5a],
+  },
+] as const;
+
+/** What each colour on the player means; nothing if it has no lines. */
+export function legendOf(overlays: Overlays): { text: string; colors: number[] }[] {
+  const lines = lineOverlays
+    .filter(({ name }) => overlays[name])
+    .map(({ text, colors }) => ({ text, colors: [...colors] }));
+  return lines.length > 0 ? [...lines, { text: 'body, smoothed', colors: [palette.player] }] : [];
 }
 
 /** The player, its overlays and, in the network view, the server's character beside it. */
 export class PlayerView extends Group {
-  readonly #avatar = new Avatar(palette.player);
-  readonly #ghost = new Avatar(palette.server, 0.45);
-  readonly #lines = new OverlayLines();
+  readonly avatar = new Avatar(palette.player);
+  readonly ghost = new Avatar(palette.server, 0.45);
+  readonly lines = new OverlayLines();
+  /** What comes from the simulation's own world, which in the network view is the server's. */
+  readonly #simulated = new Group();
   readonly #clientTag = createLabel('client', 0.26, '#e8551f');
   readonly #serverTag = createLabel('server', 0.26, '#2f6bff');
 
   constructor() {
     super();
     // A little larger, or the two would flicker through each other when they agree.
-    this.#ghost.scale.set(1.06, 1.01, 1.06);
-    this.add(this.#avatar.add(this.#clientTag), this.#ghost.add(this.#serverTag), this.#lines);
+    this.ghost.scale.set(1.06, 1.01, 1.06);
+    this.#simulated.add(this.ghost.add(this.#serverTag), this.lines).matrixAutoUpdate = false;
+    this.add(this.avatar.add(this.#clientTag), this.#simulated);
   }
 
   show(simulation: Simulation, overlays: Overlays, hidden: boolean): void {
     const { player, playerPose, connection } = simulation;
     const state = player.getState();
-    const { pose, height } = shownPlayer(simulation);
-    this.#avatar.show(pose, state.radius, Math.max(height, 2 * state.radius));
-    this.#avatar.skin.color.setHex(state.crushed ? 0xb3001b : palette.player);
-    this.#avatar.visible = !hidden;
-    this.#ghost.show(playerPose, state.radius, state.height);
-    this.#ghost.visible = this.#clientTag.visible = connection !== null;
+    const { pose, height } = simulation.shownPlayer;
+    this.avatar.show(pose, state.radius, Math.max(height, 2 * state.radius));
+    this.avatar.skin.color.setHex(state.crushed ? 0xb3001b : palette.player);
+    this.avatar.visible = !hidden;
+    this.ghost.show(playerPose, state.radius, state.height);
+    this.ghost.visible = this.#clientTag.visible = connection !== null;
     this.#clientTag.position.y = height + 0.22;
     this.#serverTag.position.y = state.height + 0.5;
 
-    const flags =
-      (overlays.contacts ? Draw.contacts : 0) |
-      (overlays.groundNormal ? Draw.ground : 0) |
-      (overlays.velocity ? Draw.velocity : 0) |
-      (overlays.capsule ? Draw.capsule : 0);
-    this.#lines.show(player, flags, playerPose.position);
+    const flags = lineOverlays.reduce(
+      (all, { name, flag }) => all | (overlays[name] ? flag : 0),
+      0,
+    );
+    this.lines.show(player, flags, simulation.playerFoot);
+    this.#simulated.matrix.copy(simulation.carryToShownTime);
+    this.#simulated.matrixWorldNeedsUpdate = true;
   }
 }

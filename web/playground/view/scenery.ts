@@ -7,13 +7,13 @@ import {
   HemisphereLight,
   Mesh,
   MeshBasicMaterial,
-  type PerspectiveCamera,
   Quaternion,
   Scene,
   SphereGeometry,
   Vector3,
   WebGLRenderer,
 } from 'three';
+import type { FollowCamera } from './follow-camera.js';
 import { palette } from './palette.js';
 
 const TO_SUN = new Vector3(-0.6, 0.8, 0.27).normalize();
@@ -46,7 +46,7 @@ export class Scenery {
 
   constructor(canvas: HTMLCanvasElement, quality: 'high' | 'low') {
     this.#renderer = new WebGLRenderer({ canvas, antialias: quality === 'high' });
-    this.#renderer.setPixelRatio(quality === 'high' ? Math.min(devicePixelRatio, 2) : 1);
+    this.#renderer.setPixelRatio(Math.min(devicePixelRatio, quality === 'high' ? 2 : 1));
     this.#renderer.shadowMap.enabled = true;
 
     const { shadow } = this.#sun;
@@ -81,7 +81,7 @@ export class Scenery {
   }
 
   /** Keeps the shadows in view, moving them by whole texels so that their edges do not crawl. */
-  #aimSun(camera: PerspectiveCamera): void {
+  #aimSun(camera: FollowCamera): void {
     const { shadow, target } = this.#sun;
     const toWorld = shadow.camera.getWorldQuaternion(new Quaternion());
     const texel = (2 * SHADOW_REACH) / shadow.mapSize.x;
@@ -98,13 +98,12 @@ export class Scenery {
     this.#sun.position.copy(target.position).addScaledVector(TO_SUN, 100);
   }
 
-  render(camera: PerspectiveCamera): void {
+  render(camera: FollowCamera): void {
     const { clientWidth: width, clientHeight: height } = this.#renderer.domElement;
     if (width !== this.#size.width || height !== this.#size.height) {
       Object.assign(this.#size, { width, height });
       this.#renderer.setSize(width, height, false);
-      camera.aspect = width / height;
-      camera.updateProjectionMatrix();
+      camera.fit(width / height);
     }
     this.#sky.position.copy(camera.position);
     this.#aimSun(camera);

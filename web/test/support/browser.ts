@@ -26,11 +26,18 @@ export interface OpenSite {
   page: Page;
   /** Console errors, exceptions, and requests to anywhere but the site. */
   problems: string[];
+  /** Loads the page afresh, with a query or at a whole address. */
+  load: (query: string) => Promise<void>;
   close: () => Promise<void>;
 }
 
 /** Serves the built playground from a subfolder on loopback, and opens it. */
-export async function openSite(query: string, width: number, height: number): Promise<OpenSite> {
+export async function openSite(
+  query: string,
+  width: number,
+  height: number,
+  { touch = false, pixelRatio = 1 } = {},
+): Promise<OpenSite> {
   const root = fileURLToPath(new URL('../../playground', import.meta.url));
   const browser = await launchChromium();
   const server = await preview({
@@ -47,6 +54,9 @@ export async function openSite(query: string, width: number, height: number): Pr
     const address = server.resolvedUrls?.local[0] ?? '';
     const page = await browser.newPage({
       viewport: { width, height },
+      deviceScaleFactor: pixelRatio,
+      hasTouch: touch,
+      isMobile: touch,
       permissions: ['clipboard-read', 'clipboard-write'],
     });
     const problems: string[] = [];
@@ -60,10 +70,13 @@ export async function openSite(query: string, width: number, height: number): Pr
         return route.abort();
       },
     );
-    await page.goto(`${address}?${query}`);
-    await page.waitForFunction(() => 'playground' in window || document.querySelector('.error'));
-    if (problems.length > 0) throw new Error(problems.join('\n'));
-    return { page, problems, close };
+    const load = async (where: string): Promise<void> => {
+      await page.goto(URL.canParse(where) ? where : `${address}?${where}`);
+      await page.waitForFunction(() => 'playground' in window || document.querySelector('.error'));
+      if (problems.length > 0) throw new Error(problems.join('\n'));
+    };
+    await load(query);
+    return { page, problems, load, close };
   } catch (error) {
     await close();
     throw error;

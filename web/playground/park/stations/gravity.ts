@@ -1,4 +1,5 @@
 // Stations that change which way is down.
+import type { CharacterState } from 'amble';
 import { Box3, CircleGeometry, Quaternion, Vector3 } from 'three';
 import { palette } from '../../view/palette.js';
 import { ball, box, cone, cylinder, flight, hull, swung, type Triple, turned } from '../pieces.js';
@@ -14,10 +15,21 @@ const ROOF = [-0.6, 0.6].flatMap((z): Triple[] => [
   [0, 0.55, z],
 ]);
 
+/**
+ * The acceleration that turns a velocity as fast as it goes round the planet, so that a jump is like
+ * one on flat ground. Gravity alone would let a runner leave: orbit takes only 7.7 m/s here.
+ */
+function bendRound(center: Vector3, { position, up, height, velocity }: CharacterState): Vector3 {
+  // The velocity is that of the capsule's middle, about which it turns.
+  const arm = new Vector3().subVectors(position, center).addScaledVector(up, height / 2);
+  const spin = arm.clone().cross(velocity).divideScalar(arm.lengthSq());
+  return spin.cross(velocity);
+}
+
 export const planet: StationPlan = {
   id: 'planet',
   title: 'Small planet',
-  hint: 'Gravity points at the middle and your up follows it. Walk all the way round, and jump underneath.',
+  hint: `Gravity points at the middle and your up follows it. Run all the way round, and jump underneath. The pull ends ${PLANET.reach - PLANET.radius} m up.`,
   start: [0, PLANET.height + PLANET.radius, 0],
   nameAt: [0, 0, 8],
   view: { pitch: 0.95, distance: 14 },
@@ -57,9 +69,11 @@ export const planet: StationPlan = {
 
     const center = yard.toWorld([0, height, 0]);
     yard.rules.push((character) => {
-      const { position, ground: footing } = character.getState();
+      const state = character.getState();
+      const { position, ground: footing } = state;
       if (center.distanceTo(position) < reach) {
         character.setPointGravity(center, GRAVITY);
+        if (footing === 'air') character.addForce(bendRound(center, state), 'acceleration');
       } else if (footing === 'stable' && yard.center.distanceTo(position) < 1.2) {
         character.setVelocity({ x: 0, y: 8.5, z: 0 });
         character.leaveGround();

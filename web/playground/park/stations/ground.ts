@@ -64,7 +64,7 @@ export const slopes: StationPlan = {
 export const ledges: StationPlan = {
   id: 'ledges',
   title: 'Ledges and doors',
-  hint: 'You are 1.8 m tall. Hold C to crouch: you stand up again only when there is room.',
+  hint: 'You are 1.8 m tall. Crouch to pass under: you stand up again only when there is room.',
   start: [-1, 0, 7],
   view: { distance: 10 },
   build(yard) {

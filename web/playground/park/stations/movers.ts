@@ -1,20 +1,30 @@
 // Stations with things that carry the player, or push it.
 import { Mesh, MeshLambertMaterial, PlaneGeometry, RepeatWrapping } from 'three';
+import type { Piece } from '../../level.js';
 import { paint } from '../../view/label.js';
 import { palette } from '../../view/palette.js';
-import { box, cylinder, swung, type Triple, turned } from '../pieces.js';
+import { box, cylinder, ramp, swung, type Triple, turned } from '../pieces.js';
 import { shuttle, type StationPlan, type Yard } from '../yard.js';
 
 export const lifts: StationPlan = {
   id: 'lifts',
   title: 'Lifts',
-  hint: 'Ride up, across and down. A jump keeps the speed of the platform, so you land where you left.',
+  hint: 'Ride up, across and down. A jump keeps the speed that the platform had: you land where you left, unless it starts or stops meanwhile.',
   start: [-4, 0, 5],
   view: { yaw: -0.35, pitch: 0.24 },
   build(yard) {
     const top = 4;
-    const platform = (name: string, at: Triple, [x, y, z]: Triple, period: number): void => {
-      yard.add([box([3, 0.2, 3], [0, 0, 0], palette.mover)], {
+    const deck = box([3, 0.2, 3], [0, 0, 0], palette.mover);
+    // A lift stands on a column that sinks into the ground, so nobody can wait under it.
+    const lift = [deck, box([3, top, 3], [0, -top, 0], palette.slate)];
+    const platform = (
+      name: string,
+      pieces: Piece[],
+      at: Triple,
+      [x, y, z]: Triple,
+      period: number,
+    ): void => {
+      yard.add(pieces, {
         name,
         at,
         script(time) {
@@ -29,9 +39,14 @@ export const lifts: StationPlan = {
     ]);
     const rails = [-5.65, -2.35].map((x) => box([0.2, top + 1, 0.2], [x, 0, -2.3], palette.slate));
     yard.add([...towers, ...rails], { name: 'tower' });
-    platform('lift', [-4, 0, -0.95], [0, top - 0.2, 0], 8);
-    platform('shuttle', [-0.95, top - 0.2, -4], [4.9, 0, 0], 7);
-    platform('sloping lift', [7, top - 0.2, -0.95], [0, 0.2 - top, 5], 9);
+    // The sloping lift's track fills the gap in which it would trap someone against the tower.
+    const [drop, run] = [top - 0.2, 5];
+    yard.add([ramp([3.1, top, (run * top) / drop], [7, 0, -2.45], palette.stone)], {
+      name: 'track',
+    });
+    platform('lift', lift, [-4, 0, -0.95], [0, top - 0.2, 0], 8);
+    platform('shuttle', [deck], [-0.95, top - 0.2, -4], [4.9, 0, 0], 14);
+    platform('sloping lift', lift, [7, top - 0.2, -0.95], [0, -drop, run], 12);
     for (const x of [-4, 7]) yard.label(`${top} m`, [x, top + 0.5, -3.5]);
   },
 };
