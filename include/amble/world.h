@@ -96,7 +96,7 @@ typedef struct amble_outlook {
     /* m, and m/s in world axes: as far and as fast as it goes if nothing pushes it. */
     amble_bounds bounds;
     double speed;
-    /* Otherwise it has hooks or was just placed, and only `range` holds. */
+    /* Otherwise it has hooks, was just placed or does more than walk, and only `range` holds. */
     amble_bool foreseeable;
     amble_bool manual;
 } amble_outlook;

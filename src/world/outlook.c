@@ -10,6 +10,11 @@ static bool has_hooks(const amble_character_def *def) {
            def->update_velocity != amble_walker_update_velocity;
 }
 
+static bool only_walks(const character_state *state) {
+    return state->mode == AMBLE_MODE_WALK && state->wanted_mode == AMBLE_MODE_WALK &&
+           state->move_count == 0 && !(state->flags & (STATE_PLACED | STATE_HOLDS_ON));
+}
+
 /* m/s^2. A field or a point is taken to pull as it last did. */
 static double expected_pull(const amble_world *world, const character *self) {
     const gravity_source *own = &self->state.own_gravity;
@@ -52,17 +57,19 @@ amble_result amble_character_get_outlook(const amble_world *world, amble_charact
     vec3 center = stance_capsule(at).center;
     double carried = vec3_is_zero(state->frame_velocity) ? 0.0 : vec3_length(state->frame_velocity);
     double speed = dt > 0.0 ? expected_speed(world, self, dt) + carried : 0.0;
-    /* One that crouches may stand up. */
+    /* One that crouches may stand up, and one that mantles looks for room on the ledge. */
     double half_height = max_of(max_of(def->height, state->command.height), at->height) -
-                         0.5 * at->height + max_of(def->step_height, def->snap_distance);
+                         0.5 * at->height +
+                         max_of(max_of(def->step_height, def->snap_distance), def->mantle_height);
+    double radius = (def->mantle_height > 0.0 ? 3.0 : 1.0) * at->radius;
     const amble_outlook outlook = {{center, amble_quat_from_frame(at->up, state->facing)},
                                    at->radius,
                                    at->height,
                                    half_height + def->skin + max_of(def->max_speed, speed) * dt,
                                    bounds_of_capsule(center, at->up, half_height - at->radius,
-                                                     at->radius + def->skin + speed * dt),
+                                                     radius + def->skin + speed * dt),
                                    speed,
-                                   !has_hooks(def) && !(state->flags & STATE_PLACED),
+                                   !has_hooks(def) && only_walks(state),
                                    def->manual};
     copy_struct(out, size, &outlook, sizeof outlook);
     return AMBLE_OK;

@@ -146,7 +146,20 @@ static void outlook_holds_the_next_step(scene *s) {
     EXPECT_AT_LEAST(before.bounds.max.z, center.z + RADIUS);
 }
 
-SUITE(fetching, TEST(outlook_holds_the_next_step, 8, ONE_VARIANT),
+static void only_a_walk_is_foreseeable(scene *s) {
+    amble_character_id id;
+    s->def.mantle_height = 2;
+    EXPECT_OK(amble_character_create(s->world, &s->def, &id));
+    EXPECT_OK(amble_world_step(s->world, s->dt));
+    const amble_outlook walking = outlook_of(s, id);
+    EXPECT(walking.foreseeable);
+    EXPECT_AT_LEAST(walking.bounds.max.y - walking.pose.position.y, HEIGHT / 2 + 2);
+    EXPECT_OK(amble_character_set_mode(s->world, id, AMBLE_MODE_FLY));
+    EXPECT(!outlook_of(s, id).foreseeable);
+}
+
+SUITE(fetching, TEST(only_a_walk_is_foreseeable, 1, ONE_VARIANT),
+      TEST(outlook_holds_the_next_step, 8, ONE_VARIANT),
       TEST(query_meets_what_was_fetched, 4, ONE_VARIANT),
       TEST(calls_on_a_character_say_where_they_look, 1, ONE_VARIANT),
       TEST(nothing_may_change_under_a_step_or_a_query, 1, ONE_VARIANT),
