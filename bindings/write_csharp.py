@@ -24,13 +24,14 @@ DEF_CLASSES: dict[str, set[str]] = {
     "amble_net_def": set(),
     "amble_net_character_def": {"character"},
     "amble_host_def": set(),
+    "amble_timed_move_def": set(),
 }
 
 # Plain data but for these fields, which the binding fills.
 INTERNAL_FIELDS = {"amble_move_report": {"struct_size", "hit_capacity", "hit_size", "hits"}}
 
-# C gives sets of flags no type.
-FLAG_FIELDS = {"touched": "Touched"}
+# For fields that are plain integers in C.
+FIELD_TYPES = {"touched": "Touched", "mode": "Mode", "previous_mode": "Mode"}
 
 
 def document(comment: str) -> str:
@@ -53,7 +54,9 @@ def write_enumeration(types: Types, enumeration: Enumeration) -> str:
 def field_type(types: Types, field: Field) -> str:
     if field["type"] == "amble_bool":
         return "bool"
-    return FLAG_FIELDS.get(field["name"]) or types.spell(field["type"])
+    if field["type"] == "uint32_t" and field["name"] in FIELD_TYPES:
+        return FIELD_TYPES[field["name"]]
+    return types.spell(field["type"])
 
 
 def write_field(types: Types, struct: Struct, field: Field) -> str:

@@ -140,6 +140,10 @@ namespace Amble
         /// <inheritdoc cref="Native.amble_character_teleport"/>
         public void Teleport(Vec3 position) => World.Check(Native.amble_character_teleport(WorldHandle, Id, position));
 
+        /// <summary>The same, unless that place is more than the distance in metres from the position.</summary>
+        public bool TryTeleport(Vec3 position, double distance) =>
+            HadRoom(Native.amble_character_teleport_within(WorldHandle, Id, position, distance));
+
         /// <inheritdoc cref="Native.amble_character_leave_ground"/>
         public void LeaveGround() => World.Check(Native.amble_character_leave_ground(WorldHandle, Id));
 
@@ -147,12 +151,8 @@ namespace Amble
         public void SetUp(Vec3 up) => World.Check(Native.amble_character_set_up(WorldHandle, Id, up));
 
         /// <summary>Changes the capsule now, keeping its foot. Returns false if there is no room.</summary>
-        public bool TryResize(double radius, double height)
-        {
-            Result result = Native.amble_character_resize(WorldHandle, Id, radius, height);
-            World.Check(result == Result.NoRoom ? Result.Ok : result);
-            return result == Result.Ok;
-        }
+        public bool TryResize(double radius, double height) =>
+            HadRoom(Native.amble_character_resize(WorldHandle, Id, radius, height));
 
         /// <inheritdoc cref="Native.amble_character_add_force"/>
         public void AddForce(Vec3 amount, ForceMode mode = ForceMode.Force) =>
@@ -186,6 +186,12 @@ namespace Amble
         private protected override Result Destroy(IntPtr world) => Native.amble_character_destroy(world, Id);
 
         private static uint TickFlags(bool replay) => replay ? (uint)Native.AMBLE_TICK_REPLAY : 0;
+
+        private bool HadRoom(Result result)
+        {
+            World.Check(result == Result.NoRoom ? Result.Ok : result);
+            return result == Result.Ok;
+        }
 
         // This and the command's setter run for every character in every tick. They lead to no
         // callback, so they need not look for one's exception.

@@ -5,7 +5,7 @@ namespace Amble
 {
     /// <summary>
     /// Steers a character from within its tick, in the order given here. Implement those that you need:
-    /// the others leave it to the walker. A hook may not create, dispose, move bodies, step or restore.
+    /// the others leave it to its mode. A hook may not create, dispose, move bodies, step or restore.
     /// </summary>
     public interface ICharacterHooks
     {
@@ -62,14 +62,14 @@ namespace Amble
         /// <summary>This tick has run before, so skip sounds and the like.</summary>
         public bool IsReplay => _raw->Replay;
 
-        /// <summary>What UpdateRotation does by default.</summary>
+        /// <summary>From a hook, turns it as its mode does. From a mode, as the walker does.</summary>
         public void RunWalkerRotation()
         {
             Native.amble_walker_update_rotation(null, _raw);
             Callback.ThrowIfFailed();
         }
 
-        /// <summary>What UpdateVelocity does by default.</summary>
+        /// <summary>From a hook, runs its mode. From a mode, runs the walker.</summary>
         public void RunWalkerVelocity()
         {
             Native.amble_walker_update_velocity(null, _raw);

@@ -28,7 +28,7 @@ namespace Amble
 
     public sealed unsafe partial class World
     {
-        /// <summary>Gravity, every character, every body that moves, and extra bytes of the game's own.</summary>
+        /// <summary>Gravity, every character, every body that moves or has a key, and extra bytes of the game's own.</summary>
         public byte[] Save(ReadOnlySpan<byte> extra = default)
         {
             TrySave(default, out int size, extra);
@@ -49,12 +49,42 @@ namespace Amble
             }
         }
 
-        /// <summary>Needs the same characters and moving bodies, created in the same order.</summary>
+        /// <summary>Needs the same characters and saved bodies: with the same keys, or else created in the same order.</summary>
         public void Restore(ReadOnlySpan<byte> state)
         {
             fixed (byte* data = &Bytes.FirstOf(state))
             {
                 Check(Native.amble_world_restore(IdleHandle, data, (nuint)state.Length));
+            }
+        }
+
+        /// <inheritdoc cref="Native.amble_world_restore_matching"/>
+        public void RestoreMatching(ReadOnlySpan<byte> state)
+        {
+            fixed (byte* data = &Bytes.FirstOf(state))
+            {
+                Check(Native.amble_world_restore_matching(IdleHandle, data, (nuint)state.Length));
+            }
+        }
+
+        /// <summary>What keeps Restore from working: missing objects, then extra ones.</summary>
+        public Difference[] FindDifferences(ReadOnlySpan<byte> state)
+        {
+            var differences = new Difference[FindDifferences(state, default)];
+            FindDifferences(state, differences);
+            return differences;
+        }
+
+        /// <summary>Writes as many as fit, and returns how many there are in all.</summary>
+        public int FindDifferences(ReadOnlySpan<byte> state, Span<Difference> differences)
+        {
+            fixed (byte* data = &Bytes.FirstOf(state))
+            fixed (Difference* first = differences)
+            {
+                uint count;
+                AmbleException.Check(Native.amble_world_find_differences(
+                    Handle, data, (nuint)state.Length, first, (nuint)sizeof(Difference), (uint)differences.Length, &count));
+                return (int)count;
             }
         }
 

@@ -1,4 +1,5 @@
 using System.Collections.Generic;
+using Amble.Interop;
 
 namespace Amble
 {
@@ -17,6 +18,22 @@ namespace Amble
         public Character? Find(CharacterId id) =>
             Characters[id.Index] is { } character && character.Id == id ? character : null;
 
+        /// <summary>The body with that Key in its def, or null.</summary>
+        public unsafe Body? FindBody(ulong key)
+        {
+            BodyId id;
+            AmbleException.Check(Native.amble_world_find_body(Handle, key, &id));
+            return Find(id);
+        }
+
+        /// <summary>The character with that Key in its def, or null.</summary>
+        public unsafe Character? FindCharacter(ulong key)
+        {
+            CharacterId id;
+            AmbleException.Check(Native.amble_world_find_character(Handle, key, &id));
+            return Find(id);
+        }
+
         internal void UpdateMovers()
         {
             for (int i = 0; i < Movers.Count; i++)
@@ -34,6 +51,7 @@ namespace Amble
                 source.Free();
             }
             Sources.Clear();
+            _modes.ForEach(mode => mode.Free());
         }
     }
 }

@@ -13,7 +13,8 @@ namespace Sample
         {
             _ = new Body(World, Shape.Box(World, new Vec3(200, 1, 200)), new Vec3(0, -0.5, 0));
             Ferry = new Body(World, Shape.Box(World, new Vec3(8, 1, 8)), FerryAt(0));
-            Hero = new Character(World, new CharacterDef { Position = new Vec3(0, DeckHeight, 0) });
+            var def = new CharacterDef { Position = new Vec3(0, DeckHeight, 0), Hooks = new OpenWings(World.AddMode(new Glide())) };
+            Hero = new Character(World, def);
         }
 
         public World World { get; } = new();

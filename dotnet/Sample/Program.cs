@@ -3,7 +3,10 @@ using Amble;
 
 namespace Sample
 {
-    /// <summary>A client predicts its player over a link of 100 ms that loses one packet in twenty.</summary>
+    /// <summary>
+    /// A player rides the ferry, walks off its side and glides down. Its client predicts all that, over a link of
+    /// 100 ms that loses one packet in twenty.
+    /// </summary>
     internal static class Program
     {
         private static int Main()
@@ -22,6 +25,7 @@ namespace Sample
             up.SetConditions(delay: 0.05, loss: 0.05);
             down.SetConditions(delay: 0.05, loss: 0.05);
             Span<byte> buffer = stackalloc byte[NetEndpoint.MaxPacket];
+            double glideTime = 0;
 
             for (double now = 0; now < 10; now += Level.Dt)
             {
@@ -43,6 +47,7 @@ namespace Sample
                     client.SetCommand(Level.HeroId, new Command { Move = tick is > 180 and <= 300 ? new Vec3(0, 0, 3) : Vec3.Zero });
                     onClient.Step(tick);
                     client.Tick();
+                    glideTime = Math.Max(glideTime, onClient.Hero.State.ModeTime);
                     up.Send(now, client.Write(buffer));
                 }
             }
@@ -50,8 +55,12 @@ namespace Sample
             Vec3 seen = client.GetView(Level.HeroId).Pose.Position;
             double gap = (seen - onServer.Hero.Position).Length;
             ulong corrections = server.GetStats(Level.Player).Corrections;
-            Console.WriteLine($"The player is at {seen}, {gap:F3} m from the server's, after {corrections} corrections.");
-            return gap < 0.01 ? 0 : 1;
+            Console.WriteLine($"The ferry carried the player {seen.X:F1} m, and it glided for {glideTime:F1} s.");
+            Console.WriteLine($"The client is {gap:F3} m from the server, after {corrections} corrections.");
+
+            // It was aboard for over 3 s, and sank for most of the deck's height.
+            bool wentAsPlanned = seen.X > 3 * Level.FerrySpeed && glideTime > 0.8 * Level.DeckHeight / Glide.SinkRate;
+            return wentAsPlanned && gap < 0.01 && corrections == 0 ? 0 : 1;
         }
     }
 }

@@ -21,6 +21,10 @@ namespace Amble.Tests
             def.Hooks = new Script(self => self.AddForce(self.Facing));
             def.Filter = (in FilterQuery _) => true;
             Character hero = new(World, def), manual = new(World, new CharacterDef { Manual = true, Position = new Vec3(0, 0, 5) });
+            var pilot = new Character(World, Instant(20));
+            pilot.Declare(Tank.Layout);
+            pilot.SetMode(World.AddMode(new Rocket()));
+            var dash = new TimedMoveDef { Vector = Vec3.UnitZ, Duration = 1, Tag = 1 };
             var query = new QueryDef { Filter = (in FilterQuery asked) => asked.Body != roof };
             CharacterId[] ids = { hero };
             var (moves, matrices, saved) = (new Vector3[1], new Matrix4x4[1], new byte[4096]);
@@ -31,6 +35,8 @@ namespace Amble.Tests
                 Span<Hit> hits = stackalloc Hit[4];
                 hero.Command = new Command { Jump = hero.IsGrounded };
                 World.SetMoves(ids, moves);
+                pilot.SetFields(Tank.Layout, new Tank { Fuel = 1 });
+                pilot.StartTimedMove(dash);
                 raft.Mass++;
                 roof.Move(roof.Position);
                 sheet.Invalidate();

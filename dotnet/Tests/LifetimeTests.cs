@@ -108,6 +108,7 @@ namespace Amble.Tests
                     _ = new Body(world, Shape.Source(world, new Sheet()));
                     new Puck().AddTo(world, new Vec3(1, 1, 1));
                     _ = new NetServer(world);
+                    world.AddMode(new Rocket());
                     return world;
                 }),
             };

@@ -50,6 +50,8 @@ namespace Amble.Tests
                     Hooks = i % 2 == 1 ? new Tether() : null,
                 });
             }
+            world.AddMode(new Rocket());
+            walkers[0].Declare(Tank.Layout);
             return (lift, walkers);
         }
 
@@ -62,6 +64,11 @@ namespace Amble.Tests
                 {
                     int turn = tick / 40 + i;
                     walkers[i].Command = new Command { Move = new Vec3(turn % 5 - 2, 0, turn % 3 - 1), Jump = (tick + 7 * i) % 90 == 0 };
+                }
+                if (tick == SavedTick - 20)
+                {
+                    walkers[0].SetMode(world.FindMode("rocket")!.Value);
+                    walkers[2].StartTimedMove(new TimedMoveDef { Vector = new Vec3(0, 0, 5), Duration = 1 });
                 }
                 world.Step(1.0 / 60);
             }

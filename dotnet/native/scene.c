@@ -14,6 +14,7 @@ enum { WALKERS = 12, SAVED_TICK = 150, LAST_TICK = 300 };
 typedef struct scene {
     amble_world *world;
     amble_body_id lift;
+    amble_mode rocket;
     amble_character_id walkers[WALKERS];
 } scene;
 
@@ -31,6 +32,41 @@ static void tether(void *context, const amble_tick *tick) {
     const amble_vec3 at = state.position;
     const amble_vec3 pull = {at.x * -0.3, at.y * -0.3, at.z * -0.3};
     check(amble_character_add_force(tick->world, tick->character, pull, AMBLE_ACCELERATION));
+}
+
+static void burn_fuel(void *context, const amble_tick *tick) {
+    (void)context;
+    amble_world *world = tick->world;
+    double fuel;
+    check(amble_character_get_fields(world, tick->character, AMBLE_OWN_STATE, &fuel, sizeof fuel));
+    if (fuel < tick->dt / 2) {
+        check(amble_character_set_mode(world, tick->character, AMBLE_MODE_WALK));
+        return;
+    }
+    fuel = fuel > tick->dt ? fuel - tick->dt : 0;
+    check(amble_character_set_fields(world, tick->character, AMBLE_OWN_STATE, &fuel, sizeof fuel));
+    check(amble_character_set_velocity(world, tick->character, (amble_vec3){0, 4, 0}));
+}
+
+static void add_rocket(scene *s) {
+    amble_mode_def def;
+    amble_mode_def_init(&def, sizeof def);
+    def.name = "rocket";
+    def.motion = AMBLE_MOTION_EXACT;
+    def.update = burn_fuel;
+    check(amble_world_add_mode(s->world, &def, &s->rocket));
+    const amble_field fuel = {.name = "fuel", .type = AMBLE_FIELD_DOUBLE, .max = 1, .initial = 1};
+    check(amble_character_declare_fields(s->world, s->walkers[0], AMBLE_OWN_STATE, &fuel,
+                                         sizeof fuel, 1, sizeof(double)));
+}
+
+static void use_abilities(scene *s) {
+    check(amble_character_set_mode(s->world, s->walkers[0], s->rocket));
+    amble_timed_move_def dash;
+    amble_timed_move_def_init(&dash, sizeof dash);
+    dash.vector = (amble_vec3){0, 0, 5};
+    dash.duration = 1;
+    check(amble_timed_move_start(s->world, s->walkers[2], &dash));
 }
 
 static void build_level(scene *s) {
@@ -81,6 +117,9 @@ static void play(scene *s, int from, int to) {
                                            .jump = (tick + 7 * i) % 90 == 0};
             check(amble_walker_set_command(s->world, s->walkers[i], &command, sizeof command));
         }
+        if (tick == SAVED_TICK - 20) {
+            use_abilities(s);
+        }
         check(amble_world_step(s->world, 1.0 / 60));
     }
 }
@@ -97,6 +136,7 @@ int main(int count, char **arguments) {
     check(amble_world_create(NULL, &s.world));
     build_level(&s);
     add_walkers(&s);
+    add_rocket(&s);
     if (saves) {
         size_t size;
         play(&s, 0, SAVED_TICK);

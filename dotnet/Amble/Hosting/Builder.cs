@@ -1,5 +1,4 @@
 using System;
-using System.Text;
 using Amble.Interop;
 
 namespace Amble
@@ -75,7 +74,7 @@ namespace Amble
         /// <summary>Reports a piece that cannot be described, by the name of its kind. The others still count.</summary>
         public void Refuse(string name, Result why = Result.Unsupported)
         {
-            fixed (byte* text = Encoding.UTF8.GetBytes(name + '\0'))
+            fixed (byte* text = Bytes.OfName(name))
             {
                 Native.amble_builder_refuse(Handle, why, text);
             }

@@ -34,6 +34,39 @@ namespace Amble.Tests
         public void BeforeUpdate(Tick tick) => _action(tick.Character);
     }
 
+    internal struct Tank
+    {
+        public static readonly Fields<Tank> Layout = Fields.State<Tank>()
+            .With("fuel", (ref Tank tank) => ref tank.Fuel, min: 0, max: 1, initial: 1);
+
+        public double Fuel;
+    }
+
+    /// <summary>Rises at 4 m/s for as many seconds as it has fuel.</summary>
+    internal sealed class Rocket : IMode
+    {
+        public string Name { get; set; } = "rocket";
+        public Motion Motion => Motion.Exact;
+        public int Entered { get; private set; }
+        public int Left { get; private set; }
+
+        public void Enter(Tick tick) => Entered++;
+
+        public void Update(Tick tick)
+        {
+            double fuel = tick.Character.GetFields(Tank.Layout).Fuel;
+            if (fuel < tick.Dt / 2)
+            {
+                tick.Character.SetMode(Mode.Walk);
+                return;
+            }
+            tick.Character.SetFields(Tank.Layout, new Tank { Fuel = Math.Max(0, fuel - tick.Dt) });
+            tick.Character.Velocity = 4 * Vec3.UnitY;
+        }
+
+        public void Leave(Tick tick) => Left++;
+    }
+
     /// <summary>A level square, 20 m wide.</summary>
     internal sealed class Sheet : IGeometrySource
     {
