@@ -11,6 +11,10 @@ IMPORT("updateRotation") void host_update_rotation(void *context, const amble_ti
 IMPORT("updateVelocity") void host_update_velocity(void *context, const amble_tick *tick);
 IMPORT("onCollide") void host_on_collide(void *context, const amble_tick *tick);
 IMPORT("afterUpdate") void host_after_update(void *context, const amble_tick *tick);
+IMPORT("enterMode") void host_enter_mode(void *context, const amble_tick *tick);
+IMPORT("turnInMode") void host_turn_in_mode(void *context, const amble_tick *tick);
+IMPORT("updateMode") void host_update_mode(void *context, const amble_tick *tick);
+IMPORT("leaveMode") void host_leave_mode(void *context, const amble_tick *tick);
 IMPORT("filter") amble_bool host_filter(void *context, const amble_filter_query *query);
 IMPORT("takeImpulse") void host_take_impulse(void *context, const amble_impulse *impulse);
 IMPORT("emit") void host_emit(void *context, const amble_bounds *bounds, amble_sink *sink);
@@ -50,6 +54,10 @@ const amble_web_callbacks *amble_web_get_callbacks(void) {
         .update_velocity = host_update_velocity,
         .on_collide = host_on_collide,
         .after_update = host_after_update,
+        .enter_mode = host_enter_mode,
+        .turn_in_mode = host_turn_in_mode,
+        .update_mode = host_update_mode,
+        .leave_mode = host_leave_mode,
         .filter = host_filter,
         .take_impulse = host_take_impulse,
         .gravity = ask_gravity,

@@ -14,6 +14,10 @@ typedef struct amble_web_callbacks {
     amble_hook_fn update_velocity;
     amble_hook_fn on_collide;
     amble_hook_fn after_update;
+    amble_hook_fn enter_mode;
+    amble_hook_fn turn_in_mode;
+    amble_hook_fn update_mode;
+    amble_hook_fn leave_mode;
     amble_filter_fn filter;
     amble_take_impulse_fn take_impulse;
     amble_gravity_fn gravity;

@@ -19,6 +19,8 @@ const scalars = new Map<string, Binding>([
   ['uint32_t', unsigned],
   ['size_t', unsigned],
   ['amble_result', unsigned],
+  // A game adds to these, so only its world can name one.
+  ['amble_mode', unsigned],
   ['uint64_t', { type: 'bigint', codec: 'codec.uint64' }],
   ['amble_bool', { type: 'boolean', codec: 'codec.bool' }],
 ]);
@@ -92,8 +94,8 @@ function writeExports(api: Api): string {
 
 export function writeBindings(api: Api): string {
   // Results stay numbers, and every other enumeration becomes words.
-  const numbers = api.enumerations.filter(({ name }) => scalars.has(name));
-  const words = api.enumerations.filter(({ name }) => !scalars.has(name));
+  const numbers = api.enumerations.filter(({ name }) => name === 'amble_result');
+  const words = api.enumerations.filter(({ name }) => name !== 'amble_result');
   const constants = [...api.constants, ...numbers.flatMap(({ values }) => values)];
   return [
     '// Generated from the C headers by scripts/build.ts.',

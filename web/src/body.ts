@@ -12,7 +12,7 @@ export interface BodyOptions extends Partial<Omit<abi.BodyDef, Replaced>> {
   shape: Shape;
   /** Default undefined. */
   userData?: unknown;
-  /** Enough for a one-way platform; default none. */
+  /** Default none. */
   filter?: Filter | null;
   /** Gets what characters did to the body, as a step ends. May only read the world. Default none. */
   takeImpulse?: ((impulse: Impulse) => void) | null;

@@ -1,17 +1,27 @@
 import { register, release } from './binding/callbacks.js';
-import { number, uint64 } from './binding/codec.js';
+import { float64, number, uint64, unsigned } from './binding/codec.js';
 import { c, callbackPointers, view } from './binding/core.js';
-import { put, putBytes, putDef, take } from './binding/scratch.js';
+import { clear, put, putBytes, putDef, take } from './binding/scratch.js';
+import { Body } from './body.js';
+import {
+  type Declaration,
+  declare,
+  type FieldList,
+  type Fields,
+  type FieldValues,
+} from './fields.js';
 import * as abi from './generated/abi.js';
-import { Handle } from './handle.js';
-import { hookHandler, hookNames, type Hooks } from './hooks.js';
+import { Handle, idOrNull } from './handle.js';
+import { hookHandler, hookNames, type Hooks, walkerFor } from './hooks.js';
+import { findLedge, type Ledge, modeName, type ModeName, modeNumber } from './mode.js';
 import { move, type MoveOptions, type MoveReport } from './move.js';
 import { type Filter, filterHandler, type Ground, withObjects } from './reports.js';
 import { type CharacterSettings, pickSettings } from './settings.js';
 import { saveState } from './state.js';
 import type { World } from './world.js';
 
-export interface CharacterChanges extends Partial<CharacterSettings>, Hooks {
+export interface CharacterChanges
+  extends Partial<CharacterSettings & Pick<abi.CharacterDef, 'key'>>, Hooks {
   /** Default none. */
   filter?: Filter | null;
 }
@@ -25,6 +35,15 @@ export interface CharacterOptions
 /** What is left out is zero or false. Giving `rootMotion` is enough to use it. */
 export type Command = Partial<Omit<abi.Command, 'useRootMotion'>>;
 
+export interface CharacterState extends Omit<abi.CharacterState, 'mode'> {
+  mode: ModeName;
+}
+
+export interface TimedMoveOptions extends Partial<Omit<abi.TimedMoveDef, 'body'>> {
+  /** Default null. The point of the path 'to' moves with it. */
+  body?: Body | null;
+}
+
 /** Flags for `debugDraw`. */
 export const Draw = {
   capsule: abi.AMBLE_DRAW_CAPSULE,
@@ -37,10 +56,6 @@ export const Draw = {
 /** `color` is 0xRRGGBB. */
 export type DrawLine = (from: abi.Vec3, to: abi.Vec3, color: number) => void;
 
-function clear(at: number, size: number): void {
-  new Uint8Array(c.memory.buffer, at, size).fill(0);
-}
-
 export function putCommand(command: Command): number {
   return putDef<abi.Command>(abi.command, clear, command, {
     useRootMotion: command.rootMotion !== undefined,
@@ -49,6 +64,8 @@ export function putCommand(command: Command): number {
 
 /** An upright capsule with mass. Its position is its foot; in its own frame +Y is up, +Z forward. */
 export class Character extends Handle {
+  readonly #declared: Partial<Record<abi.FieldSet, Declaration>> = {};
+
   constructor(world: World, { userData, ...options }: CharacterOptions = {}) {
     super(world);
     this.userData = userData;
@@ -79,7 +96,7 @@ export class Character extends Handle {
     if (changes.filter) this.handlers.filter = filterHandler(this.world, changes.filter);
     for (const name of hookNames) {
       const hook = changes[name];
-      if (hook) this.handlers[name] = hookHandler(this, name, hook);
+      if (hook) this.handlers[name] = hookHandler(this.world, hook, walkerFor(name));
     }
   }
 
@@ -106,10 +123,11 @@ export class Character extends Handle {
     return pickSettings(take(abi.characterDef, this.#readDef));
   }
 
-  getState(): abi.CharacterState {
-    return take(abi.characterState, (at, size) =>
+  getState(): CharacterState {
+    const state = take(abi.characterState, (at, size) =>
       this.ask((w, id) => c.amble_character_get_state(w, id, at, size)),
     );
+    return { ...state, mode: modeName(this.world, state.mode) };
   }
 
   getGround(): Ground {
@@ -170,6 +188,18 @@ export class Character extends Handle {
     this.#setVector(c.amble_character_teleport, position, 'position');
   }
 
+  /** The same, or throws AMBLE_ERROR_NO_ROOM if that place is more than `distance` metres away. */
+  teleportWithin(position: abi.Vec3, distance: number): void {
+    this.change((w, id) =>
+      c.amble_character_teleport_within(
+        w,
+        id,
+        put(abi.vec3, position, 'position'),
+        number(distance, 'distance'),
+      ),
+    );
+  }
+
   /** In m/s and world axes. Call `leaveGround` as well to take off. */
   setVelocity(velocity: abi.Vec3): void {
     this.#setVector(c.amble_character_set_velocity, velocity, 'velocity');
@@ -177,6 +207,16 @@ export class Character extends Handle {
 
   leaveGround(): void {
     this.change(c.amble_character_leave_ground);
+  }
+
+  /** Takes off with this velocity, in m/s relative to its ground. No press or release can slow it. */
+  launch(velocity: abi.Vec3): void {
+    this.#setVector(c.amble_character_launch, velocity, 'velocity');
+  }
+
+  /** In the next move it falls through one-way bodies. */
+  dropThrough(): void {
+    this.change(c.amble_character_drop_through);
   }
 
   setFacing(facing: abi.Vec3): void {
@@ -225,6 +265,97 @@ export class Character extends Handle {
 
   useWorldGravity(): void {
     this.change(c.amble_character_use_world_gravity);
+  }
+
+  getWalkerState(): abi.WalkerState {
+    return take(abi.walkerState, (at, size) =>
+      this.ask((w, id) => c.amble_walker_get_state(w, id, at, size)),
+    );
+  }
+
+  /** Changes the counts that are given, as to grant a jump off a wall. */
+  setWalkerState(changes: Partial<abi.WalkerState>): void {
+    this.change((w, id) => {
+      const state = putDef(abi.walkerState, clear, this.getWalkerState(), changes);
+      return c.amble_walker_set_state(w, id, state, abi.walkerState.size);
+    });
+  }
+
+  /** Makes the velocity that the game has just set a jump, with its event. */
+  reportJump(): void {
+    this.change(c.amble_walker_report_jump);
+  }
+
+  /** The change is made just before a mode next sets the velocity. */
+  setMode(mode: ModeName): void {
+    this.change((w, id) => c.amble_character_set_mode(w, id, modeNumber(this.world, mode)));
+  }
+
+  /** Leaves the ground and rides a body nearby, until it lands, changes mode or is given null. */
+  holdOn(body: Body | null): void {
+    const handle = idOrNull(body, Body, this.world, 'body');
+    this.change((w, id) => c.amble_character_hold_on(w, id, put(abi.bodyId, handle, 'body')));
+  }
+
+  /** A top within `reach` metres of the capsule that way, and at most `maxHeight` above its foot. */
+  findLedge(direction: abi.Vec3, reach: number, maxHeight: number): Ledge | null {
+    return findLedge(this, direction, reach, maxHeight);
+  }
+
+  /** Takes it along a straight path over whatever mode it is in: a dash, a lunge, a pull. */
+  startTimedMove({ body = null, ...options }: TimedMoveOptions): void {
+    const fields = { ...options, body: idOrNull(body, Body, this.world, 'body') };
+    this.change((w, id) =>
+      c.amble_timed_move_start(
+        w,
+        id,
+        putDef(abi.timedMoveDef, c.amble_timed_move_def_init, fields),
+      ),
+    );
+  }
+
+  /** Ends the move with that tag now, at its `endSpeed`. A tag of 0 stands for all. */
+  stopTimedMove(tag = 0): void {
+    this.change((w, id) => c.amble_timed_move_stop(w, id, unsigned(tag, 'tag')));
+  }
+
+  /** Seconds until that move, or the last of all, ends; 0 if there is none, 1e30 if it has no end. */
+  getTimedMoveTimeLeft(tag = 0): number {
+    return take(float64, (at) =>
+      this.ask((w, id) => c.amble_timed_move_get_time_left(w, id, unsigned(tag, 'tag'), at)),
+    );
+  }
+
+  /** Gives it these fields at their initial values, in place of any earlier input, or earlier state. */
+  declare(fields: Fields): void {
+    this.#declared[fields.set] = declare(this, fields);
+  }
+
+  getFields<List extends FieldList>(fields: Fields<List>): FieldValues<List> {
+    return take(this.#valuesOf(fields), this.#fieldReader(fields)) as FieldValues<List>;
+  }
+
+  /** Changes those that are given. If one is refused, the error names it and none changes. */
+  setFields<List extends FieldList>(
+    fields: Fields<List>,
+    changes: Partial<FieldValues<List>>,
+  ): void {
+    const [values, set] = [this.#valuesOf(fields), abi.fieldSet.toNumber(fields.set, 'set')];
+    this.change((w, id) => {
+      const changed = putDef(values, this.#fieldReader(fields), changes);
+      return c.amble_character_set_fields(w, id, set, changed, values.size);
+    });
+  }
+
+  #valuesOf(fields: Fields): Declaration['values'] {
+    const declared = this.#declared[fields.set];
+    if (declared?.fields === fields) return declared.values;
+    throw new TypeError('the character has not declared these fields');
+  }
+
+  #fieldReader(fields: Fields): (at: number, size: number) => void {
+    const set = abi.fieldSet.toNumber(fields.set, 'set');
+    return (at, size) => this.ask((w, id) => c.amble_character_get_fields(w, id, set, at, size));
   }
 
   /** All that changes from tick to tick, and `extra` bytes of the game's own. */

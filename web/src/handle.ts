@@ -89,3 +89,7 @@ export function idOf(
   if (isOfKind && object.world === world) return object.id;
   throw new TypeError(`${name} ${isOfKind ? 'belongs to another world' : 'is of the wrong kind'}`);
 }
+
+/** The same for an argument that may be null. */
+export const idOrNull: typeof idOf = (object, ...rest) =>
+  object === null ? { index: 0, generation: 0 } : idOf(object, ...rest);

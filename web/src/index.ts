@@ -4,28 +4,34 @@ export {
   Character,
   type CharacterChanges,
   type CharacterOptions,
+  type CharacterState,
   type Command,
   Draw,
   type DrawLine,
+  type TimedMoveOptions,
 } from './character.js';
 export { Crowd } from './crowd.js';
 export { AmbleError } from './error.js';
+export { type FieldList, type FieldOptions, Fields, type FieldValues } from './fields.js';
 export type {
   BodyKind,
   BodyMotion,
   Bounds,
   Capsule,
-  CharacterState,
   EventType,
   FaceMode,
   ForceMode,
   GroundState,
+  Motion,
   Pose,
   Quat,
   Simd,
   Vec3,
+  Volume,
+  WalkerState,
 } from './generated/abi.js';
 export type { Hook, Hooks, Tick } from './hooks.js';
+export type { Ledge, ModeName, ModeOptions } from './mode.js';
 export { type MoveOptions, type MoveReport, Touched } from './move.js';
 export type { QueryOptions } from './query.js';
 export type { Filter, FilterQuery, Ground, Hit, Impulse, WorldEvent } from './reports.js';
@@ -38,5 +44,5 @@ export {
   type Sink,
   type SourceOptions,
 } from './shape.js';
-export { readExtra } from './state.js';
+export { type Difference, readExtra } from './state.js';
 export { type GravityField, World, type WorldOptions } from './world.js';

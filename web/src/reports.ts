@@ -3,6 +3,7 @@ import { view } from './binding/core.js';
 import type { Body } from './body.js';
 import type { Character } from './character.js';
 import * as abi from './generated/abi.js';
+import { modeName, type ModeName } from './mode.js';
 import type { World } from './world.js';
 
 /** A body or character is null if there was none, or if it has since been destroyed. */
@@ -19,10 +20,15 @@ export type FilterQuery = WithObjects<abi.FilterQuery>;
 /** Returns whether the two collide. It must answer the same throughout a tick, and only read. */
 export type Filter = (query: FilterQuery) => boolean;
 
-export interface WorldEvent extends Omit<abi.Event, 'character' | 'otherBody' | 'otherCharacter'> {
+type Named = 'character' | 'otherBody' | 'otherCharacter' | 'mode' | 'previousMode';
+
+export interface WorldEvent extends Omit<abi.Event, Named> {
   character: Character | null;
   otherBody: Body | null;
   otherCharacter: Character | null;
+  /** For 'mode_changed'; else null. */
+  mode: ModeName | null;
+  previousMode: ModeName | null;
 }
 
 export function withObjects<T extends { body: abi.BodyId; character: abi.CharacterId }>(
@@ -46,11 +52,14 @@ export function readHit(world: World, at: number): Hit {
 
 export function readEvent(world: World, at: number): WorldEvent {
   const event = abi.event.read(view(), at);
+  const changesMode = event.type === 'mode_changed';
   return {
     ...event,
     character: world.characters.find(event.character),
     otherBody: world.bodies.find(event.otherBody),
     otherCharacter: world.characters.find(event.otherCharacter),
+    mode: changesMode ? modeName(world, event.mode) : null,
+    previousMode: changesMode ? modeName(world, event.previousMode) : null,
   };
 }
 

@@ -3,7 +3,7 @@ import { camelCase } from './binding/names.js';
 import * as abi from './generated/abi.js';
 import type { HookName } from './hooks.js';
 
-type Other = HookName | 'filter' | 'context' | 'position' | 'up' | 'facing';
+type Other = HookName | 'filter' | 'context' | 'position' | 'up' | 'facing' | 'key';
 
 /** The fields of `amble_character_def` that can change at any time. */
 export type CharacterSettings = Omit<abi.CharacterDef, Other>;
@@ -21,7 +21,7 @@ export interface SettingInfo extends Pick<abi.Setting, 'min' | 'max'> {
 /** Every number and switch of a character, with its range, unit and default, for editors. */
 export function listSettings(): SettingInfo[] {
   const list: SettingInfo[] = [];
-  for (let at; (at = c.amble_character_setting(list.length));) {
+  for (let at; (at = c.amble_character_def_setting(list.length, abi.characterDef.size));) {
     const { min, max, type, name, unit, defaultValue } = abi.setting.read(view(), at);
     const cName = readString(name);
     const info: SettingInfo = {

@@ -1,5 +1,5 @@
 import { type Handlers, register, release } from './binding/callbacks.js';
-import { number, uint32, uint64, unsigned } from './binding/codec.js';
+import { number, uint32, uint64, unsigned, unsignedBig } from './binding/codec.js';
 import { c, callbackPointers, check, view } from './binding/core.js';
 import { put, putBytes, putDef, reserve, scoped, take } from './binding/scratch.js';
 import type { Body } from './body.js';
@@ -7,9 +7,10 @@ import type { Character } from './character.js';
 import { AmbleError } from './error.js';
 import * as abi from './generated/abi.js';
 import { HandleTable } from './handle.js';
+import { addMode, type ModeOptions } from './mode.js';
 import { findOne, findOverlaps, type QueryOptions } from './query.js';
 import { type Hit, readEvent, type WorldEvent } from './reports.js';
-import { saveState } from './state.js';
+import { type Difference, findDifferences, saveState } from './state.js';
 
 export type WorldOptions = Partial<Pick<abi.WorldDef, 'gravity' | 'simd'>>;
 
@@ -26,6 +27,8 @@ export class World {
   readonly contexts = new Set<number>();
   /** @internal Servers, clients and links, which must go before the world does. */
   readonly dependents = new Set<{ destroy(): void }>();
+  /** @internal Those that have been read so far. */
+  readonly modeNames = new Map<number, string>();
   readonly #handlers: Handlers = {};
   readonly #context: number;
   #pointer: number;
@@ -135,6 +138,24 @@ export class World {
     );
   }
 
+  /** Adds a way of moving, which `character.setMode` then takes by its name. */
+  addMode(options: ModeOptions): void {
+    addMode(this, options);
+  }
+
+  /** The body with that `key` among its options. */
+  findBody(key: bigint): Body | null {
+    return this.bodies.find(this.#findId(c.amble_world_find_body, key));
+  }
+
+  findCharacter(key: bigint): Character | null {
+    return this.characters.find(this.#findId(c.amble_world_find_character, key));
+  }
+
+  #findId(find: abi.Exports['amble_world_find_body'], key: bigint): abi.BodyId {
+    return take(abi.bodyId, (at) => check(find(this.pointer, unsignedBig(key, 'key'), at)));
+  }
+
   /** The first thing met on the way from `origin` to `origin + travel`. */
   castRay(origin: abi.Vec3, travel: abi.Vec3, options: QueryOptions = {}): Hit | null {
     return findOne(this, options, (...rest) =>
@@ -171,14 +192,24 @@ export class World {
     );
   }
 
-  /** Gravity, every character, every body that moves, and `extra` bytes of the game's own. */
+  /** Gravity, every character, every body that moves or has a key, and `extra` bytes of the game's own. */
   save(extra?: Uint8Array): Uint8Array {
     return saveState(extra, (...rest) => check(c.amble_world_save(this.pointer, ...rest)));
   }
 
-  /** Needs the same characters and moving bodies, created in the same order. */
+  /** Needs the same characters and saved bodies: with the same keys, or else created in the same order. */
   restore(state: Uint8Array): void {
     this.change((w) => c.amble_world_restore(w, putBytes(state), state.byteLength));
+  }
+
+  /** Restores the objects that the state and the world both have, and leaves the extra ones alone. */
+  restoreMatching(state: Uint8Array): void {
+    this.change((w) => c.amble_world_restore_matching(w, putBytes(state), state.byteLength));
+  }
+
+  /** What keeps `restore` from working: missing objects, then extra ones. */
+  findDifferences(state: Uint8Array): Difference[] {
+    return findDifferences(this, state);
   }
 
   hash(): bigint {

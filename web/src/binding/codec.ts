@@ -64,13 +64,15 @@ export const uint8 = integer('Uint8', 1, 0);
 export const uint16 = integer('Uint16', 2, 0);
 export const int32 = integer('Int32', 4, -(2 ** 31));
 
+export function unsignedBig(value: unknown, name: string): bigint {
+  const fits = typeof value === 'bigint' && BigInt.asUintN(64, value) === value;
+  return fits ? value : refuse(name, 'a bigint of 64 bits', value);
+}
+
 export const uint64: Codec<bigint> = {
   size: 8,
   read: (view, at) => view.getBigUint64(at, true),
-  write(view, at, value: unknown, name) {
-    const fits = typeof value === 'bigint' && BigInt.asUintN(64, value) === value;
-    view.setBigUint64(at, fits ? value : refuse(name, 'a bigint of 64 bits', value), true);
-  },
+  write: (view, at, value, name) => view.setBigUint64(at, unsignedBig(value, name), true),
 };
 
 export const bool: Codec<boolean> = {

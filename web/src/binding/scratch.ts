@@ -57,6 +57,17 @@ export function putBytes(data: ArrayBufferView | undefined): number {
   return at;
 }
 
+export function putString(text: unknown, name: string): number {
+  if (typeof text !== 'string' || text.includes('\0')) {
+    throw new TypeError(`${name} must be a string with no null character`);
+  }
+  return putBytes(new TextEncoder().encode(`${text}\0`));
+}
+
+export function clear(at: number, size: number): void {
+  new Uint8Array(c.memory.buffer, at, size).fill(0);
+}
+
 export function getBytes(at: number, size: number): Uint8Array {
   return new Uint8Array(c.memory.buffer, at, size).slice();
 }
