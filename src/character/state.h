@@ -36,7 +36,8 @@ enum {
     STATE_IMPACT_GOES_ON = 1 << 22, /* its ground may yet stop it further */
     STATE_TICKED = 1 << 23,         /* it is manual, and was ticked since the latest world step */
     STATE_WAS_TICKED = 1 << 24,     /* or since the one before */
-    STATE_KNOWN_FLAGS = (1 << 25) - 1
+    STATE_SURFACING = 1 << 25,      /* it fell into water, and has not been steered down since */
+    STATE_KNOWN_FLAGS = (1 << 26) - 1
 };
 
 #define ENDLESS STREAM_LARGEST_NUMBER /* s */

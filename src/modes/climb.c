@@ -41,12 +41,22 @@ static bool is_floor(const tick_context *tick, const contact *found) {
     return found->on_face && is_walkable(&tick->motor, found->normal);
 }
 
+static bool is_afloat(const tick_context *tick) {
+    return tick->state->mode == AMBLE_MODE_SWIM ||
+           tick->state->submersion >= tick->self->def.float_depth;
+}
+
 /* Whether it has just walked out over an edge. */
 static bool steps_off(const tick_context *tick) {
     const character_state *state = tick->state;
     return is_grounded(state) ? amble_motor_is_on_ledge(&tick->motor)
                               : state->previous_ground != AMBLE_GROUND_AIR &&
                                     state->jumps_used == 0 && state->air_time <= 2.0 * tick->dt;
+}
+
+/* m/s up the wall, whose level normal is `outward`. */
+static double wanted_climb(const character_state *state, vec3 outward) {
+    return vec3_dot(wish_of(state), vec3_sub(state->stance.up, outward));
 }
 
 bool amble_starts_to_climb(tick_context *tick) {
@@ -69,8 +79,14 @@ bool amble_starts_to_climb(tick_context *tick) {
                          (wall.on_face || !is_standing(state)))) {
         return false;
     }
-    if (is_floor(tick, &wall) ||
-        fabs(vec3_dot(vec3_level_direction(wall.normal, up), heading)) < LEAST_FACING_COSINE) {
+    vec3 outward = vec3_level_direction(wall.normal, up);
+    if (is_floor(tick, &wall) || fabs(vec3_dot(outward, heading)) < LEAST_FACING_COSINE) {
+        return false;
+    }
+    /* It does not take hold where it would let go at once. */
+    double climb = wanted_climb(state, outward);
+    if (from_above ? climb >= 0.0 || is_afloat(tick)
+                   : climb <= 0.0 && (is_standing(state) || is_afloat(tick))) {
         return false;
     }
     state->wall_normal = wall.normal;
@@ -130,7 +146,7 @@ void amble_climb_update(void *context, const amble_tick *call) {
         vec3_level_direction(is_floor(tick, &wall) ? state->wall_normal : wall.normal, up);
     vec3 side = vec3_cross(up, outward);
     vec3 wish = wish_of(state);
-    double climb = vec3_dot(wish, up) - vec3_dot(wish, outward);
+    double climb = wanted_climb(state, outward);
     if (wants_to_jump(state) && def->max_jumps > 0) {
         amble_take_off(state);
         state->velocity = vec3_scale(vec3_add(up, outward),
@@ -148,9 +164,8 @@ void amble_climb_update(void *context, const amble_tick *call) {
         stand_within(tick, on_top ? state->stance.radius : 0.0, vec3_flatten(wish, up))) {
         return;
     }
-    if ((!on_top && !tick->memo->immersion.at_ladder) ||
-        (climb < 0.0 && state->submersion >= def->float_depth)) {
-        state->wanted_mode = AMBLE_MODE_WALK;
+    if ((!on_top && !tick->memo->immersion.at_ladder) || (climb < 0.0 && is_afloat(tick))) {
+        state->wanted_mode = is_afloat(tick) ? AMBLE_MODE_SWIM : AMBLE_MODE_WALK;
         return;
     }
     state->wall_normal = wall.normal;

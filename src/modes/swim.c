@@ -2,6 +2,7 @@
 
 #include "base/trig.h"
 #include "character/frame.h"
+#include "modes/climb.h"
 #include "modes/legs.h"
 
 /* Shares of its height by which the water is shallower than it floats in, as it starts and stops.
@@ -32,14 +33,33 @@ static double wanted_rise(const tick_context *tick, vec3 wish) {
     const amble_character_def *def = &tick->self->def;
     const character_state *state = tick->state;
     double rise = vec3_dot(wish, state->stance.up);
-    /* Under water it goes where it is steered, and only drifts up when left alone. */
-    if (vec3_is_zero(wish) || (state->submersion < 1.0 && rise > -CLOSE_ENOUGH_SPEED)) {
+    /* A diver goes where it is steered, and only drifts up when left alone. */
+    if (vec3_is_zero(wish) || (state->flags & STATE_SURFACING)) {
         rise = max_of(rise, def->float_speed);
     }
     double to_surface = tick->memo->immersion.depth - def->float_depth * state->stance.height;
     double time =
         max_of(SURFACING_RESPONSES * def->swim_response, max_of(SHORTEST_SURFACING, tick->dt));
     return min_of(rise, to_surface / time);
+}
+
+void amble_swim_enter(void *context, const amble_tick *call) {
+    (void)context;
+    tick_context *tick = tick_of(call);
+    const character_state *state = tick->state;
+    uint32_t water = tick->memo->immersion.body;
+    vec3 flow = water == NO_COLLIDER
+                    ? VEC3_ZERO
+                    : amble_collider_velocity(tick, water, stance_anchor(&state->stance));
+    /* A fast fall is under water before it is noticed. */
+    set_flags(tick->state, STATE_SURFACING,
+              vec3_dot(vec3_sub(world_velocity(state), flow), state->stance.up) <
+                  -CLOSE_ENOUGH_SPEED);
+}
+
+void amble_swim_leave(void *context, const amble_tick *call) {
+    (void)context;
+    set_flags(tick_of(call)->state, STATE_SURFACING, false);
 }
 
 void amble_swim_update(void *context, const amble_tick *call) {
@@ -50,6 +70,10 @@ void amble_swim_update(void *context, const amble_tick *call) {
     const immersion *water = &tick->memo->immersion;
     if (water->body == NO_COLLIDER || !is_deeper_than_floating(tick, STOPPING_MARGIN)) {
         state->wanted_mode = AMBLE_MODE_WALK;
+        return;
+    }
+    if (amble_starts_to_climb(tick)) {
+        state->wanted_mode = AMBLE_MODE_CLIMB;
         return;
     }
     follow_wanted_height(tick);
@@ -65,6 +89,9 @@ void amble_swim_update(void *context, const amble_tick *call) {
     }
     const body_object *body = &tick->world->bodies[water->body];
     vec3 wish = vec3_scale(wish_of(state), state->control);
+    set_flags(state, STATE_SURFACING,
+              vec3_dot(wish, state->stance.up) > -CLOSE_ENOUGH_SPEED &&
+                  (state->submersion < 1.0 || (state->flags & STATE_SURFACING)));
     vec3 wanted = vec3_add_scaled(vec3_flatten(wish, state->stance.up), state->stance.up,
                                   wanted_rise(tick, wish));
     wanted = vec3_add(wanted, quat_rotate(body->pose.rotation, body->surface_velocity));

@@ -72,6 +72,42 @@ static void jumps_onto_a_quay(scene *s) {
     EXPECT_EQUAL(hero->events[AMBLE_EVENT_MODE_CHANGED], 2);
 }
 
+static void surfaces_after_a_running_jump(scene *s) {
+    add_sea(s);
+    actor *hero = spawn(s, vec(-20, s->case_index == 0 ? 1 : 20, 0));
+    walk(hero, vec(2, 0, 0));
+    run_for(s, 10);
+    EXPECT_NEAR(hero->now.position.y, FLOATING, 0.01);
+    EXPECT_VECTOR(times(hero->moved, 1 / s->dt), vec(2, 0, 0), 0.04);
+}
+
+static void leaves_and_enters_by_a_ladder(scene *s) {
+    add_sea(s);
+    add_block(s, vec(1, -10, -9), vec(19, 2, 9));
+    add_volume(s, AMBLE_VOLUME_LADDER, vec(0.8, -5, -0.5), vec(1, 2, 0.5));
+    actor *hero = spawn_afloat(s, 0);
+    walk(hero, vec(2, 0, 0));
+    run_for(s, 3);
+    EXPECT_NEAR(hero->now.position.y, 2 + SKIN, MILLIMETRE);
+    EXPECT_EQUAL(hero->events[AMBLE_EVENT_MODE_CHANGED], 3);
+    walk(hero, vec(-2, 0, 0));
+    run_for(s, 4);
+    EXPECT_EQUAL(hero->now.mode, AMBLE_MODE_SWIM);
+    EXPECT_AT_MOST(hero->now.position.x, -1);
+    EXPECT_EQUAL(hero->events[AMBLE_EVENT_MODE_CHANGED], 5);
+}
+
+static void dives_past_a_ladder(scene *s) {
+    add_sea(s);
+    add_block(s, vec(1, -10, -9), vec(19, 2, 9));
+    add_volume(s, AMBLE_VOLUME_LADDER, vec(0.8, -9, -0.5), vec(1, 2, 0.5));
+    actor *hero = spawn_afloat(s, 1 - REACH);
+    walk(hero, vec(1, -2, 0));
+    run_for(s, 2);
+    EXPECT_NEAR(hero->now.velocity.y, -2, 0.04);
+    EXPECT_EQUAL(hero->events[AMBLE_EVENT_MODE_CHANGED], 1);
+}
+
 static void drifts_with_a_current(scene *s) {
     amble_body_def river = block_def(s, vec(-30, -10, -30), vec(30, 0, 30));
     river.volume = AMBLE_VOLUME_WATER;
@@ -118,5 +154,8 @@ SUITE(swimming, TEST(falls_in_and_floats, 1, EVERY_VARIANT),
       TEST(swims_on_all_axes, 1, EVERY_VARIANT), TEST(walks_out_on_a_shore, 1, EVERY_VARIANT),
       TEST(jumps_onto_a_quay, 1, EVERY_VARIANT), TEST(drifts_with_a_current, 1, EVERY_VARIANT),
       TEST(stays_in_a_pool_on_a_ship, 1, EVERY_VARIANT),
+      TEST(surfaces_after_a_running_jump, 2, FEW_VARIANTS),
+      TEST(leaves_and_enters_by_a_ladder, 1, EVERY_VARIANT),
+      TEST(dives_past_a_ladder, 1, FEW_VARIANTS),
       TEST(layers_of_water_have_one_surface, 1, FEW_VARIANTS),
       TEST(falls_when_the_water_is_gone, 1, FEW_VARIANTS));
