@@ -1,8 +1,10 @@
 /* Seeded closed rooms with steps, pistons and several characters. A room that moves steadily must
- * play as one at rest. Rounding differs between the two, and now and then tips a close call. */
+ * play as one at rest. Rounding differs between the two, and now and then tips a close call. The
+ * second case adds volumes, one-way bodies, modes and timed moves. */
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "support/abilities.h"
 #include "support/runner.h"
 
 #define HALF 4.0 /* m from the middle to each wall */
@@ -17,6 +19,10 @@ typedef struct room {
     amble_vec3 strokes[PISTONS]; /* m/s */
     int stroke_ticks[PISTONS];
 } room;
+
+static bool has_abilities(const scene *s) {
+    return s->case_index == 1;
+}
 
 static void add_shell(room *r) {
     scene *s = r->scene;
@@ -62,6 +68,9 @@ static void add_characters(room *r) {
     int count = 2 + random_below(&r->dice, MOST_CHARACTERS - 1);
     while (s->actor_count < count) {
         amble_vec3 foot = along(horizontal(random_within(&r->dice, HALF - 0.4)), AXIS_Y, 1.5);
+        if (has_abilities(s)) {
+            choose_random_abilities(&r->dice, &s->def);
+        }
         if (has_room(s, foot)) {
             spawn(s, foot);
         }
@@ -79,6 +88,9 @@ static room open_room(scene *s, int seed, double speed) {
     s->squeezes = true;
     add_shell(&r);
     add_furniture(&r);
+    if (has_abilities(s)) {
+        add_random_attractions(s, &r.dice, HALF - 1);
+    }
     add_characters(&r);
     return r;
 }
@@ -92,9 +104,13 @@ static void play_tick(room *r) {
     }
     for (int i = 0; i < s->actor_count; i++) {
         if (random_below(&r->dice, ticks_in(s, 0.6)) == 0) {
-            amble_vec3 move = horizontal(random_within(&r->dice, 5));
+            amble_vec3 move = random_within(&r->dice, 5);
+            move = has_abilities(s) ? move : horizontal(move);
             command(&s->actors[i],
                     (amble_command){.move = move, .jump = random_below(&r->dice, 3) == 0});
+        }
+        if (has_abilities(s) && random_below(&r->dice, ticks_in(s, 1)) == 0) {
+            use_random_ability(s, &r->dice, s->actors[i].id, r->pistons[0]);
         }
     }
     step(s);
@@ -108,6 +124,7 @@ static void play_tick(room *r) {
 static void drifting_room_plays_as_one_at_rest(scene *s) {
     static const double speeds[] = {0.01, 3, 30, 100};
     int room_count = getenv("AMBLE_THOROUGH") ? 2000 : getenv("AMBLE_BRIEF") ? 40 : 200;
+    room_count /= has_abilities(s) ? 2 : 1;
     scene *other = scene_twin(s);
     int agreed = 0;
     for (int seed = 0; seed < room_count; seed++) {
@@ -130,4 +147,4 @@ static void drifting_room_plays_as_one_at_rest(scene *s) {
     EXPECT_AT_LEAST(agreed, 0.95 * room_count);
 }
 
-SUITE(drifting_rooms, TEST(drifting_room_plays_as_one_at_rest, 1, ONE_VARIANT));
+SUITE(drifting_rooms, TEST(drifting_room_plays_as_one_at_rest, 2, ONE_VARIANT));

@@ -1,9 +1,11 @@
 /* Seeded scenes of movers, bodies that come to rest, manual characters and mixed sizes. Each must
  * give the same bits with warm or cold caches, on threads, and restored at any tick. A scene's
- * input follows from its seed and the tick alone. */
+ * input follows from its seed and the tick alone. The second case adds volumes, one-way bodies,
+ * modes and timed moves. */
 #include <stdlib.h>
 
 #include "amble/pool.h"
+#include "support/abilities.h"
 #include "support/busy_scene.h"
 #include "support/runner.h"
 
@@ -18,6 +20,10 @@ typedef struct play {
     bool manual[40];
     int character_count;
 } play;
+
+static bool has_abilities(const scene *s) {
+    return s->case_index == 1;
+}
 
 static amble_body_def random_piece(scene *s, dice *d) {
     amble_vec3 size = random_in_box(d, vec(0.1, 0.1, 0.5), vec(2, 1.6, 2.5));
@@ -65,6 +71,9 @@ static play open_play(scene *s, uint64_t seed) {
     for (int i = 0; i < p.mover_count; i++) {
         p.movers[i] = add_kinematic(s, random_piece(s, &d), ZERO);
     }
+    if (has_abilities(s)) {
+        add_random_attractions(s, &d, 3);
+    }
     /* Now and then more than one batch, so that threads have something to share. */
     p.character_count = random_below(&d, 10) == 0 ? COUNT(p.characters) : 2 + random_below(&d, 5);
     for (int i = 0; i < p.character_count; i++) {
@@ -75,6 +84,10 @@ static play open_play(scene *s, uint64_t seed) {
         def.mass = random_between(&d, 10, 200);
         def.manual = p.manual[i] = random_below(&d, 3) == 0;
         def.position = random_in_box(&d, vec(-2.5, 0, -2.5), vec(2.5, 2, 2.5));
+        if (has_abilities(s)) {
+            choose_random_abilities(&d, &def);
+            def.position.x = 0.6 * def.position.x - 1; /* before the tower */
+        }
         EXPECT_OK(amble_character_create(s->world, &def, &p.characters[i]));
     }
     return p;
@@ -102,10 +115,14 @@ static amble_vec3 steer(const play *p, int index, int tick) {
     wanted.height = random_below(&slow, 5) == 0 ? 1.05 : 0;
     EXPECT_OK(
         amble_walker_set_command(p->scene->world, p->characters[index], &wanted, sizeof wanted));
+    dice quick = {p->seed * 977 + (uint64_t)(tick * 64 + index)};
+    if (has_abilities(p->scene) && random_below(&quick, 15) == 0) {
+        use_random_ability(p->scene, &quick, p->characters[index], p->movers[1]);
+    }
     return wanted.move;
 }
 
-static uint64_t play_tick(const play *p, int tick) {
+static uint64_t play_tick(const play *p, int tick, bool in_halves) {
     amble_world *world = p->scene->world;
     const double dt = 1.0 / 30;
     amble_vec3 moves[COUNT(p->characters)];
@@ -113,7 +130,12 @@ static uint64_t play_tick(const play *p, int tick) {
     for (int i = 0; i < p->character_count; i++) {
         moves[i] = steer(p, i, tick);
     }
-    EXPECT_OK(amble_world_step(world, dt));
+    if (in_halves) {
+        EXPECT_OK(amble_world_begin_step(world, dt));
+        EXPECT_OK(amble_world_finish_step(world));
+    } else {
+        EXPECT_OK(amble_world_step(world, dt));
+    }
     for (int i = 0; i < p->character_count; i++) {
         if (p->manual[i] && (tick + i) % 7 != 0) {
             EXPECT_OK(i % 2 == 0
@@ -139,7 +161,7 @@ static void compare_ways(scene *s, scene *threaded, uint64_t seed, uint8_t *save
         if (tick == saved_at) {
             save(&warm, saved, &size);
         }
-        expected[tick] = play_tick(&warm, tick);
+        expected[tick] = play_tick(&warm, tick, false);
     }
     amble_counters counted;
     EXPECT_OK(amble_world_get_counters(s->world, &counted, sizeof counted));
@@ -148,16 +170,16 @@ static void compare_ways(scene *s, scene *threaded, uint64_t seed, uint8_t *save
 
     EXPECT_OK(amble_world_restore(s->world, saved, size));
     for (s->tick = saved_at; s->tick < saved_at + REPLAYED; s->tick++) {
-        EXPECT(play_tick(&warm, s->tick) == expected[s->tick]);
+        EXPECT(play_tick(&warm, s->tick, false) == expected[s->tick]);
     }
     play cold = open_play(s, seed);
     play restored = open_play(threaded, seed);
     for (s->tick = 0; s->tick < TICKS; s->tick++) {
         EXPECT_OK(amble_world_drop_caches(s->world));
-        EXPECT(play_tick(&cold, s->tick) == expected[s->tick]);
+        EXPECT(play_tick(&cold, s->tick, false) == expected[s->tick]);
         save(&restored, saved, &size);
         EXPECT_OK(amble_world_restore(threaded->world, saved, size));
-        EXPECT(play_tick(&restored, s->tick) == expected[s->tick]);
+        EXPECT(play_tick(&restored, s->tick, s->tick % 2) == expected[s->tick]);
     }
 }
 
@@ -171,6 +193,7 @@ static void warm_cold_threaded_and_restored_agree(scene *s) {
     uint8_t *saved = scene_allocate(s, STATE_SIZE);
     amble_counters work = {0};
     int count = getenv("AMBLE_THOROUGH") ? 1000 : getenv("AMBLE_BRIEF") ? 10 : 100;
+    count /= has_abilities(s) ? 2 : 1;
     for (int i = 0; i < count; i++) {
         describe(s, "scene %d", i);
         compare_ways(s, threaded, random_bits(&s->dice) >> 24U, saved, &work);
@@ -184,4 +207,4 @@ static void warm_cold_threaded_and_restored_agree(scene *s) {
     EXPECT_AT_LEAST(work.pairs, count);
 }
 
-SUITE(same_bits, TEST(warm_cold_threaded_and_restored_agree, 1, ONE_VARIANT));
+SUITE(same_bits, TEST(warm_cold_threaded_and_restored_agree, 2, ONE_VARIANT));
