@@ -32,7 +32,7 @@ static bool create_replica(stage *live, uint32_t index, problem *error) {
     def.surface_velocity = body->surface_velocity;
     def.layers = live->engine != NULL ? 0 : body->layers;
     def.material = body->material;
-    def.sensor = body->sensor;
+    def.one_way = body->one_way;
     return set_mass(&def, body, error) &&
            stage_create_shape(live->world, &body->shape, &def.shape, error) &&
            problem_check(error, amble_body_create(live->world, &def, &live->bodies[index]),

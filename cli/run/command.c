@@ -1,6 +1,7 @@
 /* `amble run`. */
 #include <inttypes.h>
 
+#include "amble/mode.h"
 #include "amble/state.h"
 #include "commands.h"
 #include "levels/advice.h"
@@ -48,10 +49,12 @@ static json_t *describe(const run *job, uint64_t hash) {
     for (uint32_t i = 0; i < job->script.character_count; i++) {
         const amble_character_state state = stage_character_state(live, i);
         json_array_append_new(characters,
-                              json_pack("{sssososs}", "name", job->script.characters[i].name,
+                              json_pack("{sssososssssf}", "name", job->script.characters[i].name,
                                         "position", json_output_vector(state.position), "velocity",
                                         json_output_vector(state.velocity), "ground",
-                                        ground_name(state.ground)));
+                                        ground_name(state.ground), "mode",
+                                        amble_world_get_mode_name(live->world, state.mode),
+                                        "hardest_impact", job->story.hardest_impacts[i].speed));
     }
     return json_pack("{sosIssss?so}", "hash", json_output_hash(hash), "ticks",
                      (json_int_t)live->tick, "simd",

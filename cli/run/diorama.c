@@ -9,6 +9,7 @@
 #define GHOST_SPACING 1.5  /* m between the places where a character is drawn */
 #define GHOSTS 11U         /* of all characters together */
 #define SCENERY_SHARE 0.75 /* a body larger than this share of the action may be cropped */
+#define FLUSH 1e-3         /* m; a volume's face this near a solid one does not tint it */
 enum { SHADOW_SAMPLES = 2400, MIN_HEIGHT = 420, MAX_HEIGHT = 1000 };
 
 typedef struct brush {
@@ -54,18 +55,33 @@ static void draw_ghosts(const diorama *model, surface *target, uint32_t characte
     }
 }
 
-static void draw_everything(const diorama *model, surface *target) {
+color diorama_body_color(const scene_body *body) {
+    static const color sensor_paints[] = {[AMBLE_VOLUME_NONE] = COLOR_SENSOR,
+                                          [AMBLE_VOLUME_WATER] = COLOR_WATER,
+                                          [AMBLE_VOLUME_LADDER] = COLOR_LADDER};
     static const color paints[] = {[AMBLE_BODY_STATIC] = COLOR_FIXED,
                                    [AMBLE_BODY_KINEMATIC] = COLOR_KINEMATIC,
                                    [AMBLE_BODY_DYNAMIC] = COLOR_DYNAMIC};
+    if (body->sensor) {
+        return sensor_paints[body->volume];
+    }
+    if (body->one_way) {
+        return COLOR_ONE_WAY;
+    }
+    const bool belt = body->kind == AMBLE_BODY_STATIC && vector_length(body->surface_velocity) > 0;
+    return belt ? COLOR_KINEMATIC : paints[body->kind];
+}
+
+static void draw_body(const scene *script, const scene_body *body, surface *target) {
+    brush with = {target, diorama_body_color(body), body->shape.from_file};
+    solid_visit(script, &body->shape, scene_body_start_pose(body), paint_triangle, &with);
+}
+
+static void draw_solids(const diorama *model, surface *target) {
     const scene *script = model->live->script;
     for (uint32_t i = 0; i < script->body_count; i++) {
-        const scene_body *body = &script->bodies[i];
-        const bool belt =
-            body->kind == AMBLE_BODY_STATIC && vector_length(body->surface_velocity) > 0;
-        brush with = {target, belt ? COLOR_KINEMATIC : paints[body->kind], body->shape.from_file};
-        if (!body->sensor) {
-            solid_visit(script, &body->shape, scene_body_start_pose(body), paint_triangle, &with);
+        if (!script->bodies[i].sensor) {
+            draw_body(script, &script->bodies[i], target);
         }
     }
     for (uint32_t i = 0; i < script->character_count; i++) {
@@ -165,7 +181,23 @@ static bool cast_shadows(diorama *model, problem *error) {
     if (!surface_create(&model->lit, &sun, SHADOW_SAMPLES, SHADOW_SAMPLES, error)) {
         return false;
     }
-    draw_everything(model, &model->lit);
+    draw_solids(model, &model->lit);
+    return true;
+}
+
+static bool draw_volumes(diorama *model, problem *error) {
+    const scene *script = model->live->script;
+    const surface *seen = &model->seen;
+    for (uint32_t i = 0; i < script->body_count; i++) {
+        if (script->bodies[i].volume == AMBLE_VOLUME_NONE) {
+            continue;
+        }
+        if (!model->volumes.samples &&
+            !surface_create(&model->volumes, &seen->view, seen->width, seen->height, error)) {
+            return false;
+        }
+        draw_body(script, &script->bodies[i], &model->volumes);
+    }
     return true;
 }
 
@@ -190,13 +222,14 @@ bool diorama_create(diorama *model, const stage *live, const recording *film, in
         return false;
     }
     lay_squares(model, view.scale);
-    draw_everything(model, &model->seen);
-    return cast_shadows(model, error);
+    draw_solids(model, &model->seen);
+    return draw_volumes(model, error) && cast_shadows(model, error);
 }
 
 void diorama_free(diorama *model) {
     surface_free(&model->seen);
     surface_free(&model->lit);
+    surface_free(&model->volumes);
 }
 
 static double find_sunlight(const diorama *model, amble_vec3 point, amble_vec3 normal) {
@@ -219,8 +252,7 @@ static bool on_dark_square(const diorama *model, amble_vec3 point) {
     return floor(squares / 2) != squares / 2;
 }
 
-color diorama_shade(const void *context, int x, int y) {
-    const diorama *model = context;
+static color shade_solid(const diorama *model, int x, int y) {
     const sample at = surface_get(&model->seen, x, y);
     if (isinf(at.height)) {
         return color_mix(0xd5e3f1, 0xeef2f4, (double)y / model->seen.height);
@@ -232,4 +264,15 @@ color diorama_shade(const void *context, int x, int y) {
     const double light = 0.55 + 0.12 * skyward + 0.38 * find_sunlight(model, point, normal);
     const color shaded = color_mix(0x232f52, at.paint, light * (dark ? 0.965 : 1));
     return color_mix(shaded, COLOR_INK, 0.4 * surface_edge(&model->seen, x, y));
+}
+
+color diorama_shade(const void *context, int x, int y) {
+    const diorama *model = context;
+    const color solid = shade_solid(model, x, y);
+    const sample volume = surface_get(&model->volumes, x, y);
+    if (volume.height <= surface_get(&model->seen, x, y).height + FLUSH) {
+        return solid;
+    }
+    const double skyward = fabs(vector_dot(sample_normal(&volume), model->up));
+    return color_mix(solid, volume.paint, 0.45 - 0.15 * skyward);
 }

@@ -24,6 +24,11 @@ typedef struct extent_finder {
     amble_bounds bounds; /* in pixels */
 } extent_finder;
 
+typedef struct pen {
+    artist *work;
+    color paint;
+} pen;
+
 static spot locate(const artist *work, amble_vec3 point) {
     return surface_locate(&work->model.seen, work->sheet.view, point);
 }
@@ -59,7 +64,8 @@ static void draw_body_way(artist *work, const track *way, color paint) {
 }
 
 static void outline_sensor(void *context, const amble_vec3 corners[3]) {
-    artist *work = context;
+    const pen *with = context;
+    artist *work = with->work;
     /* The longest edge is the diagonal of a face. */
     size_t longest = 0;
     for (size_t i = 1; i < 3; i++) {
@@ -70,7 +76,7 @@ static void outline_sensor(void *context, const amble_vec3 corners[3]) {
     }
     for (size_t i = longest + 1; i < longest + 3; i++) {
         canvas_line(&work->sheet.image, locate(work, corners[i % 3]),
-                    locate(work, corners[(i + 1) % 3]), 1, COLOR_SENSOR, 0.45);
+                    locate(work, corners[(i + 1) % 3]), 1, with->paint, 0.45);
     }
 }
 
@@ -80,7 +86,7 @@ static void draw_ways(artist *work) {
         const scene_body *body = &live->script->bodies[i];
         if (body->sensor) {
             solid_visit(work->model.live->script, &body->shape, scene_body_start_pose(body),
-                        outline_sensor, work);
+                        outline_sensor, &(pen){work, diorama_body_color(body)});
         }
     }
     for (uint32_t i = 0; i < live->mover_count && i < RECORDED_TRACKS; i++) {
@@ -155,6 +161,16 @@ static void label_story(artist *work, const timeline *story) {
     }
 }
 
+static void add_key_if_used(artist *work, color paint, const char *meaning) {
+    const scene *script = work->model.live->script;
+    for (uint32_t i = 0; i < script->body_count; i++) {
+        if (diorama_body_color(&script->bodies[i]) == paint) {
+            page_add_key(&work->sheet, paint, 0, meaning);
+            return;
+        }
+    }
+}
+
 static void draw_margins(artist *work, const char *scene_path) {
     const scene *script = work->model.live->script;
     char subtitle[100];
@@ -169,6 +185,9 @@ static void draw_margins(artist *work, const char *scene_path) {
     page_add_key(sheet, COLOR_KINEMATIC, 0, "kinematic body or conveyor");
     page_add_key(sheet, COLOR_DYNAMIC, 0, "body with mass");
     page_add_key(sheet, COLOR_SENSOR, 0, "sensor");
+    add_key_if_used(work, COLOR_WATER, "water");
+    add_key_if_used(work, COLOR_LADDER, "ladder");
+    add_key_if_used(work, COLOR_ONE_WAY, "one-way");
     page_draw_scale(sheet, 1 / work->metres_per_pixel);
 }
 

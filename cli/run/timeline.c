@@ -4,10 +4,12 @@
 #include <string.h>
 
 #include "algebra/vector.h"
+#include "amble/mode.h"
 #include "support/array.h"
 #include "trace.h"
 
 #define FOLD_SECONDS 1.0 /* a repeat within this time joins the earlier line */
+#define LEAST_SPEED 0.05 /* m/s that are worth a mention */
 enum { FOLD_LINES = 24, MAX_ENDINGS = 24 };
 
 static const struct wording {
@@ -24,17 +26,21 @@ static const struct wording {
     [AMBLE_EVENT_TELEPORTED] = {"teleports", "teleports", true},
     [AMBLE_EVENT_SENSOR_ENTERED] = {"enters a sensor", "enters", false},
     [AMBLE_EVENT_SENSOR_EXITED] = {"exits a sensor", "exits", false},
+    [AMBLE_EVENT_MODE_CHANGED] = {"changes mode", "starts to", true},
+    [AMBLE_EVENT_IMPACT] = {"has an impact", "has an impact with", true},
 };
 
 bool timeline_create(timeline *story, const scene *script, problem *error) {
     *story = (timeline){.lines = array_create(TIMELINE_MAX_LINES, sizeof *story->lines),
-                        .footings = array_create(script->character_count, sizeof(footing))};
-    return (story->lines && story->footings) || OUT_OF_MEMORY(error);
+                        .footings = array_create(script->character_count, sizeof(footing)),
+                        .hardest_impacts = array_create(script->character_count, sizeof(impact))};
+    return (story->lines && story->footings && story->hardest_impacts) || OUT_OF_MEMORY(error);
 }
 
 void timeline_free(timeline *story) {
     free(story->lines);
     free(story->footings);
+    free(story->hardest_impacts);
 }
 
 static bool same_text(const char *a, const char *b) {
@@ -75,7 +81,7 @@ static void add_event(timeline *story, const stage *live, uint32_t character,
     if (event->type == AMBLE_EVENT_STEPPED) {
         line.amount = event->height;
         line.unit = "m";
-    } else if (event->closing_speed >= 0.05) {
+    } else if (event->closing_speed >= LEAST_SPEED) {
         line.amount = event->closing_speed;
         line.unit = "m/s";
     }
@@ -98,13 +104,34 @@ static void add_footing(timeline *story, const stage *live, uint32_t character, 
     }
 }
 
+/* Those that raise no event of their own. */
+static void add_inputs(timeline *story, const stage *live, uint32_t character) {
+    const scene_input input = scene_input_at(&live->script->characters[character], live->tick - 1);
+    if (input.has_gravity) {
+        add_line(story, live,
+                 (timeline_line){character, .verb = "feels gravity change", .striking = true});
+    }
+    if (input.has_launch) {
+        add_line(story, live,
+                 (timeline_line){character, .verb = "is launched",
+                                 .amount = vector_length(input.launch), .unit = "m/s",
+                                 .striking = true});
+    }
+}
+
+static void note_impact(timeline *story, const stage *live, uint32_t character) {
+    const double speed = stage_character_state(live, character).impact_speed;
+    if (speed > story->hardest_impacts[character].speed) {
+        story->hardest_impacts[character] = (impact){speed, live->tick};
+    }
+}
+
 void timeline_record(timeline *story, const stage *live) {
     for (uint32_t character = 0; character < live->script->character_count; character++) {
-        if (live->tick > 0 &&
-            scene_input_at(&live->script->characters[character], live->tick - 1).has_gravity) {
-            add_line(story, live,
-                     (timeline_line){character, .verb = "feels gravity change", .striking = true});
+        if (live->tick > 0) {
+            add_inputs(story, live, character);
         }
+        note_impact(story, live, character);
         const event_span events = event_list_find(&live->events, live->characters[character]);
         const bool launched = event_span_has(events, AMBLE_EVENT_JUMPED) ||
                               event_span_has(events, AMBLE_EVENT_KNOCKED_BACK);
@@ -141,12 +168,25 @@ static void print_line(const timeline_line *line, const scene *script, FILE *out
     putc('\n', out);
 }
 
-static void print_ending(FILE *out, const char *name, amble_vec3 position, amble_vec3 velocity,
-                         const char *ground) {
+static void print_ending(FILE *out, const char *name, amble_vec3 position, amble_vec3 velocity) {
     fprintf(out, "  %s is at ", name);
     print_position(out, position);
-    fprintf(out, ", going %.2f m/s%s%s\n", vector_length(velocity), ground ? ", ground: " : "",
-            ground ? ground : "");
+    fprintf(out, ", going %.2f m/s", vector_length(velocity));
+}
+
+static void print_character_ending(const timeline *story, const stage *live, uint32_t character,
+                                   FILE *out) {
+    const amble_character_state state = stage_character_state(live, character);
+    const impact *hardest = &story->hardest_impacts[character];
+    print_ending(out, live->script->characters[character].name, state.position, state.velocity);
+    fprintf(out, ", ground: %s", ground_name(state.ground));
+    if (state.mode != AMBLE_MODE_WALK) {
+        fprintf(out, ", mode: %s", amble_world_get_mode_name(live->world, state.mode));
+    }
+    if (hardest->speed >= LEAST_SPEED) {
+        fprintf(out, "\n    its hardest impact took %.2f m/s, at %.2f s", hardest->speed,
+                hardest->tick / live->script->tick_rate);
+    }
 }
 
 void timeline_print(const timeline *story, const stage *live, FILE *out) {
@@ -161,15 +201,13 @@ void timeline_print(const timeline *story, const stage *live, FILE *out) {
     const uint32_t count = script->character_count + live->mover_count;
     for (uint32_t i = 0; i < count && i < MAX_ENDINGS; i++) {
         if (i < script->character_count) {
-            const amble_character_state state = stage_character_state(live, i);
-            print_ending(out, script->characters[i].name, state.position, state.velocity,
-                         ground_name(state.ground));
+            print_character_ending(story, live, i, out);
         } else {
             const uint32_t body = live->movers[i - script->character_count];
             const amble_body_motion motion = stage_body_motion(live, body);
-            print_ending(out, script->bodies[body].name, motion.position, motion.linear_velocity,
-                         NULL);
+            print_ending(out, script->bodies[body].name, motion.position, motion.linear_velocity);
         }
+        putc('\n', out);
     }
     if (count > MAX_ENDINGS) {
         fprintf(out, "  and %u more\n", count - MAX_ENDINGS);

@@ -25,11 +25,17 @@ typedef struct footing {
     amble_ground_state ground;
 } footing;
 
+typedef struct impact {
+    double speed; /* m/s lost; 0 if there was none */
+    uint32_t tick;
+} impact;
+
 typedef struct timeline {
     timeline_line *lines;
     uint32_t count;
     uint64_t left_out;
-    footing *footings; /* what each character was last on */
+    footing *footings;       /* what each character was last on */
+    impact *hardest_impacts; /* of each character */
 } timeline;
 
 /* It needs freeing even after a failure. */

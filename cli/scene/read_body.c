@@ -49,6 +49,26 @@ static bool read_motion(const field *object, scene_body *body) {
     return true;
 }
 
+static bool read_passability(const field *object, scene_body *body) {
+    static const char *const words[] = {"water", "ladder", NULL};
+    static const amble_volume volumes[] = {AMBLE_VOLUME_WATER, AMBLE_VOLUME_LADDER};
+    const field volume = field_member(object, "volume");
+    const field sensor = field_member(object, "sensor");
+    const field one_way = field_member(object, "one_way");
+    uint32_t word = 0;
+    body->sensor = volume.value;
+    if (!field_read_word(volume, words, &word) || !field_read_bool(sensor, &body->sensor) ||
+        !field_read_bool(one_way, &body->one_way)) {
+        return false;
+    }
+    body->volume = volume.value ? volumes[word] : AMBLE_VOLUME_NONE;
+    if (volume.value && !body->sensor) {
+        return FIELD_PROBLEM(sensor, "a volume is always a sensor");
+    }
+    return !body->one_way || !body->sensor ||
+           FIELD_PROBLEM(one_way, "a sensor or a volume blocks from no side");
+}
+
 static bool read_properties(const field *object, scene_body *body) {
     body->friction = 0.5;
     body->grip = 1;
@@ -57,7 +77,7 @@ static bool read_properties(const field *object, scene_body *body) {
         !field_read_number(field_member(object, "friction"), 0, 1000, &body->friction) ||
         !field_read_number(field_member(object, "grip"), 0, 1, &body->grip) ||
         !field_read_whole(field_member(object, "layers"), 0, MAX_LAYER_BITS, &body->layers) ||
-        !field_read_bool(field_member(object, "sensor"), &body->sensor)) {
+        !read_passability(object, body)) {
         return false;
     }
     const uint32_t steps = (uint32_t)round(body->grip * GRIP_STEPS);
@@ -79,8 +99,9 @@ static bool choose_kind(const field *object, scene_body *body) {
             field_member(object, "reverse_every"),
             "a body with a mass goes where the engine takes it, so cannot reverse");
     }
+    const char *key = body->volume == AMBLE_VOLUME_NONE ? "sensor" : "volume";
     return !body->sensor ||
-           FIELD_PROBLEM(field_member(object, "sensor"), "a sensor cannot have a mass");
+           FIELD_PROBLEM(field_member(object, key), "a %s cannot have a mass", key);
 }
 
 bool read_body(scene_reader *reader, field object, scene_body *body) {
@@ -106,6 +127,8 @@ bool read_body(scene_reader *reader, field object, scene_body *body) {
                                        "layers",
                                        "surface_velocity",
                                        "sensor",
+                                       "volume",
+                                       "one_way",
                                        NULL};
     body->named = json_object_get(object.value, "name");
     return field_check_keys(object, keys, false) && read_motion(&object, body) &&

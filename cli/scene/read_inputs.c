@@ -18,9 +18,10 @@ static int compare_cues(const void *first, const void *second) {
 }
 
 static bool read_cues(const field *list, uint32_t count, cue *cues) {
-    static const char *const keys[] = {"at",      "move",     "forward", "look", "force",
-                                       "height",  "gravity",  "up",      "jump", "release_jump",
-                                       "impulse", "teleport", NULL};
+    static const char *const keys[] = {
+        "at",      "move", "forward",     "look",         "force",   "height",
+        "gravity", "up",   "jump",        "release_jump", "impulse", "teleport",
+        "launch",  "mode", "root_motion", "drop_through", NULL};
     for (uint32_t i = 0; i < count; i++) {
         const field item = field_item(list, i);
         cues[i].index = i;
@@ -54,6 +55,39 @@ static bool read_command(const field *item, double radius, amble_command *comman
                           command->height, radius));
 }
 
+static bool read_mode(field place, scene_input *input) {
+    static const char *const words[] = {"walk", "fly", NULL};
+    static const amble_mode modes[] = {AMBLE_MODE_WALK, AMBLE_MODE_FLY};
+    uint32_t word = 0;
+    const bool done = field_read_word(place, words, &word);
+    if (place.value) {
+        input->has_mode = true;
+        input->mode = modes[word];
+    }
+    return done;
+}
+
+static bool read_root_motion(field place, scene_input *input) {
+    if (!place.value) {
+        return true;
+    }
+    input->has_root_motion = !json_is_null(place.value);
+    return !input->has_root_motion ||
+           field_read_vector(place, AMBLE_MAX_SPEED, &input->root_motion);
+}
+
+static bool read_abilities(const field *item, scene_input *input) {
+    const field launch = field_member(item, "launch");
+    bool drops = false;
+    const bool done = field_read_vector(launch, AMBLE_MAX_SPEED, &input->launch) &&
+                      field_read_bool(field_member(item, "drop_through"), &drops) &&
+                      read_mode(field_member(item, "mode"), input) &&
+                      read_root_motion(field_member(item, "root_motion"), input);
+    input->has_launch = input->has_launch || launch.value;
+    input->drop_through = input->drop_through || drops;
+    return done;
+}
+
 static bool read_change(const field *item, double radius, scene_input *input) {
     const field teleport = field_member(item, "teleport");
     const field gravity = field_member(item, "gravity");
@@ -67,7 +101,7 @@ static bool read_change(const field *item, double radius, scene_input *input) {
                       field_read_vector(field_member(item, "impulse"), MAX_FORCE, &impulse) &&
                       field_read_vector(teleport, AMBLE_MAX_COORDINATE, &input->teleport) &&
                       field_read_vector(up, AMBLE_MAX_COORDINATE, &input->up) &&
-                      read_gravity(gravity, &input->gravity);
+                      read_gravity(gravity, &input->gravity) && read_abilities(item, input);
     input->impulse = vector_add(input->impulse, impulse);
     return done;
 }

@@ -53,7 +53,9 @@ typedef struct scene_body {
     double grip;                 /* for feet, 0 to 1 */
     uint64_t layers;
     uint32_t material; /* one for each grip in the scene; 0 for full grip */
-    bool sensor;
+    amble_volume volume;
+    bool sensor; /* every volume is one */
+    bool one_way;
     bool named; /* by the file, and not by default */
 } scene_body;
 
@@ -65,16 +67,21 @@ typedef struct scene_gravity {
 
 /* All that a character is told in one tick. */
 typedef struct scene_input {
-    uint32_t tick;         /* the tick that starts at tick / tick_rate seconds */
-    amble_command command; /* complete: it repeats whatever still holds */
-    amble_vec3 force;      /* N; also repeated */
+    uint32_t tick;          /* the tick that starts at tick / tick_rate seconds */
+    amble_command command;  /* complete: it repeats whatever still holds */
+    amble_vec3 force;       /* N; also repeated */
+    amble_vec3 root_motion; /* m/s; also repeated */
+    bool has_root_motion;
 
     /* These act once. */
     amble_vec3 impulse;  /* N s; zero for none */
     amble_vec3 teleport; /* m */
     amble_vec3 up;       /* zero follows gravity again */
+    amble_vec3 launch;   /* m/s */
     scene_gravity gravity;
-    bool has_teleport, has_up, has_gravity;
+    amble_mode mode;
+    bool has_teleport, has_up, has_gravity, has_launch, has_mode;
+    bool drop_through;
 } scene_input;
 
 typedef struct scene_character {

@@ -19,7 +19,11 @@ scene_input scene_input_at(const scene_character *character, uint32_t tick) {
     if (latest->tick == tick) {
         return *latest;
     }
-    scene_input held = {.tick = tick, .command = latest->command, .force = latest->force};
+    scene_input held = {.tick = tick,
+                        .command = latest->command,
+                        .force = latest->force,
+                        .root_motion = latest->root_motion,
+                        .has_root_motion = latest->has_root_motion};
     held.command.jump = false;
     held.command.release_jump = false;
     return held;

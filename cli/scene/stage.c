@@ -1,6 +1,10 @@
 #include "scene/stage.h"
 
 #include "algebra/vector.h"
+#include "amble/mode.h"
+#include "amble/timed_move.h"
+
+enum { ROOT_MOTION_TAG = 1 };
 
 static amble_result apply_settings(amble_world *world, amble_character_id character,
                                    const scene_input *input) {
@@ -21,6 +25,36 @@ static amble_result apply_settings(amble_world *world, amble_character_id charac
     return result;
 }
 
+static amble_result follow_root_motion(amble_world *world, amble_character_id character,
+                                       amble_vec3 velocity) {
+    amble_timed_move_def def;
+    amble_timed_move_def_init(&def, sizeof def);
+    def.path = AMBLE_PATH_VELOCITY;
+    def.tag = ROOT_MOTION_TAG;
+    def.vector = velocity;
+    return amble_timed_move_start(world, character, &def);
+}
+
+/* Root motion starts afresh in each tick, since a teleport or a launch stops timed moves. */
+static amble_result apply_abilities(amble_world *world, amble_character_id character,
+                                    const scene_input *input) {
+    amble_result result = AMBLE_OK;
+    if (input->has_mode) {
+        result = amble_character_set_mode(world, character, input->mode);
+    }
+    if (result == AMBLE_OK && input->drop_through) {
+        result = amble_character_drop_through(world, character);
+    }
+    if (result == AMBLE_OK && input->has_launch) {
+        result = amble_character_launch(world, character, input->launch);
+    }
+    if (result != AMBLE_OK) {
+        return result;
+    }
+    return input->has_root_motion ? follow_root_motion(world, character, input->root_motion)
+                                  : amble_timed_move_stop(world, character, ROOT_MOTION_TAG);
+}
+
 static amble_result apply_push(amble_world *world, amble_character_id character, amble_vec3 amount,
                                amble_force_mode mode) {
     return vector_length(amount) > 0 ? amble_character_add_force(world, character, amount, mode)
@@ -32,6 +66,7 @@ bool stage_apply_input(stage *live, uint32_t character, const scene_input *input
     const amble_character_id handle = live->characters[character];
     const amble_command *command = &input->command;
     return (problem_check(error, apply_settings(world, handle, input), world) &&
+            problem_check(error, apply_abilities(world, handle, input), world) &&
             problem_check(error, amble_walker_set_command(world, handle, command, sizeof *command),
                           world) &&
             problem_check(error, apply_push(world, handle, input->force, AMBLE_FORCE), world) &&
@@ -102,6 +137,9 @@ const char *stage_name_body(const stage *live, amble_body_id body) {
 
 const char *stage_name_other(const void *context, const amble_event *event) {
     const stage *live = context;
+    if (event->type == AMBLE_EVENT_MODE_CHANGED) {
+        return amble_world_get_mode_name(live->world, event->mode);
+    }
     amble_character_def other;
     if (event->other_character.generation &&
         amble_character_get_def(live->world, event->other_character, &other, sizeof other) ==

@@ -54,7 +54,7 @@ amble_body_motion stage_body_motion(const stage *live, uint32_t body);
 /* Null for a null handle. */
 const char *stage_name_body(const stage *live, amble_body_id body);
 
-/* The name of an event's other party, or null. The context is the stage. */
+/* The name of an event's other party or new mode, or null. The context is the stage. */
 const char *stage_name_other(const void *context, const amble_event *event);
 
 #endif

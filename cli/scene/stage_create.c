@@ -68,6 +68,8 @@ static bool create_body(stage *live, uint32_t index, amble_shape_id *shapes, pro
     def.layers = body->layers;
     def.material = body->material;
     def.sensor = body->sensor;
+    def.volume = body->volume;
+    def.one_way = body->one_way;
     return problem_check(error, amble_body_create(world, &def, &live->bodies[index]), world);
 }
 

@@ -14,7 +14,8 @@ if(AMBLE_SANITIZE)
   target_compile_definitions(cli_harness PUBLIC SANITIZED)
 endif()
 
-foreach(subject assimp checker gltf gltf_compression limits obj outputs ply roam run scene workload)
+foreach(subject assimp checker gltf gltf_compression limits modes obj outputs ply roam run scene
+                workload)
   add_executable(test_cli_${subject} test_${subject}.c)
   amble_configure_target(test_cli_${subject})
   target_link_libraries(test_cli_${subject} PRIVATE cli_harness)

@@ -43,6 +43,10 @@ static void mistakes_name_the_file_and_the_line_or_key(void **state) {
         {BODY("'sphere':1,'rotation':{'axis':[0,0,0],'degrees':1}"), "rotation.axis: a direction"},
         {BODY("'sphere':1,'scale':2"), "bodies[1].scale: only a body with \"mesh\""},
         {BODY("'sphere':1,'mass':1,'sensor':true"), "a sensor cannot have a mass"},
+        {BODY("'sphere':1,'mass':1,'volume':'water'"), "volume: a volume cannot have a mass"},
+        {BODY("'sphere':1,'volume':'lava'"), "volume: expected \"water\" or \"ladder\""},
+        {BODY("'sphere':1,'volume':'water','sensor':false"), "sensor: a volume is always"},
+        {BODY("'sphere':1,'volume':'ladder','one_way':true"), "one_way: a sensor or a volume"},
         {BODY("'sphere':1,'position':[2e9,0,0]"), "position[0]: 2000000000 is above the limit"},
         {BODY("'triangles':[[[0,0,0],[1,0,0]]]"), "triangles[0]: expected three corners"},
         {BODY("'mesh':'gone.obj'"), "bodies[1].mesh: gone.obj: cannot open"},
@@ -53,6 +57,9 @@ static void mistakes_name_the_file_and_the_line_or_key(void **state) {
         {CHARACTER("'name':'a'},{'position':[0,0,0],'name':'a'"), "characters[1].name: the name"},
         {CHARACTER("'input':[{'at':2},{'at':1,'jump':1}]"),
          "input[1].jump: expected true or false"},
+        {CHARACTER("'input':[{'mode':'run'}]"), "input[0].mode: expected \"walk\" or \"fly\""},
+        {CHARACTER("'input':[{'launch':null}]"), "input[0].launch: expected [x, y, z]"},
+        {CHARACTER("'input':[{'root_motion':false}]"), "input[0].root_motion: expected [x, y, z]"},
         {CHARACTER("'input':[{'height':0.5}]"), "input[0].height: 0.5 m is less than two radii"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
