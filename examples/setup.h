@@ -2,6 +2,8 @@
 #ifndef AMBLE_EXAMPLES_SETUP_H
 #define AMBLE_EXAMPLES_SETUP_H
 
+#include <math.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -14,6 +16,26 @@ static inline void check(amble_result result) {
         fprintf(stderr, "%s\n", amble_result_message(result));
         exit(EXIT_FAILURE);
     }
+}
+
+static inline double dot(amble_vec3 a, amble_vec3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline double length(amble_vec3 a) {
+    return sqrt(dot(a, a));
+}
+
+static inline amble_vec3 scale(amble_vec3 a, double factor) {
+    return (amble_vec3){a.x * factor, a.y * factor, a.z * factor};
+}
+
+static inline amble_vec3 add_scaled(amble_vec3 a, amble_vec3 b, double factor) {
+    return (amble_vec3){a.x + b.x * factor, a.y + b.y * factor, a.z + b.z * factor};
+}
+
+static inline amble_vec3 level(amble_vec3 a) {
+    return (amble_vec3){a.x, 0, a.z};
 }
 
 static inline amble_body_def box_def(amble_world *world, amble_vec3 min, amble_vec3 max) {
@@ -30,6 +52,10 @@ static inline void add_body(amble_world *world, amble_body_def def) {
     check(amble_body_create(world, &def, &body));
 }
 
+static inline void add_box(amble_world *world, amble_vec3 min, amble_vec3 max) {
+    add_body(world, box_def(world, min, max));
+}
+
 static inline amble_character_state state_of(const amble_world *world, amble_character_id hero) {
     amble_character_state state;
     check(amble_character_get_state(world, hero, &state, sizeof state));
@@ -42,24 +68,41 @@ static inline amble_command command_of(const amble_world *world, amble_character
     return command;
 }
 
-/* From a hook: adds that many times gravity upwards, so that 1 makes the character weightless. */
-static inline void lift(const amble_tick *tick, double gravities) {
-    amble_vec3 upwards = {0, -gravities * state_of(tick->world, tick->character).gravity.y, 0};
-    check(amble_character_add_force(tick->world, tick->character, upwards, AMBLE_ACCELERATION));
-    check(amble_character_leave_ground(tick->world, tick->character));
+/* The helpers for declared fields take a pointer to the game's struct, or an array of fields. */
+#define DECLARE(world, hero, set, fields, type)                                                    \
+    check(amble_character_declare_fields(world, hero, set, fields, sizeof *(fields),               \
+                                         sizeof(fields) / sizeof *(fields), sizeof(type)))
+#define GET(world, hero, set, values)                                                              \
+    check(amble_character_get_fields(world, hero, set, values, sizeof *(values)))
+#define SET(world, hero, set, values)                                                              \
+    check(amble_character_set_fields(world, hero, set, values, sizeof *(values)))
+
+static inline void steer(amble_world *world, amble_character_id hero, amble_command command) {
+    check(amble_walker_set_command(world, hero, &command, sizeof command));
+}
+
+static inline void run_for(amble_world *world, double seconds) {
+    for (int tick = 0; tick + 0.5 < seconds * TICK_RATE; tick++) {
+        check(amble_world_step(world, 1.0 / TICK_RATE));
+    }
+}
+
+static inline void show(const amble_world *world, amble_character_id hero, const char *caption) {
+    amble_character_state state = state_of(world, hero);
+    printf("%s: x = %.1f, y = %.1f, ", caption, state.position.x, state.position.y);
+    if (state.mode == AMBLE_MODE_WALK) {
+        printf("%s the ground\n", state.ground == AMBLE_GROUND_STABLE ? "on" : "off");
+    } else {
+        printf("in mode %s\n", amble_world_get_mode_name(world, state.mode));
+    }
 }
 
 /* Holds the stick at `move` for a while, and prints where that leaves the character. */
 static inline void play(amble_world *world, amble_character_id hero, const char *caption,
                         amble_vec3 move, double seconds) {
-    amble_command command = {.move = move};
-    check(amble_walker_set_command(world, hero, &command, sizeof command));
-    for (int tick = 0; tick + 0.5 < seconds * TICK_RATE; tick++) {
-        check(amble_world_step(world, 1.0 / TICK_RATE));
-    }
-    amble_character_state state = state_of(world, hero);
-    printf("%s: x = %.1f, y = %.1f, %s the ground\n", caption, state.position.x, state.position.y,
-           state.ground == AMBLE_GROUND_STABLE ? "on" : "off");
+    steer(world, hero, (amble_command){.move = move});
+    run_for(world, seconds);
+    show(world, hero, caption);
 }
 
 #endif
