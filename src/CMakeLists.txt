@@ -90,6 +90,7 @@ add_library(amble_core OBJECT
   motor/step.c
   world/batches.c
   world/bulk.c
+  world/chosen_step.c
   world/debug_draw.c
   world/declaring.c
   world/gravity_settings.c
@@ -101,6 +102,7 @@ add_library(amble_core OBJECT
   world/redefining.c
   world/rest.c
   world/restoring.c
+  world/riders.c
   world/saved_format.c
   world/saving.c
   world/settings.c

@@ -49,6 +49,8 @@ typedef struct character {
     own_block *own[FIELD_SETS]; /* null unless it has declared that set */
     uint64_t quiet_stamp;       /* the same, if its latest tick left it settled */
     bool in_world_step;         /* it ticks with the rest in the step under way */
+    bool chosen;                /* for the next chosen step; see world/chosen_step.h */
+    uint8_t chosen_flags;       /* AMBLE_TICK_, for that; otherwise 0 */
     bool only_walks;            /* it has the default hooks, and does not mantle */
     character_state state;
     tick_memo memo;

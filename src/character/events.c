@@ -27,7 +27,8 @@ amble_event *amble_raise_event(tick_context *tick, amble_event_type type, collid
 void amble_give_impulse(tick_context *tick, uint32_t body_index, vec3 impulse, vec3 point,
                         vec3 shift) {
     const body_object *body = &tick->world->bodies[body_index];
-    if (!tick->out || !body->take_impulse || (vec3_is_zero(impulse) && vec3_is_zero(shift))) {
+    bool heeded = body->take_impulse || tick->world->population->step_is_chosen;
+    if (!tick->out || !heeded || (vec3_is_zero(impulse) && vec3_is_zero(shift))) {
         return;
     }
     amble_impulse *given = LIST_APPEND(world_memory(tick->world), tick->out->impulses);

@@ -22,6 +22,7 @@ typedef struct population {
     uint32_t solid_count, manual_count;
     bool stepping;            /* a world step is under way, or between its halves */
     bool step_is_empty;       /* it has no length */
+    bool step_is_chosen;      /* it is of some manual characters alone */
     LIST_OF(uint32_t) riders; /* room to sort them out in */
 
     LIST_OF(added_mode) modes;

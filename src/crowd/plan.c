@@ -46,7 +46,7 @@ void amble_plan_describe(crowd_plan *plan, const amble_world *world, const chara
     plan->hurled = !(standing || (state->flags & STATE_FLOATS)) || state->control < 1.0;
     plan->crushed = (state->flags & (STATE_CRUSHED | STATE_WAS_CRUSHED)) != 0;
     plan->behind = (state->flags & STATE_BEHIND) != 0;
-    plan->waits = plan->behind && !self->def.manual;
+    plan->waits = plan->behind && (!self->def.manual || self->chosen);
     plan->ground_normal = standing ? state->stance.ground.normal : VEC3_ZERO;
     plan->correction[0] = plan->correction[1] = plan->correction[2] = 0;
     plan->travel = memo ? sqrt(max_of(vec3_length_squared(wish), memo->last_travel_squared)) : 0.0;

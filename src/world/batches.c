@@ -47,7 +47,7 @@ ALWAYS_INLINE void enrol(character *self, uint32_t index, tick_output *out) {
 }
 
 ALWAYS_INLINE bool skips_tick(const pass *work, character *self, uint32_t index) {
-    if (self->rest_stamp == 0) {
+    if (self->rest_stamp == 0 || work->world->population->step_is_chosen) {
         return false;
     }
     if (work->phases & PHASE_OPEN) {
@@ -66,7 +66,7 @@ ALWAYS_INLINE bool skips_tick(const pass *work, character *self, uint32_t index)
 ALWAYS_INLINE void tick_member(const pass *work, uint32_t index, tick_output *out,
                                uint32_t prefetch_end) {
     character *self = character_at(work->world, index);
-    if (work->phases & PHASE_OPEN) {
+    if ((work->phases & PHASE_OPEN) && !work->world->population->step_is_chosen) {
         enrol(self, index, out);
     }
     if (!self->in_world_step) {
@@ -74,7 +74,7 @@ ALWAYS_INLINE void tick_member(const pass *work, uint32_t index, tick_output *ou
     }
     tick_context tick;
     self->memo.dt = work->world->dt;
-    self->memo.flags = 0;
+    self->memo.flags = self->chosen_flags;
     prepare_tick(&tick, work->world, index, out);
 
     tick.in_batch = true;
@@ -84,7 +84,7 @@ ALWAYS_INLINE void tick_member(const pass *work, uint32_t index, tick_output *ou
             prefetch_before_tick(work->world, index, prefetch_end, work->phases & PHASE_MOVE);
     }
     run_tick(&tick, work->run, work->phases);
-    if ((work->phases & PHASE_REPORT) && tick.moved) {
+    if ((work->phases & PHASE_REPORT) && (tick.moved || self->chosen)) {
         wake(self);
     } else if (work->phases & PHASE_REPORT) {
         amble_try_to_rest(&tick);

@@ -8,9 +8,6 @@
 
 #define FIRST_REPORT_SIZE SIZE_THROUGH(amble_move_report, ground_material)
 
-/* A list that the game never reads is emptied at this length. */
-enum { MOST_UNREAD_EVENTS = 65536 };
-
 /* More than one tick can put out, so that a lack of memory is known before anything changes. */
 enum {
     EVENTS_OF_A_TICK = 8 * MAX_TOUCHED_COLLIDERS,

@@ -39,7 +39,10 @@ bool amble_step(amble_world *world, tick_context *only, uint32_t phases) {
         run_tick(only, run_phases, phases);
     } else {
         /* Nobody in a crowd moves until all have said how they mean to. */
-        bool crowded = (phases & PHASE_CROWD) && world->population->solid_count > 1;
+        const population *all = world->population;
+        bool any_tick =
+            all->step_is_chosen || all->manual_count < world->character_slots.live_count;
+        bool crowded = (phases & PHASE_CROWD) && all->solid_count > 1 && any_tick;
         uint32_t planning = crowded ? phases & (PHASE_CROWD - 1) : 0;
         complete = !crowded || amble_batches_plan(world, run_phases, planning);
         amble_batches_tick(world, run_phases, phases - planning, crowded);

@@ -188,7 +188,7 @@ static void begin_character(amble_net_client *client, client_character *subject,
         amble_walker_set_command(end->world, member_character(&subject->member), &limited,
                                  sizeof limited);
     }
-    amble_endpoint_begin_character(end, &subject->member, tick, first_time ? 0 : AMBLE_TICK_REPLAY);
+    amble_endpoint_choose(end, &subject->member, tick, first_time ? 0 : AMBLE_TICK_REPLAY);
 }
 
 static void end_character(const amble_net_client *client, client_character *subject,
@@ -232,15 +232,15 @@ static void run_tick(amble_net_client *client, uint32_t tick) {
     for (uint32_t i = 0; i < count; i++) {
         load_character(client, client_character_at(client, i), tick);
     }
+    bool any_step = false;
     for (uint32_t i = 0; i < count; i++) {
         if (client_character_at(client, i)->stepping) {
             begin_character(client, client_character_at(client, i), tick);
+            any_step = true;
         }
     }
-    for (uint32_t i = 0; i < count; i++) {
-        if (client_character_at(client, i)->stepping) {
-            amble_endpoint_finish_character(&client->end, &client_character_at(client, i)->member);
-        }
+    if (any_step) {
+        amble_endpoint_step(&client->end, &(step_observer){0});
     }
     for (uint32_t i = 0; i < count; i++) {
         end_character(client, client_character_at(client, i), tick);

@@ -205,24 +205,17 @@ void amble_endpoint_apply_effect(const endpoint *end, const net_member *member,
     }
 }
 
-static void note_result(endpoint *end, amble_result result) {
-    end->tick_result = end->tick_result == AMBLE_OK ? result : end->tick_result;
-}
-
-void amble_endpoint_begin_character(endpoint *end, const net_member *member, uint32_t tick_number,
-                                    uint32_t flags) {
+void amble_endpoint_choose(endpoint *end, const net_member *member, uint32_t tick_number,
+                           uint32_t flags) {
     if (end->def.before_tick) {
         /* As from a hook, the game may steer, but not create, destroy or step. */
         end->world->activity = WORLD_TICKING;
         end->def.before_tick(end->def.context, member->id, member_character(member), tick_number);
         end->world->activity = WORLD_IDLE;
     }
-    /* Each tick follows its own step of the bodies, also in a replay. */
-    character_at(end->world, member->index)->state.flags &= ~(uint32_t)STATE_RODE;
-    note_result(end, amble_character_begin_tick(end->world, member_character(member),
-                                                end->timing.dt, flags));
+    choose_for_step(character_at(end->world, member->index), flags);
 }
 
-void amble_endpoint_finish_character(endpoint *end, const net_member *member) {
-    note_result(end, amble_character_finish_tick(end->world, member_character(member)));
+void amble_endpoint_step(endpoint *end, const step_observer *observer) {
+    endpoint_note_result(end, amble_step_chosen(end->world, end->timing.dt, observer));
 }

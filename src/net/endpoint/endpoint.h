@@ -8,6 +8,7 @@
 #include "net/endpoint/timing.h"
 #include "net/wire/command.h"
 #include "net/wire/frame.h"
+#include "world/chosen_step.h"
 
 /* What both ends do to an owner's command before it runs. */
 typedef struct command_limits {
@@ -102,9 +103,14 @@ wire_command amble_endpoint_merge_commands(const endpoint *end, const net_member
 void amble_endpoint_apply_effect(const endpoint *end, const net_member *member,
                                  const effect *record);
 
-/* A character's tick in its two phases, so that all can ride their ground before any moves. */
-void amble_endpoint_begin_character(endpoint *end, const net_member *member, uint32_t tick_number,
-                                    uint32_t flags);
-void amble_endpoint_finish_character(endpoint *end, const net_member *member);
+/* Calls the game's before_tick, and enters the character for the next step. */
+void amble_endpoint_choose(endpoint *end, const net_member *member, uint32_t tick_number,
+                           uint32_t flags);
+void amble_endpoint_step(endpoint *end, const step_observer *observer);
+
+/* For a failure within a tick, which goes on. */
+static inline void endpoint_note_result(endpoint *end, amble_result result) {
+    end->tick_result = end->tick_result == AMBLE_OK ? result : end->tick_result;
+}
 
 #endif

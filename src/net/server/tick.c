@@ -104,7 +104,7 @@ static void begin_character(amble_net_server *server, server_character *subject)
     if (subject->owner != 0) {
         steer_character(server, subject, input);
     }
-    amble_endpoint_begin_character(end, &subject->member, end->tick, 0);
+    amble_endpoint_choose(end, &subject->member, end->tick, 0);
 }
 
 /* Whether the game pushed, moved or otherwise changed it through the core's calls. */
@@ -133,7 +133,6 @@ static void end_character(amble_net_server *server, server_character *subject) {
 }
 
 static void finish_character(amble_net_server *server, server_character *subject) {
-    amble_endpoint_finish_character(&server->end, &subject->member);
     if (subject->owner != 0) {
         amble_root_motion_account(&server->end, subject);
     }
@@ -156,6 +155,7 @@ amble_result amble_net_server_tick(amble_net_server *server) {
     }
     for_each_character(server, notice_changes);
     for_each_character(server, begin_character);
+    amble_endpoint_step(&server->end, &(step_observer){0});
     for_each_character(server, finish_character);
     for_each_character(server, end_character);
     amble_rewind_record(server);

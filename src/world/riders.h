@@ -1,0 +1,9 @@
+/* Those who stand on others tick last, from the bottom of each stack up. */
+#ifndef AMBLE_WORLD_RIDERS_H
+#define AMBLE_WORLD_RIDERS_H
+
+#include "character/population.h"
+
+void amble_tick_riders(amble_world *world);
+
+#endif
