@@ -76,6 +76,32 @@ export function testPicture(s: Session): void {
     near(carriage, (-80 * last(flight).tick) / 60, 0.001);
   });
 
+  test('between ticks, the overlays and the camera keep their places in a fast room', async () => {
+    await s.visit('Fast train');
+    await s.hold(['run', 'back'], 100);
+    await s.step(30);
+    const frames = await s.page.evaluate(() => {
+      const { playground } = window;
+      const { playerView, camera, park } = playground;
+      const carriage = park.parts.find(({ name }) => name === 'carriage')?.object.position;
+      playground.paused = false;
+      const places = [0.004, 0.007, 0.011, 0.002].map((seconds) => {
+        playground.frame(seconds);
+        return [playerView.avatar, playerView.lines, camera].map(
+          (object) => object.getWorldPosition(camera.position.clone()).z - (carriage?.z ?? NaN),
+        );
+      });
+      playground.paused = true;
+      return places;
+    });
+    // The player has its back to the rear wall, at 15 m, and the camera is a ball of 0.2 m.
+    for (const [avatar, lines, camera] of frames) {
+      near(avatar, 15 - 0.3 - SKIN, 0.002);
+      near(lines, 15 - 0.3 - SKIN, 0.002);
+      near(camera, 15 - 0.2, 0.002);
+    }
+  });
+
   test('a wall keeps the camera on the near side', async () => {
     await s.visit('Crates');
     await s.teleport(vec(-2, 0, -7));
