@@ -1,14 +1,14 @@
 import RAPIER from '@dimforge/rapier3d-compat';
 import { init } from 'amble';
 import { fromEvent } from 'file-selector';
+import { createMenu } from './menus/menu.js';
+import { createPanel } from './menus/panel.js';
+import { createSheets } from './menus/sheets.js';
 import { OwnLevel } from './own-level.js';
 import { Playground } from './playground.js';
 import { addressWriter, readTuning } from './tuning/address.js';
 import { element } from './ui/dom.js';
-import { createMenu } from './ui/menu.js';
 import { showError } from './ui/message.js';
-import { createPanel } from './ui/panel.js';
-import { createSheets } from './ui/sheets.js';
 
 declare global {
   interface Window {

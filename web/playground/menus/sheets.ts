@@ -1,5 +1,5 @@
 // In a small window the menu and the settings are sheets, of which one at a time is open.
-import { element } from './dom.js';
+import { element } from '../ui/dom.js';
 
 const SHEETS = ['menu', 'settings'] as const;
 type Sheet = (typeof SHEETS)[number];

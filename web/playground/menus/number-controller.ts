@@ -1,7 +1,7 @@
 import type GUI from 'lil-gui';
 import { Controller } from 'lil-gui';
 import { parseNumber, type Range } from '../tuning/field.js';
-import { attempt } from './message.js';
+import { attempt } from '../ui/message.js';
 
 export interface NumberBinding {
   /** What it is called, without its unit. */

@@ -1,7 +1,7 @@
 // What the keys and the buttons at the side do, apart from walking.
 import type { OwnLevel } from '../own-level.js';
 import type { Playground } from '../playground.js';
-import { create, element } from './dom.js';
+import { create, element } from '../ui/dom.js';
 import { openSheet } from './sheets.js';
 
 const STATION_KEYS = '1234567890YUIOPT';

@@ -5,8 +5,8 @@ import type { Playground } from '../playground.js';
 import { tuningAsC, tuningAsScene } from '../tuning/export.js';
 import type { Value } from '../tuning/field.js';
 import { type Tuning, type TuningField, tuningFields, valueIn } from '../tuning/tuning.js';
-import { element } from './dom.js';
-import { attempt, showMessage } from './message.js';
+import { element } from '../ui/dom.js';
+import { attempt, showMessage } from '../ui/message.js';
 import { type NumberBinding, NumberController } from './number-controller.js';
 
 /** The library lists its settings in order; each of these begins a folder. */
