@@ -27,9 +27,9 @@ void amble_region_plan(region *around, const amble_outlook *outlook, double reac
     const amble_vec3 center = around->center = outlook->pose.position;
     around->reachable = aabb_grow(&(amble_bounds){center, center}, outlook->range + reach);
     /* A step is tried, and a ledge is judged, up to a radius away. */
-    const amble_bounds near =
+    const amble_bounds nearby =
         aabb_grow(&outlook->bounds, margin > outlook->radius ? margin : outlook->radius);
-    around->needed = cut(&near, &around->reachable);
+    around->needed = cut(&nearby, &around->reachable);
     if (around->asked_ticks > 0) {
         const amble_bounds asked = shift(&around->asked, center, 1);
         around->asked_ticks--;

@@ -124,7 +124,8 @@ AMBLE_API amble_result amble_host_forget(amble_host *host, amble_host_object obj
  * Amble world, or null for anywhere. The next tick looks there. */
 AMBLE_API amble_result amble_host_announce(amble_host *host, const amble_bounds *bounds);
 
-/* The object that a body of a hit or event mirrors, or AMBLE_ERROR_STALE_HANDLE. */
+/* The object that a body of a hit or event mirrors, or lately did if that is still within reach;
+ * else AMBLE_ERROR_STALE_HANDLE. */
 AMBLE_API amble_result amble_host_get_object(const amble_host *host, amble_body_id body,
                                              amble_host_object *object);
 
