@@ -43,13 +43,14 @@ endif()
 
 if(TARGET PkgConfig::AMBLE_BULLET)
   amble_add_adapter_library(bullet
-    bullet/adapter.cpp bullet/multibody.cpp bullet/rigid_body.cpp bullet/shapes.cpp)
+    bullet/adapter.cpp bullet/multibody.cpp bullet/rigid_body.cpp bullet/search.cpp
+    bullet/shapes.cpp)
   target_link_libraries(amble_bullet PUBLIC amble_host PkgConfig::AMBLE_BULLET)
   list(APPEND built bullet)
 endif()
 
 if(TARGET Jolt::Jolt)
-  amble_add_adapter_library(jolt jolt/adapter.cpp jolt/shapes.cpp)
+  amble_add_adapter_library(jolt jolt/adapter.cpp jolt/search.cpp jolt/shapes.cpp)
   target_link_libraries(amble_jolt PUBLIC amble_host)
   amble_use_jolt(amble_jolt PUBLIC)
   list(APPEND built jolt)

@@ -83,7 +83,10 @@ void amble_finder_add_moving(amble_finder *finder, amble_host_object object,
 
 /* Returns whether every guest must be searched for. */
 static bool hear_of_movers(amble_host *host) {
-    const bool trusts = host->def.announces_changes && host->adapter.find_moving;
+    if (!host->adapter.find_moving) {
+        return true;
+    }
+    const bool trusts = host->def.announces_changes;
     amble_finder finder = {host, NULL, FINDER_HEARS_OF_MOVERS, 0};
     if ((trusts || host->fetches) && host->guests.count > 0) {
         host->adapter.find_moving(host->adapter.context, host->reachable_boxes.items,
