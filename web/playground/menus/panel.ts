@@ -54,7 +54,7 @@ function addTuningField(folder: GUI, playground: Playground, field: TuningField)
     return;
   }
   // The library allows far more than a slider can resolve.
-  const sliderTop = Math.min(max, 5 * Math.abs(defaultValue) || 1);
+  const sliderTop = Math.min(max, 5 * Math.abs(defaultValue) || 10);
   addNumber(folder, { title, range: field, sliderTop, get: () => Number(get()), set });
 }
 
