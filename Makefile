@@ -42,6 +42,7 @@ net-demo: build ## Run a server and a bot client over UDP on loopback
 
 lint: ## Check formatting and run the linters
 	.ci/run format tidy web-lint
+	dotnet/check $(BUILD)/dotnet lint
 
 format: ## Format all C and C++
 	@scripts/setup lint

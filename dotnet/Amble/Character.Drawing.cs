@@ -34,7 +34,8 @@ namespace Amble
             Loan loan = new(World, drawLine ?? throw new ArgumentNullException(nameof(drawLine)));
             using (loan)
             {
-                AmbleException.Check(Native.amble_character_debug_draw(WorldHandle, Id, (uint)parts, s_drawLine, &loan));
+                AmbleException.Check(
+                    Native.amble_character_debug_draw(WorldHandle, Id, (uint)parts, s_drawLine, &loan));
             }
         }
 

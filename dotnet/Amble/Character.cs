@@ -56,7 +56,8 @@ namespace Amble
             get
             {
                 Ground ground;
-                AmbleException.Check(Native.amble_character_get_ground(WorldHandle, Id, &ground, (nuint)sizeof(Ground)));
+                AmbleException.Check(
+                    Native.amble_character_get_ground(WorldHandle, Id, &ground, (nuint)sizeof(Ground)));
                 return ground;
             }
         }
@@ -98,7 +99,8 @@ namespace Amble
             get
             {
                 Command command;
-                AmbleException.Check(Native.amble_walker_get_command(WorldHandle, Id, &command, (nuint)sizeof(Command)));
+                AmbleException.Check(
+                    Native.amble_walker_get_command(WorldHandle, Id, &command, (nuint)sizeof(Command)));
                 return command;
             }
             set

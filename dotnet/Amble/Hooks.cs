@@ -9,7 +9,9 @@ namespace Amble
     /// </summary>
     public interface ICharacterHooks
     {
-        /// <summary>Default all. Each costs a call from C, so name only yours for a crowd. Read when the def is set.</summary>
+        /// <summary>
+        /// Default all. Each costs a call from C, so name only yours for a crowd. Read when the def is set.
+        /// </summary>
         Hook UsedHooks => Hook.All;
 
         void BeforeUpdate(Tick tick) { }

@@ -18,7 +18,9 @@ namespace Amble
         /// <summary>m, in the body's frame; default zero.</summary>
         Vec3 CenterOfMass => Vec3.Zero;
 
-        /// <summary>1/(kg m^2), in the body's axes, about its centre of mass; default zero: no impulse turns it.</summary>
+        /// <summary>
+        /// 1/(kg m^2), in the body's axes, about its centre of mass; default zero: no impulse turns it.
+        /// </summary>
         Matrix3 InverseInertia => default;
 
         /// <summary>m; of the shape's origin.</summary>
@@ -43,6 +45,7 @@ namespace Amble
         private static readonly IntPtr s_takeImpulse = EntryPoint.Of<amble_take_impulse_fn>(TakeImpulse);
 
         private MassProperties _mass;
+        private int _placeAmongMovers;
 
         public IMover? Mover { get; private set; }
 
@@ -75,11 +78,14 @@ namespace Amble
         {
             if (Mover == null && mover != null)
             {
+                _placeAmongMovers = World.Movers.Count;
                 World.Movers.Add(this);
             }
             else if (Mover != null && mover == null)
             {
-                World.Movers.Remove(this);
+                Body last = World.Movers[_placeAmongMovers] = World.Movers[^1];
+                last._placeAmongMovers = _placeAmongMovers;
+                World.Movers.RemoveAt(World.Movers.Count - 1);
             }
             Mover = mover;
         }
@@ -136,9 +142,18 @@ namespace Amble
                 _inverseInertia = raw.InverseInertia,
             };
 
-            public static MassProperties Of(IMover mover) => mover.Mass is var mass and not double.PositiveInfinity
-                ? new() { _kind = BodyKind.Dynamic, _mass = mass, _center = mover.CenterOfMass, _inverseInertia = mover.InverseInertia }
-                : new() { _kind = BodyKind.Static, _center = mover.CenterOfMass };
+            public static MassProperties Of(IMover mover)
+            {
+                double mass = mover.Mass;
+                bool isPlatform = double.IsPositiveInfinity(mass);
+                return new()
+                {
+                    _kind = isPlatform ? BodyKind.Static : BodyKind.Dynamic,
+                    _mass = isPlatform ? 0 : mass,
+                    _center = mover.CenterOfMass,
+                    _inverseInertia = isPlatform ? default : mover.InverseInertia,
+                };
+            }
 
             public readonly bool IsSameAs(in MassProperties other) =>
                 _kind == other._kind && _mass == other._mass && _center == other._center &&

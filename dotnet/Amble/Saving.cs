@@ -28,7 +28,9 @@ namespace Amble
 
     public sealed unsafe partial class World
     {
-        /// <summary>Gravity, every character, every body that moves or has a key, and extra bytes of the game's own.</summary>
+        /// <summary>
+        /// Gravity, every character, every body that moves or has a key, and extra bytes of the game's own.
+        /// </summary>
         public byte[] Save(ReadOnlySpan<byte> extra = default)
         {
             TrySave(default, out int size, extra);
@@ -49,7 +51,9 @@ namespace Amble
             }
         }
 
-        /// <summary>Needs the same characters and saved bodies: with the same keys, or else created in the same order.</summary>
+        /// <summary>
+        /// Needs the same characters and saved bodies: with the same keys, or else created in the same order.
+        /// </summary>
         public void Restore(ReadOnlySpan<byte> state)
         {
             fixed (byte* data = &Bytes.FirstOf(state))
@@ -83,7 +87,8 @@ namespace Amble
             {
                 uint count;
                 AmbleException.Check(Native.amble_world_find_differences(
-                    Handle, data, (nuint)state.Length, first, (nuint)sizeof(Difference), (uint)differences.Length, &count));
+                    Handle, data, (nuint)state.Length,
+                    first, (nuint)sizeof(Difference), (uint)differences.Length, &count));
                 return (int)count;
             }
         }

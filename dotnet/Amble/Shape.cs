@@ -61,7 +61,8 @@ namespace Amble
             fixed (Vec3* first = points)
             {
                 ShapeId id;
-                Result result = Native.amble_shape_create_hull(HandleOf(world), first, (uint)points.Length, margin, &id);
+                Result result =
+                    Native.amble_shape_create_hull(HandleOf(world), first, (uint)points.Length, margin, &id);
                 return new(world, result, id);
             }
         }
@@ -146,7 +147,9 @@ namespace Amble
             }
         }
 
-        /// <summary>Geometry that stays with the game. The bounds hold all its pieces; default: the whole world.</summary>
+        /// <summary>
+        /// Geometry that stays with the game. The bounds hold all its pieces; default: the whole world.
+        /// </summary>
         public static Shape Source(World world, IGeometrySource source, Bounds? bounds = null, bool oneSided = false)
         {
             IntPtr handle = HandleOf(world);
@@ -196,7 +199,8 @@ namespace Amble
 
         private protected override Result Destroy(IntPtr world) => Native.amble_shape_destroy(world, Id);
 
-        private static IntPtr HandleOf(World world) => world?.IdleHandle ?? throw new ArgumentNullException(nameof(world));
+        private static IntPtr HandleOf(World world) =>
+            world?.IdleHandle ?? throw new ArgumentNullException(nameof(world));
 
         private static void CheckLength<T>(ReadOnlySpan<T> optional, int expected, string name)
         {

@@ -62,7 +62,8 @@ namespace Amble
                 fixed (Hit* first = hits)
                 {
                     AmbleException.Check(Native.amble_world_find_overlaps(
-                        Handle, &capsule, Prepare(def, &loan, &raw), first, (nuint)sizeof(Hit), (uint)hits.Length, &count));
+                        Handle, &capsule, Prepare(def, &loan, &raw),
+                        first, (nuint)sizeof(Hit), (uint)hits.Length, &count));
                 }
                 return (int)count;
             }

@@ -153,8 +153,9 @@ namespace Amble
         {
             if (result != Result.Ok || Callback.HasFailed)
             {
-                // The threads of a step note nothing, and an older note would mislead.
-                bool isNoted = _pool == null || !_isStepping;
+                // C notes nothing on the threads of a step, nor a want of room, and an older note would mislead.
+                bool isNoted = (_pool == null || !_isStepping) &&
+                    result is not (Result.BufferTooSmall or Result.OutOfMemory);
                 string field = isNoted ? Native.ReadText(Native.amble_world_last_error(_handle)) : "";
                 AmbleException.Throw(result, AmbleException.PascalCase(field));
             }

@@ -4,7 +4,9 @@ using System.Runtime.InteropServices;
 
 namespace Amble.Bench
 {
-    /// <summary>A thousand walkers on rolling ground among boxes, and ways to steer and read each in every tick.</summary>
+    /// <summary>
+    /// A thousand walkers on rolling ground among boxes, and ways to steer and read each in every tick.
+    /// </summary>
     internal sealed class Loops : IDisposable
     {
         public const int Walkers = 1000;
@@ -95,6 +97,7 @@ namespace Amble.Bench
         }
 
         [DllImport("libwalkers", CallingConvention = CallingConvention.Cdecl)]
-        private static extern unsafe double play_in_c(IntPtr world, CharacterId* walkers, uint count, float* moves, uint ticks);
+        private static extern unsafe double play_in_c(
+            IntPtr world, CharacterId* walkers, uint count, float* moves, uint ticks);
     }
 }

@@ -6,7 +6,9 @@ using System.Linq;
 
 namespace Amble.Bench
 {
-    /// <summary>Bench.dll [ROUNDS] times the same ticks from C and from C#, by turns, and compares each round's.</summary>
+    /// <summary>
+    /// Bench.dll [ROUNDS] times the same ticks from C and from C#, by turns, and compares each round's.
+    /// </summary>
     internal static class Program
     {
         private const int TicksInRound = 30, WarmUpRounds = 4;
@@ -32,7 +34,8 @@ namespace Amble.Bench
             {
                 double ratio = Median(racer.Seconds.Zip(racers[0].Seconds, (own, inC) => own / inC));
                 double microseconds = 1e6 * Median(racer.Seconds) / (TicksInRound * Loops.Walkers);
-                Console.WriteLine(FormattableString.Invariant($"{racer.Name,-16} {microseconds,16:F3} {ratio,8:F2} {racer.Bytes,16}"));
+                Console.WriteLine(FormattableString.Invariant(
+                    $"{racer.Name,-16} {microseconds,16:F3} {ratio,8:F2} {racer.Bytes,16}"));
             }
             if (racers.Any(racer => racer.Outcome != racers[0].Outcome))
             {

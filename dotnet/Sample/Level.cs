@@ -3,7 +3,9 @@ using Amble;
 
 namespace Sample
 {
-    /// <summary>What both ends build: a floor, a ferry that sails along X above it, and a player on the ferry.</summary>
+    /// <summary>
+    /// What both ends build: a floor, a ferry that sails along X above it, and a player on the ferry.
+    /// </summary>
     internal sealed class Level : IDisposable
     {
         public const double Dt = 1.0 / 60, FerrySpeed = 1, DeckHeight = 3;
@@ -13,15 +15,16 @@ namespace Sample
         {
             _ = new Body(World, Shape.Box(World, new Vec3(200, 1, 200)), new Vec3(0, -0.5, 0));
             Ferry = new Body(World, Shape.Box(World, new Vec3(8, 1, 8)), FerryAt(0));
-            var def = new CharacterDef { Position = new Vec3(0, DeckHeight, 0), Hooks = new OpenWings(World.AddMode(new Glide())) };
-            Hero = new Character(World, def);
+            var wings = new OpenWings(World.AddMode(new Glide()));
+            Hero = new Character(World, new CharacterDef { Position = new Vec3(0, DeckHeight, 0), Hooks = wings });
         }
 
         public World World { get; } = new();
         public Body Ferry { get; }
         public Character Hero { get; }
 
-        public NetCharacterDef HeroOnTheNet => new() { Id = HeroId, Character = Hero, Owner = Player, Mode = NetMode.Predict };
+        public NetCharacterDef HeroOnTheNet =>
+            new() { Id = HeroId, Character = Hero, Owner = Player, Mode = NetMode.Predict };
 
         /// <summary>Both ends put the ferry where its script has it in that tick, so it costs no bytes.</summary>
         public void Step(uint tick)

@@ -44,7 +44,8 @@ namespace Sample
                 for (int due = client.Advance(Level.Dt, out _); due > 0; due--)
                 {
                     uint tick = client.LatestTick + 1;
-                    client.SetCommand(Level.HeroId, new Command { Move = tick is > 180 and <= 300 ? new Vec3(0, 0, 3) : Vec3.Zero });
+                    double speed = tick is > 180 and <= 300 ? 3 : 0;
+                    client.SetCommand(Level.HeroId, new Command { Move = speed * Vec3.UnitZ });
                     onClient.Step(tick);
                     client.Tick();
                     glideTime = Math.Max(glideTime, onClient.Hero.State.ModeTime);

@@ -33,7 +33,8 @@ namespace Amble.Tests
         public void JumpsToItsHeightUnderAGravityField()
         {
             Character hero = AddHeroOnFloor();
-            World.SetGravityField((id, position) => new Vec3(0, World.Find(id) == hero && position.X == 0 ? -2.5 : -99, 0));
+            World.SetGravityField(
+                (id, position) => new Vec3(0, World.Find(id) == hero && position.X == 0 ? -2.5 : -99, 0));
             hero.Command = new Command { Jump = true };
             World.Step(Dt);
             Expect.Equal(World.GetEvents()[0].Type, EventType.Jumped);
@@ -131,7 +132,8 @@ namespace Amble.Tests
         public void ManyAreSteeredAndReadAtOnce()
         {
             AddFloor(World);
-            CharacterId[] ids = Enumerable.Range(0, 200).Select(i => new Character(World, Instant(z: i - 100)).Id).ToArray();
+            CharacterId[] ids =
+                Enumerable.Range(0, 200).Select(i => new Character(World, Instant(z: i - 100)).Id).ToArray();
             World.SetMoves(ids, ids.Select((_, i) => new Vector3(1 + i % 3, 0, 0)).ToArray());
             Run(1);
             var states = new CharacterState[ids.Length];

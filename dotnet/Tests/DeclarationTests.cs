@@ -54,7 +54,8 @@ namespace Amble.Tests
             {
                 System.Runtime.CompilerServices.RuntimeHelpers.RunClassConstructor(type.TypeHandle);
             }
-            var kept = (List<Delegate>)s_types.Single(type => type.Name == "EntryPoint").GetField("s_kept", Any).GetValue(null);
+            var kept = (List<Delegate>)s_types.Single(type => type.Name == "EntryPoint").GetField(
+                "s_kept", Any).GetValue(null);
             Expect.True(kept.Count > 7);
             foreach (Delegate callback in kept)
             {
@@ -69,7 +70,8 @@ namespace Amble.Tests
         public static void DefsStartFromTheDefaults()
         {
             var def = new CharacterDef { Mass = 80 };
-            Expect.Equal((def.Mass, def.Radius, def.Solid, def.Manual, def.Mask), (80, Radius, true, false, ulong.MaxValue));
+            Expect.Equal(
+                (def.Mass, def.Radius, def.Solid, def.Manual, def.Mask), (80, Radius, true, false, ulong.MaxValue));
             Expect.Equal(new WorldDef().Gravity, new Vec3(0, -Gravity, 0));
             Expect.Equal(new NetCharacterDef().Mode, NetMode.Predict);
             Expect.Equal(World.Version, $"{Native.AMBLE_VERSION_MAJOR}.{Native.AMBLE_VERSION_MINOR}.{Native.AMBLE_VERSION_PATCH}");

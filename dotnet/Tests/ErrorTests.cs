@@ -14,8 +14,10 @@ namespace Amble.Tests
         {
             Character hero = AddHeroOnFloor();
             ulong before = World.ComputeHash();
-            AmbleException error = Expect.Throws<AmbleException>(() => _ = new Character(World, new CharacterDef { StepHeight = double.NaN }));
-            Expect.Equal((error.Result, error.Name, error.Field), (Result.NotFinite, "AMBLE_ERROR_NOT_FINITE", "StepHeight"));
+            AmbleException error = Expect.Throws<AmbleException>(
+                () => _ = new Character(World, new CharacterDef { StepHeight = double.NaN }));
+            Expect.Equal(
+                (error.Result, error.Name, error.Field), (Result.NotFinite, "AMBLE_ERROR_NOT_FINITE", "StepHeight"));
             Expect.Equal(error.Message, "StepHeight: a number is NaN or infinite (AMBLE_ERROR_NOT_FINITE)");
             Expect.Refused(Result.NotFinite, "Move", () => hero.Command = new Command { Move = s_nan });
             Expect.Refused(Result.Limit, "Dt", () => World.Step(2));
@@ -158,11 +160,13 @@ namespace Amble.Tests
         public void ACallbackCannotPullTheWorldAway()
         {
             Body floor = AddFloor(World);
-            Action[] changes = { World.Dispose, floor.Dispose, () => World.Step(Dt), () => AddWall(3), () => floor.Move(Vec3.UnitX) };
+            Action[] changes =
+                { World.Dispose, floor.Dispose, () => World.Step(Dt), () => AddWall(3), () => floor.Move(Vec3.UnitX) };
             foreach (Action change in changes)
             {
                 var meddling = new QueryDef { Filter = (in FilterQuery _) => { change(); return true; } };
-                Expect.Refused(Result.Busy, "World", () => World.CastRay(Vec3.UnitY, new Vec3(0, -5, 0), out _, meddling));
+                Expect.Refused(
+                    Result.Busy, "World", () => World.CastRay(Vec3.UnitY, new Vec3(0, -5, 0), out _, meddling));
                 using var hero = new Character(World, new CharacterDef { Hooks = new Script(_ => change()) });
                 Expect.Refused(Result.Busy, "World", () => World.Step(Dt));
             }

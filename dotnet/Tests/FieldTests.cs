@@ -46,7 +46,8 @@ namespace Amble.Tests
         [Test]
         public void APressActsInOneTick()
         {
-            Fields<bool> dash = Fields.Input<bool>().With("dash", (ref bool pressed) => ref pressed, options: FieldOptions.Once);
+            Fields<bool> dash =
+                Fields.Input<bool>().With("dash", (ref bool pressed) => ref pressed, options: FieldOptions.Once);
             int presses = 0;
             Character hero = AddHeroOnFloor(new Script(self => presses += self.GetFields(dash) ? 1 : 0));
             hero.Declare(dash);
@@ -63,10 +64,12 @@ namespace Amble.Tests
             var hero = new Character(World);
             Expect.Throws<ArgumentException>(() => hero.GetFields(s_kit));
             hero.Declare(s_kit);
-            Expect.Refused(Result.NotFinite, "Stamina", () => hero.SetFields(s_kit, new Kit { Ammo = 1, Stamina = double.NaN }));
+            Expect.Refused(
+                Result.NotFinite, "Stamina", () => hero.SetFields(s_kit, new Kit { Ammo = 1, Stamina = double.NaN }));
             Expect.Refused(Result.ValueOutOfRange, "Ammo", () => hero.SetFields(s_kit, new Kit { Ammo = -2 }));
             Fields<Kit> none = Fields.State<Kit>(), one = none.With("heat", (ref Kit kit) => ref kit.Heat);
-            Expect.Refused(Result.Duplicate, "Name", () => hero.Declare(one.With("heat", (ref Kit kit) => ref kit.Ammo)));
+            Expect.Refused(
+                Result.Duplicate, "Name", () => hero.Declare(one.With("heat", (ref Kit kit) => ref kit.Ammo)));
             Expect.Equal(hero.GetFields(s_kit).Ammo, 6);
 
             var elsewhere = new int[1];

@@ -20,7 +20,8 @@ namespace Amble.Tests
             CharacterDef def = Instant();
             def.Hooks = new Script(self => self.AddForce(self.Facing));
             def.Filter = (in FilterQuery _) => true;
-            Character hero = new(World, def), manual = new(World, new CharacterDef { Manual = true, Position = new Vec3(0, 0, 5) });
+            Character hero = new(World, def), manual =
+                new(World, new CharacterDef { Manual = true, Position = new Vec3(0, 0, 5) });
             var pilot = new Character(World, Instant(20));
             pilot.Declare(Tank.Layout);
             pilot.SetMode(World.AddMode(new Rocket()));

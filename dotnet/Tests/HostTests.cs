@@ -6,7 +6,8 @@ namespace Amble.Tests
     internal sealed class HostTests : Fixture
     {
         private readonly ToyEngine _engine = new();
-        private readonly Collider _floor = new() { Position = new Vec3(0, -0.5, 0), Size = new Vec3(400, 1, 400), Material = 3 };
+        private readonly Collider _floor =
+            new() { Position = new Vec3(0, -0.5, 0), Size = new Vec3(400, 1, 400), Material = 3 };
         private readonly ulong _floorHandle;
         private readonly Host _host;
         private readonly Character _hero;
@@ -22,8 +23,10 @@ namespace Amble.Tests
         [Test]
         public void ItWalksOnBoxesAndMeshes()
         {
-            Vec3[] ramp = { new(-4, -1, -2), new(-4, -1, 2), new(4, 1, 2), new(-4, -1, -2), new(4, 1, 2), new(4, 1, -2) };
-            ulong mesh = _engine.Add(new Collider { Position = new Vec3(6, 1, 0), Size = new Vec3(8, 2, 4), Triangles = ramp });
+            Vec3[] ramp =
+                { new(-4, -1, -2), new(-4, -1, 2), new(4, 1, 2), new(-4, -1, -2), new(4, 1, 2), new(4, 1, -2) };
+            ulong mesh =
+                _engine.Add(new Collider { Position = new Vec3(6, 1, 0), Size = new Vec3(8, 2, 4), Triangles = ramp });
             Play(0.25);
             Expect.Equal((_host.FindObject(_hero.Ground.Body), _hero.Ground.Material), (_floorHandle, 3u));
             _hero.Command = Walk(4);
@@ -61,7 +64,8 @@ namespace Amble.Tests
         [Test]
         public void ItFollowsTheEnginesFiltersAndChanges()
         {
-            _engine.Add(new Collider { Position = new Vec3(2, 1, 0), Size = new Vec3(1, 2, 4), PassesCharacters = true });
+            _engine.Add(
+                new Collider { Position = new Vec3(2, 1, 0), Size = new Vec3(1, 2, 4), PassesCharacters = true });
             var wall = new Collider { Position = new Vec3(6, 1, 0), Size = new Vec3(4, 2, 4) };
             _engine.Add(wall);
             _hero.Command = Walk(4);
@@ -97,7 +101,8 @@ namespace Amble.Tests
         [Test]
         public void AShapeThatItCannotDescribeIsNamed()
         {
-            ulong cloth = _engine.Add(new Collider { Size = new Vec3(1, 1, 1), Custom = builder => builder.Refuse("soft_cloth") });
+            ulong cloth = _engine.Add(
+                new Collider { Size = new Vec3(1, 1, 1), Custom = builder => builder.Refuse("soft_cloth") });
             AmbleException error = Expect.Throws<AmbleException>(() => Play(Dt));
             Expect.Equal((error.Result, error.Field, error.HostObject), (Result.Unsupported, "soft_cloth", cloth));
             Expect.True(_hero.IsGrounded);
@@ -149,7 +154,8 @@ namespace Amble.Tests
             Expect.Near(hit.Distance, 3);
 
             engine.Add(new Collider { Position = new Vec3(-1.5, 1, 0), Size = new Vec3(1, 2, 40) });
-            engine.Add(new Collider { Position = new Vec3(0, 1, -4), Size = new Vec3(1, 2, 1), Velocity = 2 * Vec3.UnitZ });
+            engine.Add(
+                new Collider { Position = new Vec3(0, 1, -4), Size = new Vec3(1, 2, 1), Velocity = 2 * Vec3.UnitZ });
             host.Announce(new Bounds(new Vec3(-2, 0, -20), new Vec3(1, 2, 20)));
             for (int tick = 0; tick < 150; tick++)
             {

@@ -41,12 +41,15 @@ namespace Amble.Tests
             Expect.Equal(engine.Colliders.Count, 0);
             Action[] uses =
             {
-                () => World.Step(Dt), () => HeightAt(0, 0), () => World.Save(), () => AddWall(1), () => _ = new Character(World),
-                () => hero.Command = default, () => _ = wall.Position, () => wall.Shape.Invalidate(), () => host.Step(Dt),
+                () => World.Step(Dt), () => HeightAt(0, 0), () => World.Save(), () => AddWall(1), () =>
+                    _ = new Character(World),
+                () => hero.Command = default, () => _ = wall.Position, () => wall.Shape.Invalidate(), () =>
+                    host.Step(Dt),
                 server.Tick, client.Tick, () => _ = client.LatestTick, () => link.SetConditions(0),
             };
             Array.ForEach(uses, use => Expect.Throws<ObjectDisposedException>(use));
-            Array.ForEach(new WorldObject[] { hero, wall, wall.Shape, host, server, client, link }, each => each.Dispose());
+            Array.ForEach(
+                new WorldObject[] { hero, wall, wall.Shape, host, server, client, link }, each => each.Dispose());
         }
 
         [Test]
@@ -104,7 +107,8 @@ namespace Amble.Tests
                     using var world = new World();
                     var engine = new ToyEngine();
                     engine.Add(new Collider { Size = new Vec3(1, 1, 1), Triangles = new[] { Vec3.Zero, Vec3.UnitX / 2, Vec3.UnitZ / 2 } });
-                    new Host(world, engine).Add(new Character(world, new CharacterDef { Hooks = new Script(_ => { }) }));
+                    new Host(world, engine).Add(
+                        new Character(world, new CharacterDef { Hooks = new Script(_ => { }) }));
                     _ = new Body(world, Shape.Source(world, new Sheet()));
                     new Puck().AddTo(world, new Vec3(1, 1, 1));
                     _ = new NetServer(world);

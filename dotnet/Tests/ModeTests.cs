@@ -32,7 +32,8 @@ namespace Amble.Tests
         public void ModesAreKnownByName()
         {
             Mode mode = World.AddMode(new Rocket { Name = "fusée" });
-            Expect.Equal((World.FindMode("fusée"), World.FindMode("swim"), World.FindMode("skate")), (mode, Mode.Swim, null));
+            Expect.Equal(
+                (World.FindMode("fusée"), World.FindMode("swim"), World.FindMode("skate")), (mode, Mode.Swim, null));
             Expect.Equal((World.GetModeName(mode), World.GetModeName(mode + 1)), ("fusée", null));
             Expect.Refused(Result.Duplicate, "Name", () => World.AddMode(new Rocket { Name = "fly" }));
             Expect.Refused(Result.UnknownMode, "Mode", () => new Character(World).SetMode(mode + 1));
@@ -92,7 +93,8 @@ namespace Amble.Tests
             hero.StopTimedMove(3);
             Run(1);
             Expect.Near(hero.Position.X, 6 + 6 * 0.2 / 0.5);
-            Expect.Refused(Result.NotFinite, "Duration", () => hero.StartTimedMove(new TimedMoveDef { Duration = double.NaN }));
+            Expect.Refused(
+                Result.NotFinite, "Duration", () => hero.StartTimedMove(new TimedMoveDef { Duration = double.NaN }));
         }
 
         [Test]
@@ -121,7 +123,8 @@ namespace Amble.Tests
         [Test]
         public void ASavedGameIsMatchedByKeys()
         {
-            Character Spawn(ulong key) => new(World, new CharacterDef { Key = key, Position = new Vec3(5 * key, 0, 0) });
+            Character Spawn(ulong key) =>
+                new(World, new CharacterDef { Key = key, Position = new Vec3(5 * key, 0, 0) });
 
             var door = new Body(World, new BodyDef { Shape = Shape.Sphere(World, 1), Key = 1 });
             Character first = Spawn(1), second = Spawn(2);

@@ -1,3 +1,5 @@
+using System;
+
 namespace Amble.Tests
 {
     internal sealed class MoverTests : Fixture
@@ -9,9 +11,10 @@ namespace Amble.Tests
         {
             var shape = Shape.Box(World, s_deck);
             var byHand = new Body(World, shape, new Vec3(0, -0.5, 0));
-            var turntable = new Body(World, new BodyDef { Shape = shape, Kind = BodyKind.Kinematic, Position = new Vec3(0, -0.5, 20) });
+            var turntable = new Body(
+                World, new BodyDef { Shape = shape, Kind = BodyKind.Kinematic, Position = new Vec3(0, -0.5, 20) });
             Character lifted = new(World, Instant()), turned = new(World, Instant(2, 0, 20));
-            turntable.SetVelocity(Vec3.Zero, new Vec3(0, System.Math.PI / 2, 0));
+            turntable.SetVelocity(Vec3.Zero, new Vec3(0, Math.PI / 2, 0));
             for (int tick = 1; tick <= 60; tick++)
             {
                 byHand.Move(new Vec3(0, tick * Dt - 0.5, 0));
@@ -62,6 +65,18 @@ namespace Amble.Tests
             // A shove: they go on together.
             Expect.Near(puck.LinearVelocity, new Vec3(1.5, 0, 0));
             Expect.Near(hero.Velocity, new Vec3(1.5, 0, 0));
+        }
+
+        [Test]
+        public void ThoseThatRemainAreStillRead()
+        {
+            Puck[] pucks = { new(), new(), new(), new() };
+            Body[] bodies = Array.ConvertAll(pucks, puck => puck.AddTo(World, s_deck));
+            bodies[0].Dispose();
+            bodies[3].Dispose();
+            Array.ForEach(pucks, puck => puck.Mass = 5);
+            World.Step(Dt);
+            Expect.Equal((bodies[1].GetDef().Mass, bodies[2].GetDef().Mass), (5, 5));
         }
 
         [Test]

@@ -79,8 +79,10 @@ namespace Amble.Tests
             Expect.Equal(session.Server.Receive(Player, default), Result.CorruptData);
             Expect.Equal(session.Client.Receive(default), Result.CorruptData);
             Expect.Equal(session.Server.GetStats(Player).PacketsMalformed, 1ul);
-            Expect.Equal(Expect.Throws<AmbleException>(() => session.Server.Write(Player, new byte[8])).Result, Result.BufferTooSmall);
             Expect.Refused(Result.ValueOutOfRange, "TickRate", () => _ = new NetServer(session.Server.World, new NetDef { TickRate = 0 }));
+            // These name no field, and must not be given that one.
+            Expect.Refused(Result.BufferTooSmall, "", () => session.Server.Write(Player, new byte[8]));
+            Expect.Refused(Result.ValueOutOfRange, "", () => new NetLink(session.Server.World).SetConditions(-1));
             Expect.Throws<ArgumentException>(
                 () => session.Server.AddCharacter(new NetCharacterDef { Id = 5, Character = session.ClientHero }));
         }

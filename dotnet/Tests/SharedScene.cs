@@ -63,7 +63,8 @@ namespace Amble.Tests
                 for (int i = 0; i < Walkers; i++)
                 {
                     int turn = tick / 40 + i;
-                    walkers[i].Command = new Command { Move = new Vec3(turn % 5 - 2, 0, turn % 3 - 1), Jump = (tick + 7 * i) % 90 == 0 };
+                    walkers[i].Command =
+                        new Command { Move = new Vec3(turn % 5 - 2, 0, turn % 3 - 1), Jump = (tick + 7 * i) % 90 == 0 };
                 }
                 if (tick == SavedTick - 20)
                 {

@@ -76,7 +76,9 @@ namespace Amble
     {
         public Mode Mode => State.Mode;
 
-        /// <summary>The change is made just before a mode next sets the velocity. A restore calls no Enter or Leave.</summary>
+        /// <summary>
+        /// The change is made just before a mode next sets the velocity. A restore calls no Enter or Leave.
+        /// </summary>
         public void SetMode(Mode mode) => World.Check(Native.amble_character_set_mode(WorldHandle, Id, mode));
 
         /// <inheritdoc cref="Native.amble_character_hold_on"/>

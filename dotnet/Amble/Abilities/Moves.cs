@@ -14,7 +14,8 @@ namespace Amble
             get
             {
                 WalkerState state;
-                AmbleException.Check(Native.amble_walker_get_state(WorldHandle, Id, &state, (nuint)sizeof(WalkerState)));
+                AmbleException.Check(
+                    Native.amble_walker_get_state(WorldHandle, Id, &state, (nuint)sizeof(WalkerState)));
                 return state;
             }
             set => World.Check(Native.amble_walker_set_state(WorldHandle, Id, &value, (nuint)sizeof(WalkerState)));

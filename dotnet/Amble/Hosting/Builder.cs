@@ -71,7 +71,9 @@ namespace Amble
             Native.amble_builder_add_source(handle, &pose, &def, SourceBinding.Release);
         }
 
-        /// <summary>Reports a piece that cannot be described, by the name of its kind. The others still count.</summary>
+        /// <summary>
+        /// Reports a piece that cannot be described, by the name of its kind. The others still count.
+        /// </summary>
         public void Refuse(string name, Result why = Result.Unsupported)
         {
             fixed (byte* text = Bytes.OfName(name))

@@ -39,7 +39,8 @@ namespace Amble
         public void Add(Character character) => Check(Native.amble_host_add_character(IdleHandle, IdOf(character)));
 
         /// <summary>A character that is disposed is also removed, in the next tick.</summary>
-        public void Remove(Character character) => Check(Native.amble_host_remove_character(IdleHandle, IdOf(character)));
+        public void Remove(Character character) =>
+            Check(Native.amble_host_remove_character(IdleHandle, IdOf(character)));
 
         /// <summary>
         /// In place of World.Step, once the engine has advanced by dt seconds. If an object cannot be

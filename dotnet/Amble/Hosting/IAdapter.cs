@@ -27,7 +27,9 @@ namespace Amble
         /// <summary>Wakes a dynamic object, moves it by the shift, and applies the impulse at the point.</summary>
         void Push(ulong item, in Impulse impulse);
 
-        /// <summary>A capsule along Y, centred on its pose, that no solver reacts to. Its height includes the caps.</summary>
+        /// <summary>
+        /// A capsule along Y, centred on its pose, that no solver reacts to. Its height includes the caps.
+        /// </summary>
         ulong CreateStandIn(Pose pose, double radius, double height);
 
         /// <summary>Called in each tick. The size may have changed.</summary>

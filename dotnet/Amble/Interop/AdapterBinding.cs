@@ -15,9 +15,12 @@ namespace Amble.Interop
         private static readonly IntPtr s_readTraits = EntryPoint.Of<amble_host_traits_fn>(ReadTraits);
         private static readonly IntPtr s_build = EntryPoint.Of<amble_adapter_def_build_fn>(Build);
         private static readonly IntPtr s_push = EntryPoint.Of<amble_adapter_def_push_fn>(Push);
-        private static readonly IntPtr s_createStandIn = EntryPoint.Of<amble_adapter_def_create_stand_in_fn>(CreateStandIn);
-        private static readonly IntPtr s_placeStandIn = EntryPoint.Of<amble_adapter_def_place_stand_in_fn>(PlaceStandIn);
-        private static readonly IntPtr s_destroyStandIn = EntryPoint.Of<amble_adapter_def_destroy_stand_in_fn>(DestroyStandIn);
+        private static readonly IntPtr s_createStandIn =
+            EntryPoint.Of<amble_adapter_def_create_stand_in_fn>(CreateStandIn);
+        private static readonly IntPtr s_placeStandIn =
+            EntryPoint.Of<amble_adapter_def_place_stand_in_fn>(PlaceStandIn);
+        private static readonly IntPtr s_destroyStandIn =
+            EntryPoint.Of<amble_adapter_def_destroy_stand_in_fn>(DestroyStandIn);
 
         public static amble_adapter_def Bind(IAdapter adapter, void* host, ref amble_host_def def)
         {
@@ -77,7 +80,8 @@ namespace Amble.Interop
             using var callback = new Callback(host.World);
             try
             {
-                ((IOnDemandAdapter)host.Adapter).FindMoving(new ReadOnlySpan<Bounds>(boxes, (int)count), new Finder(finder));
+                ((IOnDemandAdapter)host.Adapter).FindMoving(
+                    new ReadOnlySpan<Bounds>(boxes, (int)count), new Finder(finder));
             }
             catch (Exception error)
             {

@@ -18,7 +18,8 @@ namespace Amble.Interop
         {
             raw.BeforeUpdate = (used & Hook.BeforeUpdate) != 0 ? s_beforeUpdate : s_defaults.BeforeUpdate;
             raw.OnGroundHit = (used & Hook.OnGroundHit) != 0 ? s_onGroundHit : s_defaults.OnGroundHit;
-            raw.AfterGroundUpdate = (used & Hook.AfterGroundUpdate) != 0 ? s_afterGroundUpdate : s_defaults.AfterGroundUpdate;
+            raw.AfterGroundUpdate =
+                (used & Hook.AfterGroundUpdate) != 0 ? s_afterGroundUpdate : s_defaults.AfterGroundUpdate;
             raw.UpdateRotation = (used & Hook.UpdateRotation) != 0 ? s_updateRotation : s_defaults.UpdateRotation;
             raw.UpdateVelocity = (used & Hook.UpdateVelocity) != 0 ? s_updateVelocity : s_defaults.UpdateVelocity;
             raw.OnCollide = (used & Hook.OnCollide) != 0 ? s_onCollide : s_defaults.OnCollide;
@@ -57,7 +58,8 @@ namespace Amble.Interop
         private static void OnGroundHit(void* context, amble_tick* tick) => Run(Hook.OnGroundHit, context, tick);
 
         [MonoPInvokeCallback(typeof(amble_hook_fn))]
-        private static void AfterGroundUpdate(void* context, amble_tick* tick) => Run(Hook.AfterGroundUpdate, context, tick);
+        private static void AfterGroundUpdate(void* context, amble_tick* tick) =>
+            Run(Hook.AfterGroundUpdate, context, tick);
 
         [MonoPInvokeCallback(typeof(amble_hook_fn))]
         private static void UpdateRotation(void* context, amble_tick* tick) => Run(Hook.UpdateRotation, context, tick);

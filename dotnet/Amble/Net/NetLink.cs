@@ -15,24 +15,26 @@ namespace Amble
 
         /// <inheritdoc cref="Native.amble_net_link_set_conditions"/>
         public void SetConditions(double delay, double jitter = 0, double loss = 0) =>
-            World.Check(Native.amble_net_link_set_conditions(IdleHandle, delay, jitter, loss));
+            AmbleException.Check(Native.amble_net_link_set_conditions(IdleHandle, delay, jitter, loss));
 
         /// <summary>Sending no bytes does nothing.</summary>
         public void Send(double now, ReadOnlySpan<byte> packet)
         {
             fixed (byte* data = &Bytes.FirstOf(packet))
             {
-                World.Check(Native.amble_net_link_send(IdleHandle, now, data, (nuint)packet.Length));
+                AmbleException.Check(Native.amble_net_link_send(IdleHandle, now, data, (nuint)packet.Length));
             }
         }
 
-        /// <summary>Returns the part of the buffer that holds the next packet, which is empty if none has arrived.</summary>
+        /// <summary>
+        /// Returns the part of the buffer that holds the next packet, which is empty if none has arrived.
+        /// </summary>
         public Span<byte> Receive(double now, Span<byte> buffer)
         {
             fixed (byte* data = &Bytes.FirstOf(buffer))
             {
                 nuint size;
-                World.Check(Native.amble_net_link_receive(IdleHandle, now, data, (nuint)buffer.Length, &size));
+                AmbleException.Check(Native.amble_net_link_receive(IdleHandle, now, data, (nuint)buffer.Length, &size));
                 return buffer[..(int)size];
             }
         }

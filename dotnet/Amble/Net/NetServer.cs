@@ -108,7 +108,8 @@ namespace Amble
             fixed (byte* data = &Bytes.FirstOf(buffer))
             {
                 nuint size;
-                World.Check(Native.amble_net_server_export_character(IdleHandle, id, data, (nuint)buffer.Length, &size));
+                World.Check(
+                    Native.amble_net_server_export_character(IdleHandle, id, data, (nuint)buffer.Length, &size));
                 return buffer[..(int)size];
             }
         }

@@ -19,7 +19,8 @@ namespace Amble.Tests
             Position += impulse.Shift;
         }
 
-        public Body AddTo(World world, Vec3 size) => new(world, new BodyDef { Shape = Shape.Box(world, size), Mover = this });
+        public Body AddTo(World world, Vec3 size) =>
+            new(world, new BodyDef { Shape = Shape.Box(world, size), Mover = this });
 
         public void Advance(double dt) => Position += LinearVelocity * dt;
     }
@@ -76,8 +77,10 @@ namespace Amble.Tests
         public void Emit(Bounds bounds, Sink sink)
         {
             OnEmit?.Invoke();
-            sink.AddTriangle(0, new Vec3(-10, Height, -10), new Vec3(-10, Height, 10), new Vec3(10, Height, 10), material: 7);
-            sink.AddTriangle(1, new Vec3(-10, Height, -10), new Vec3(10, Height, 10), new Vec3(10, Height, -10), material: 7);
+            sink.AddTriangle(
+                0, new Vec3(-10, Height, -10), new Vec3(-10, Height, 10), new Vec3(10, Height, 10), material: 7);
+            sink.AddTriangle(
+                1, new Vec3(-10, Height, -10), new Vec3(10, Height, 10), new Vec3(10, Height, -10), material: 7);
         }
     }
 }

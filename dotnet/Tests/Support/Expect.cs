@@ -17,7 +17,8 @@ namespace Amble.Tests
         public static void Equal<T>(T actual, T expected, [CallerLineNumber] int line = 0) =>
             True(EqualityComparer<T>.Default.Equals(actual, expected), $"{actual} is not {expected}", line);
 
-        public static void Near(double actual, double expected, double tolerance = 1e-3, [CallerLineNumber] int line = 0) =>
+        public static void Near(
+            double actual, double expected, double tolerance = 1e-3, [CallerLineNumber] int line = 0) =>
             True(Math.Abs(actual - expected) <= tolerance, $"{actual} is not {expected}", line);
 
         public static void Near(Vec3 actual, Vec3 expected, double tolerance = 1e-3, [CallerLineNumber] int line = 0) =>

@@ -16,7 +16,8 @@ namespace Amble.Tests
             new() { Position = new Vec3(x, y + Skin, z), GroundResponse = 0, FaceTurnRate = 0 };
 
         /// <summary>Its top is at y = 0.</summary>
-        public static Body AddFloor(World world) => new(world, Shape.Box(world, new Vec3(400, 1, 400)), new Vec3(0, -0.5, 0));
+        public static Body AddFloor(World world) =>
+            new(world, Shape.Box(world, new Vec3(400, 1, 400)), new Vec3(0, -0.5, 0));
 
         public static void Run(World world, double seconds)
         {

@@ -16,6 +16,7 @@ const folderStarts: Partial<Record<keyof Tuning, string>> = {
   mass: 'Mass and gravity',
   groundResponse: 'Walking and jumping',
   slideUphill: 'Switches',
+  airBraking: 'Air and water',
   walk: 'Input',
 };
 
