@@ -41,13 +41,20 @@ static bool is_floor(const tick_context *tick, const contact *found) {
     return found->on_face && is_walkable(&tick->motor, found->normal);
 }
 
+/* Its foot rolls over the top edge, where the volume may have ended. */
+static bool is_top(const tick_context *tick, const contact *wall) {
+    return is_floor(tick, wall) ||
+           (!wall->on_face &&
+            vec3_dot(wall->normal, tick->state->stance.up) > LEAST_SUPPORT_COSINE);
+}
+
 static bool is_afloat(const tick_context *tick) {
     return tick->state->mode == AMBLE_MODE_SWIM ||
            tick->state->submersion >= tick->self->def.float_depth;
 }
 
 /* Whether it has just walked out over an edge. */
-static bool steps_off(const tick_context *tick) {
+static bool walks_over_an_edge(const tick_context *tick) {
     const character_state *state = tick->state;
     return is_grounded(state) ? amble_motor_is_on_ledge(&tick->motor)
                               : state->previous_ground != AMBLE_GROUND_AIR &&
@@ -72,8 +79,9 @@ bool amble_starts_to_climb(tick_context *tick) {
     }
     contact wall;
     double distance;
-    bool from_above =
-        steps_off(tick) && find_wall(tick, vec3_negate(heading), HOLDING_REACH, &wall, &distance);
+    bool from_above = walks_over_an_edge(tick) &&
+                      find_wall(tick, vec3_negate(heading), HOLDING_REACH, &wall, &distance) &&
+                      is_top(tick, &wall);
     /* What is low enough to step onto needs no ladder. */
     if (!from_above && !(find_wall(tick, heading, GRABBING_REACH, &wall, &distance) &&
                          (wall.on_face || !is_standing(state)))) {
@@ -85,8 +93,9 @@ bool amble_starts_to_climb(tick_context *tick) {
     }
     /* It does not take hold where it would let go at once. */
     double climb = wanted_climb(state, outward);
-    if (from_above ? climb >= 0.0 || is_afloat(tick)
-                   : climb <= 0.0 && (is_standing(state) || is_afloat(tick))) {
+    bool goes_down = climb <= 0.0;
+    if ((is_afloat(tick) && (goes_down || is_top(tick, &wall))) ||
+        (from_above ? !goes_down : goes_down && is_standing(state))) {
         return false;
     }
     state->wall_normal = wall.normal;
@@ -110,12 +119,15 @@ static void let_go(character_state *state) {
     state->wanted_mode = AMBLE_MODE_WALK;
 }
 
-/* At either end. The walker then has the rest of the tick. */
-static bool stand_within(tick_context *tick, double reach, vec3 velocity) {
+/* At either end; `top` is null at the bottom. The walker then has the rest of the tick. */
+static bool step_off(tick_context *tick, const contact *top, vec3 velocity) {
     character_state *state = tick->state;
     stance before = state->stance;
-    amble_motor_find_ground(&tick->motor, reach);
-    if (state->stance.ground.state != AMBLE_GROUND_STABLE) {
+    amble_motor_find_ground(&tick->motor, top ? before.radius : 0.0);
+    const ground_contact *ground = &state->stance.ground;
+    /* Beside a low wall, the floor that it started from is within that reach too. */
+    if (ground->state != AMBLE_GROUND_STABLE ||
+        (top && vec3_dot(vec3_sub(top->point, ground->point), before.up) > 0.5 * before.radius)) {
         state->stance = before;
         return false;
     }
@@ -154,17 +166,18 @@ void amble_climb_update(void *context, const amble_tick *call) {
         let_go(state);
         return;
     }
-    /* Its foot rolls over the top edge, where the volume may have ended. */
-    bool on_top = is_floor(tick, &wall) ||
-                  (!wall.on_face && vec3_dot(wall.normal, up) > LEAST_SUPPORT_COSINE);
+    bool on_top = is_top(tick, &wall);
+    if (is_afloat(tick) && (on_top || climb < 0.0)) {
+        state->wanted_mode = AMBLE_MODE_SWIM;
+        return;
+    }
     bool arrives =
         on_top ? climb > 0.0 || is_floor(tick, &wall)
                : climb < 0.0 && (state->touched & AMBLE_TOUCHED_BELOW) && state->mode_time > 0.0;
-    if (arrives &&
-        stand_within(tick, on_top ? state->stance.radius : 0.0, vec3_flatten(wish, up))) {
+    if (arrives && step_off(tick, on_top ? &wall : NULL, vec3_flatten(wish, up))) {
         return;
     }
-    if ((!on_top && !tick->memo->immersion.at_ladder) || (climb < 0.0 && is_afloat(tick))) {
+    if (!on_top && !tick->memo->immersion.at_ladder) {
         state->wanted_mode = is_afloat(tick) ? AMBLE_MODE_SWIM : AMBLE_MODE_WALK;
         return;
     }
