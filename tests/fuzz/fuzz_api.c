@@ -4,7 +4,7 @@
 #include "fuzz/input_reader.h"
 #include "support/counting_allocator.h"
 
-enum { SLOTS = 4, MAX_CALLS = 200, MAX_POINTS = 12, STATE_CAPACITY = 1 << 16 };
+enum { SLOTS = 4, MAX_CALLS = 200, MAX_POINTS = 12, STATE_CAPACITY = 1 << 16, OWN_SIZE = 96 };
 
 /* The slots keep handles after their objects are gone, so stale ones are tried too. */
 typedef struct session {
@@ -14,6 +14,7 @@ typedef struct session {
     amble_shape_id shapes[SLOTS];
     amble_body_id bodies[SLOTS];
     amble_character_id characters[SLOTS];
+    amble_mode modes[SLOTS];
     uint8_t saved[STATE_CAPACITY];
     size_t saved_size;
     int calls;
@@ -115,6 +116,9 @@ static amble_body_def read_body_def(session *s) {
     def.shape = s->shapes[pick(s, SLOTS)];
     def.kind = pick(s, 3);
     def.sensor = pick(s, 8) == 7;
+    def.one_way = pick(s, 4) == 3;
+    def.volume = pick(s, 2) ? pick(s, 4) : AMBLE_VOLUME_NONE;
+    def.key = pick(s, SLOTS);
     def.mass = read_number(&s->input);
     def.inverse_inertia[4 * pick(s, 3)] = read_number(&s->input);
     if (pick(s, 2)) {
@@ -158,6 +162,7 @@ static amble_character_def read_character_def(session *s, amble_vec3 position) {
     def.position = position;
     def.context = s;
     def.manual = pick(s, 4) == 3;
+    def.key = pick(s, SLOTS);
     amble_hook_fn *hooks[] = {&def.before_update,   &def.on_ground_hit, &def.update_rotation,
                               &def.update_velocity, &def.on_collide,    &def.after_update};
     int hook = pick(s, 16) - 10;
@@ -229,6 +234,115 @@ static amble_result character_call(session *s) {
     }
 }
 
+static amble_result add_mode(session *s) {
+    static const char *const names[] = {"a", "b", "c", "swim", "", NULL};
+    amble_mode_def def;
+    amble_mode_def_init(&def, sizeof def);
+    def.name = names[pick(s, 6)];
+    def.motion = pick(s, 4);
+    def.gravity_scale = read_number(&s->input);
+    def.context = s;
+    amble_hook_fn *hooks[] = {&def.enter, &def.turn, &def.update, &def.leave};
+    for (int i = 0; i < 4; i++) {
+        const amble_hook_fn choices[] = {*hooks[i], call_from_hook, amble_walker_update_velocity};
+        *hooks[i] = choices[pick(s, 3)];
+    }
+    return amble_world_add_mode(s->world, &def, &s->modes[pick(s, SLOTS)]);
+}
+
+static amble_result start_timed_move(session *s, amble_character_id id, amble_vec3 vector) {
+    amble_timed_move_def def;
+    amble_timed_move_def_init(&def, sizeof def);
+    def.vector = vector;
+    def.path = pick(s, 4);
+    def.blend = pick(s, 4);
+    def.tag = pick(s, 3);
+    def.duration = read_number(&s->input);
+    def.delay = read_number(&s->input);
+    def.end_speed = read_number(&s->input);
+    def.body = pick(s, 2) ? s->bodies[pick(s, SLOTS)] : def.body;
+    return amble_timed_move_start(s->world, id, &def);
+}
+
+static amble_result find_ledge(session *s, amble_character_id id, amble_vec3 direction) {
+    double reach = read_number(&s->input);
+    amble_ledge ledge = {0};
+    amble_bool found;
+    amble_result result = amble_character_find_ledge(
+        s->world, id, direction, reach, read_number(&s->input), &ledge, sizeof ledge, &found);
+    REQUIRE(is_finite(ledge.position) && is_finite(ledge.wall_normal) && isfinite(ledge.height));
+    return result;
+}
+
+static amble_result mode_call(session *s) {
+    amble_character_id id = s->characters[pick(s, SLOTS)];
+    amble_vec3 vector = read_vector(&s->input);
+    switch (pick(s, 12)) {
+    case 0:
+        return amble_character_set_mode(s->world, id, pick(s, 6));
+    case 1:
+        return amble_character_set_mode(s->world, id, s->modes[pick(s, SLOTS)]);
+    case 2:
+        return add_mode(s);
+    case 3:
+        return amble_character_hold_on(s->world, id, s->bodies[pick(s, SLOTS)]);
+    case 4:
+        return amble_character_launch(s->world, id, vector);
+    case 5:
+        return amble_character_drop_through(s->world, id);
+    case 6:
+        return start_timed_move(s, id, vector);
+    case 7:
+        return amble_timed_move_stop(s->world, id, pick(s, 3));
+    case 8:
+        return amble_walker_report_jump(s->world, id);
+    case 9: {
+        const amble_walker_state state = {vector.x / 32, vector.y, pick(s, 3), 0};
+        return amble_walker_set_state(s->world, id, &state, sizeof state);
+    }
+    case 10:
+        return amble_character_teleport_within(s->world, id, vector, read_number(&s->input));
+    default:
+        return find_ledge(s, id, vector);
+    }
+}
+
+static amble_result declare_fields(session *s, amble_character_id id, amble_field_set set) {
+    static const char *const names[] = {"a", "b", "c", "d", NULL};
+    amble_field fields[3] = {0};
+    uint32_t count = pick(s, 4);
+    for (uint32_t i = 0; i < count; i++) {
+        fields[i].name = names[(i + pick(s, 5)) % 5];
+        fields[i].type = pick(s, 8);
+        fields[i].offset = 24 * i + pick(s, 32);
+        fields[i].count = pick(s, 4);
+        fields[i].flags = pick(s, 5);
+        fields[i].min = -read_number(&s->input);
+        fields[i].max = read_number(&s->input);
+        fields[i].initial = read_number(&s->input);
+    }
+    return amble_character_declare_fields(s->world, id, set, fields, sizeof *fields, count,
+                                          OWN_SIZE);
+}
+
+static amble_result field_call(session *s) {
+    amble_character_id id = s->characters[pick(s, SLOTS)];
+    amble_field_set set = pick(s, 3);
+    if (pick(s, 2)) {
+        return declare_fields(s, id, set);
+    }
+    uint8_t values[OWN_SIZE] = {0};
+    if (amble_character_get_fields(s->world, id, set, values, OWN_SIZE) == AMBLE_OK) {
+        /* Whatever it holds is within its own ranges. */
+        amble_result result = amble_character_set_fields(s->world, id, set, values, OWN_SIZE);
+        REQUIRE(result == AMBLE_OK || result == AMBLE_ERROR_BUSY);
+    }
+    double number = read_number(&s->input);
+    const void *bytes = pick(s, 2) ? (const void *)&number : &s->bodies[pick(s, SLOTS)];
+    memcpy(values + pick(s, OWN_SIZE - 7), bytes, sizeof number);
+    return amble_character_set_fields(s->world, id, set, values, OWN_SIZE - (pick(s, 16) == 15));
+}
+
 static amble_result query_call(session *s) {
     amble_capsule capsule = {.a = read_vector(&s->input)};
     capsule.b = read_vector(&s->input);
@@ -265,8 +379,19 @@ static amble_result save_and_restore(session *s) {
     return result;
 }
 
+static amble_result restore_and_compare(session *s) {
+    uint32_t count = 0;
+    amble_difference first;
+    amble_result compared = amble_world_find_differences(s->world, s->saved, s->saved_size, &first,
+                                                         sizeof first, 1, &count);
+    amble_result result = amble_world_restore(s->world, s->saved, s->saved_size);
+    REQUIRE(compared != AMBLE_OK || result == AMBLE_ERROR_BUSY ||
+            result == (count == 0 ? AMBLE_OK : AMBLE_ERROR_STATE_MISMATCH));
+    return result;
+}
+
 static amble_result world_call(session *s) {
-    switch (pick(s, 9)) {
+    switch (pick(s, 10)) {
     case 0:
         return amble_world_set_gravity(s->world, read_vector(&s->input));
     case 1:
@@ -284,7 +409,9 @@ static amble_result world_call(session *s) {
     case 6:
         return save_and_restore(s);
     case 7:
-        return amble_world_restore(s->world, s->saved, s->saved_size);
+        return restore_and_compare(s);
+    case 8:
+        return amble_world_restore_matching(s->world, s->saved, s->saved_size);
     default:
         s->allocator.failing_request = s->allocator.requests + 1 + pick(s, 8);
         return AMBLE_OK;
@@ -310,9 +437,9 @@ static void require_finite_characters(session *s) {
 }
 
 static void make_a_call(session *s) {
-    static amble_result (*const calls[])(session *) = {step_call,  step_call,      shape_call,
-                                                       body_call,  character_call, character_call,
-                                                       query_call, world_call};
+    static amble_result (*const calls[])(session *) = {
+        step_call,  step_call,  shape_call, body_call, character_call, character_call,
+        query_call, world_call, mode_call,  mode_call, field_call};
     if (s->input.left == 0 || ++s->calls > MAX_CALLS) {
         return;
     }
@@ -330,16 +457,28 @@ static void make_a_call(session *s) {
     require_finite_characters(s);
 }
 
-/* A floor and a character, so that the shortest inputs already reach the tick. */
+static void add_box(session *s, int slot, amble_volume volume, amble_vec3 center, amble_vec3 size) {
+    amble_body_def def;
+    amble_body_def_init(&def, sizeof def);
+    REQUIRE(amble_shape_create_box(s->world, size, &s->shapes[slot]) == AMBLE_OK);
+    def.shape = s->shapes[slot];
+    def.position = center;
+    def.volume = volume;
+    REQUIRE(amble_body_create(s->world, &def, &s->bodies[slot]) == AMBLE_OK);
+}
+
+/* A character on a floor, so that the shortest inputs already reach the tick; and in half of the
+ * sessions a ledge, a ladder and water, so that they reach every mode. */
 static void furnish(session *s) {
-    REQUIRE(amble_shape_create_box(s->world, vec(8, 1, 8), &s->shapes[0]) == AMBLE_OK);
-    amble_body_def floor;
-    amble_body_def_init(&floor, sizeof floor);
-    floor.shape = s->shapes[0];
-    floor.position.y = -0.5;
-    REQUIRE(amble_body_create(s->world, &floor, &s->bodies[0]) == AMBLE_OK);
+    add_box(s, 0, AMBLE_VOLUME_NONE, vec(0, -0.5, 0), vec(8, 1, 8));
     amble_character_def hero;
     amble_character_def_init(&hero, sizeof hero);
+    if (pick(s, 2)) {
+        add_box(s, 1, AMBLE_VOLUME_NONE, vec(1.35, 0.5, 0), vec(2, 1, 4));
+        add_box(s, 2, AMBLE_VOLUME_LADDER, vec(0.25, 0.5, 0.75), vec(0.2, 1, 1));
+        add_box(s, 3, AMBLE_VOLUME_WATER, vec(-2.1, 1, 0), vec(4, 2, 8));
+        hero.mantle_height = 1;
+    }
     REQUIRE(amble_character_create(s->world, &hero, &s->characters[0]) == AMBLE_OK);
 }
 
