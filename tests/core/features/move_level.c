@@ -86,6 +86,23 @@ static void move_flags_turn_off_steps_and_snapping(scene *s) {
     EXPECT(report.ground == AMBLE_GROUND_STABLE && report.step_rise == 0);
 }
 
+/* As the guide to migrating derives a velocity from a move. */
+static void reused_velocity_is_not_thrown_by_a_step(scene *s) {
+    add_floor(s);
+    add_block(s, vec(1, 0, -2), vec(20, 0.3, 2));
+    actor *hero = spawn_manual(s, vec(0, SKIN, 0));
+    double rise = 0;
+    for (int i = ticks_in(s, 1); i > 0; i--) {
+        amble_move_report report =
+            move_by(hero, times(vec(8, rise - GRAVITY * s->dt, 0), s->dt), 0);
+        rise = report.ground == AMBLE_GROUND_STABLE
+                   ? 0
+                   : (report.displacement.y - report.step_rise) / s->dt;
+        EXPECT_AT_MOST(report.position.y, 0.3 + SKIN + MILLIMETRE);
+    }
+    EXPECT_NEAR(move_by(hero, ZERO, 0).position.y, 0.3 + SKIN, MILLIMETRE);
+}
+
 static void dry_run_foretells_the_move_and_changes_nothing(scene *s) {
     add_floor(s);
     for (int i = 0; i < 25; i++) {
@@ -199,6 +216,7 @@ SUITE(move_level, TEST(move_lands_and_takes_off, 1, FEW_VARIANTS),
       TEST(move_drops_gravity_on_a_slope, 1, FEW_VARIANTS),
       TEST(move_reports_every_hit, 1, FEW_VARIANTS),
       TEST(move_flags_turn_off_steps_and_snapping, 1, FEW_VARIANTS),
+      TEST(reused_velocity_is_not_thrown_by_a_step, 1, FEW_VARIANTS),
       TEST(dry_run_foretells_the_move_and_changes_nothing, 3, FEW_VARIANTS),
       TEST(first_move_after_a_step_rides_the_ground, 1, FEW_VARIANTS),
       TEST(leaving_the_ground_is_respected, 1, FEW_VARIANTS),
