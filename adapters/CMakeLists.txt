@@ -30,7 +30,7 @@ endfunction()
 amble_add_adapter_library(host
   host/builder.c host/characters.c host/containers.c host/convex.c host/fetch.c host/guest.c
   host/guest_grid.c host/half_space.c host/host.c host/mirror.c host/objects.c host/pacing.c
-  host/region.c host/search.c host/shape_store.c host/state.c host/survey.c)
+  host/region.c host/restore.c host/search.c host/shape_store.c host/state.c host/survey.c)
 target_link_libraries(amble_host PUBLIC amble::amble)
 amble_add_shared_twin(host PUBLIC amble::shared)
 

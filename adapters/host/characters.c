@@ -5,15 +5,8 @@
 static amble_result add_character(amble_host *host, amble_character_id character) {
     guest *visitor;
     const amble_result result = amble_guest_add(host, character, &visitor);
-    amble_outlook outlook;
-    if (result == AMBLE_OK && amble_guest_measure(host, character, &outlook)) {
-        region *around = &visitor->around;
-        amble_region_plan(around, &outlook, host->def.reach, 0);
-        around->mirrored = around->reachable;
-        amble_search_bounds(host, visitor, &around->mirrored);
-        /* The character was added. What could not be mirrored is the next tick's to report. */
-        host->has_faults |= host->pending.result != AMBLE_OK;
-        host->pending = (fault){0};
+    if (result == AMBLE_OK) {
+        amble_search_whole_reach(host, visitor);
     }
     return result;
 }

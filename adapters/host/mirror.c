@@ -89,6 +89,15 @@ static bool same_mass(const amble_object_state *one, const amble_object_state *o
            same_bytes(one->inverse_inertia, other->inverse_inertia, sizeof one->inverse_inertia);
 }
 
+/* The children of a compound that is mirrored child by child share one key, and bodies cannot. */
+static uint64_t key_of(const mirror *copy) {
+    const uint64_t key = copy->traits.key;
+    const uint64_t scatter = 0x9e3779b97f4a7c15U;
+    return key == 0 || copy->entry.part == AMBLE_WHOLE_OBJECT
+               ? key
+               : (key * scatter + copy->entry.part + 1) * scatter;
+}
+
 /* The engine moves its kinematic objects, so to Amble they are static ones moved by hand. */
 static amble_body_def define_body(mirror *copy) {
     amble_body_def def;
@@ -99,6 +108,9 @@ static amble_body_def define_body(mirror *copy) {
     def.user_data = copy->traits.user_data;
     def.material = copy->traits.material;
     def.sensor = copy->traits.sensor;
+    def.key = key_of(copy);
+    def.volume = copy->traits.volume;
+    def.one_way = copy->traits.one_way;
     def.context = copy;
     def.filter = copy->filtered ? passes_filter : NULL;
     if (copy->state.dynamic) {
@@ -158,6 +170,9 @@ static amble_result create_body(mirror *copy, double dt) {
 /* One whose shape has changed may be a new object at a freed one's address, so it gets no slack. */
 static bool was_teleported(const mirror *copy, const amble_object_state *before) {
     const amble_host *host = copy->host;
+    if (host->is_restoring) {
+        return !same_bytes(&before->motion, &copy->state.motion, sizeof before->motion);
+    }
     const double speed = fmax(vector_length(before->motion.linear_velocity),
                               vector_length(copy->state.motion.linear_velocity));
     amble_object_state now = copy->state;
@@ -187,6 +202,17 @@ static amble_result move_body(mirror *copy, const amble_object_state *before, do
     }
     copy->skipped_move = copy->skipped_move && dt == 0;
     return placed == AMBLE_OK ? amble_body_set_motion(world, copy->body, motion) : placed;
+}
+
+void amble_mirror_put_back(const mirror *copy) {
+    amble_world *world = copy->host->world;
+    const amble_body_motion *motion = &copy->state.motion;
+    amble_body_motion found;
+    if (amble_body_get_motion(world, copy->body, &found) == AMBLE_OK &&
+        !same_bytes(&found, motion, sizeof found)) {
+        amble_body_teleport(world, copy->body, motion->position, motion->rotation);
+        amble_body_set_motion(world, copy->body, motion);
+    }
 }
 
 static void destroy_body(mirror *copy) {

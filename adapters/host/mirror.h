@@ -29,6 +29,8 @@ typedef struct mirror {
 /* Brings its body up to date with the engine, which has advanced by dt. */
 void amble_mirror_update(mirror *copy, double dt);
 void amble_mirror_clear(mirror *copy);
+/* Gives its body the pose that was last read, after something else has changed that. */
+void amble_mirror_put_back(const mirror *copy);
 bool amble_mirror_has_new_traits(const mirror *copy);
 
 static inline bool same_body(amble_body_id one, amble_body_id other) {

@@ -219,6 +219,19 @@ void amble_search_bounds(amble_host *host, guest *visitor, const amble_bounds *b
     add_mirrors(&(amble_finder){host, visitor, FINDER_ADDS_AND_READS, 0}, bounds, 0);
 }
 
+void amble_search_whole_reach(amble_host *host, guest *visitor) {
+    amble_outlook outlook;
+    if (amble_guest_measure(host, visitor->character, &outlook)) {
+        region *around = &visitor->around;
+        amble_region_plan(around, &outlook, host->def.reach, 0);
+        around->mirrored = around->reachable;
+        host->grid_is_current = false;
+        amble_search_bounds(host, visitor, &around->mirrored);
+        host->has_faults |= host->pending.result != AMBLE_OK;
+        host->pending = (fault){0};
+    }
+}
+
 void amble_search_further(amble_host *host, guest *visitor, const amble_bounds *lack, double dt) {
     amble_bounds *mirrored = &visitor->around.mirrored;
     const amble_bounds roomy = aabb_grow(lack, FETCH_SLACK);

@@ -28,6 +28,10 @@ void amble_search_finish(amble_host *host, uint32_t first_new, double dt, bool a
 /* Mirrors what is in the bounds, and reads again what was mirrored. `visitor` may be null. */
 void amble_search_bounds(amble_host *host, guest *visitor, const amble_bounds *bounds);
 
+/* The same round a guest that is in a new place. What cannot be mirrored is the next tick's to
+ * report. */
+void amble_search_whole_reach(amble_host *host, guest *visitor);
+
 /* Grows the guest's mirrored box to hold `lack`. `dt` is how long ago the new bodies start. */
 void amble_search_further(amble_host *host, guest *visitor, const amble_bounds *lack, double dt);
 

@@ -37,9 +37,10 @@ struct amble_host {
     double widest_region; /* m from a guest's centre */
     bool grid_is_current;
 
-    bool owns_fetch; /* the world's fetch callback is this host's */
-    bool fetches;    /* and is relied on */
-    bool has_faults; /* something could not be mirrored, so the next tick reads everything */
+    bool owns_fetch;   /* the world's fetch callback is this host's */
+    bool fetches;      /* and is relied on */
+    bool is_restoring; /* so an object with a new pose has not moved there */
+    bool has_faults;   /* something could not be mirrored, so the next tick reads everything */
     uint64_t tick_count;
     uint64_t latest_upset; /* the tick in which an object was last teleported or reshaped */
     double dt;             /* s; of the latest tick */

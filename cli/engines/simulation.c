@@ -24,6 +24,9 @@ static void get_traits(void *context, amble_host_object object, amble_host_trait
     }
     const simulated_body *body = &physics->bodies[number];
     traits->ignored = physics->def.dynamic_only && !is_dynamic(body);
+    traits->key = body->def->key;
+    traits->volume = body->def->volume;
+    traits->one_way = body->def->one_way;
     traits->layers = body->def->layers;
     traits->material = body->def->material;
     traits->surface_velocity =

@@ -52,6 +52,7 @@ typedef struct scene_body {
     double friction;             /* against other bodies */
     double grip;                 /* for feet, 0 to 1 */
     uint64_t layers;
+    uint64_t key;      /* for an engine's traits; scene files give none */
     uint32_t material; /* one for each grip in the scene; 0 for full grip */
     amble_volume volume;
     bool sensor; /* every volume is one */

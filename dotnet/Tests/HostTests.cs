@@ -52,6 +52,20 @@ namespace Amble.Tests
         }
 
         [Test]
+        public void ItRestoresAWorldWhoseMirrorsHaveChanged()
+        {
+            _engine.Add(new Collider { Position = new Vec3(0, 1, 3), Size = new Vec3(1, 2, 1) });
+            Play(0.25);
+            byte[] saved = World.Save();
+            _hero.Command = Walk(20);
+            Play(1);
+            _host.Restore(saved);
+            Play(0.25);
+            Expect.Near(_hero.Position, new Vec3(0, Skin, 0));
+            Expect.Equal(_host.FindObject(_hero.Ground.Body), _floorHandle);
+        }
+
+        [Test]
         public void ItPushesACrateAtWalkingSpeed()
         {
             var crate = new Collider { Position = new Vec3(2, 1, 0), Size = new Vec3(1, 2, 4), Mass = 10 };

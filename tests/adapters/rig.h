@@ -33,7 +33,7 @@ extern "C" {
 #define ZERO V(0, 0, 0)
 #define UNTURNED ((amble_quat){0, 0, 0, 1})
 
-enum { MAX_BODIES = 8200, EVENT_TYPES = AMBLE_EVENT_SENSOR_EXITED + 1 };
+enum { MAX_BODIES = 8200, EVENT_TYPES = AMBLE_EVENT_IMPACT + 1 };
 
 typedef enum drift { STILL, CREEPING, RACING } drift; /* 0, 0.01 and 100 m/s */
 
@@ -98,9 +98,9 @@ typedef struct rig_test {
     { #function, function, case_count, true, true }
 
 /* Each ends with an entry of zeros. The last are those of this program's engine alone. */
-extern const rig_test character_tests[], level_tests[], misuse_tests[], object_tests[],
-    on_demand_tests[], random_shape_tests[], rigid_body_tests[], shape_tests[], solid_tests[],
-    engine_tests[];
+extern const rig_test character_tests[], level_tests[], misuse_tests[], mode_tests[],
+    object_tests[], on_demand_tests[], random_shape_tests[], rigid_body_tests[], shape_tests[],
+    solid_tests[], engine_tests[];
 
 /* A failure or a skip ends that variant of the test. */
 void expect_at(const char *file, int line, const char *what, double value, double low, double high);

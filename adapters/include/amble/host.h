@@ -18,6 +18,7 @@
 #define AMBLE_HOST_H
 
 #include "amble/base.h"
+#include "amble/body.h"
 #include "amble/shape.h"
 
 typedef struct amble_host amble_host;
@@ -35,6 +36,9 @@ typedef struct amble_host_traits {
     amble_bool sensor;           /* default: whether the engine treats it as one */
     amble_bool ignored;          /* Amble does not see it at all; default false */
     uint32_t reserved;
+    uint64_t key;        /* default 0: none. A saved state finds the object by it. */
+    amble_volume volume; /* default AMBLE_VOLUME_NONE */
+    amble_bool one_way;  /* default false */
 } amble_host_traits;
 
 /* Asked in each tick for each object near a character, and when a query brings one. `traits`
@@ -106,6 +110,12 @@ AMBLE_API amble_result amble_host_finish_tick(amble_host *host);
 /* What the latest failed call objected to: an argument, or the name of a shape; else "". `object`
  * may be null, and is set to the object at fault, or to 0 if it was an argument. */
 AMBLE_API const char *amble_host_last_error(const amble_host *host, amble_host_object *object);
+
+/* amble_character_restore or, with the null handle, amble_world_restore. Restore the engine first:
+ * the poses of its objects come from it, and the state's references to them go by their keys. A
+ * world's state needs the same characters, and restores those of Amble's own bodies that match. */
+AMBLE_API amble_result amble_host_restore(amble_host *host, amble_character_id character,
+                                          const void *data, size_t size);
 
 /* ---- Mirrored bodies ---- */
 

@@ -59,6 +59,19 @@ namespace Amble
 
         public void FinishTick() => Check(Native.amble_host_finish_tick(IdleHandle));
 
+        /// <summary>
+        /// Character.Restore or, without a character, World.Restore. Restore the engine first: the poses of
+        /// its objects come from it, and the state's references to them go by their keys.
+        /// </summary>
+        public void Restore(ReadOnlySpan<byte> state, Character? character = null)
+        {
+            CharacterId id = character == null ? default : IdOf(character);
+            fixed (byte* data = &Bytes.FirstOf(state))
+            {
+                Check(Native.amble_host_restore(IdleHandle, id, data, (nuint)state.Length));
+            }
+        }
+
         /// <inheritdoc cref="Native.amble_host_include"/>
         public void Include(Bounds bounds, Character? character = null) =>
             Check(Native.amble_host_include(IdleHandle, character == null ? default : IdOf(character), &bounds));
