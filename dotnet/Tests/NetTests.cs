@@ -107,6 +107,43 @@ namespace Amble.Tests
         }
 
         [Test]
+        public static void TheGameStepsACrateThatItsPlayerIsNear()
+        {
+            static Body AddCrate(World world) =>
+                new Puck { Position = new Vec3(1.5, 0.5, 0), Mass = 20 }.AddTo(world, new Vec3(1, 1, 1));
+
+            using var session = new Session(new NetDef { StepBodies = (_, bodies) => bodies[0].Motion.Position.Y = 0.75 });
+            session.Server.AddBody(1, AddCrate(session.Server.World), NetBodyMode.Replicated);
+            session.Client.AddBody(1, AddCrate(session.Client.World), NetBodyMode.Replicated);
+            session.Play(2);
+            Expect.Near(session.Client.GetBodyView(1).Position.Y, 0.75, 0.01);
+        }
+
+        [Test]
+        public static void AClientThatFollowsTheServerHearsOfJumps()
+        {
+            using var session = new Session();
+            session.Server.SetAuthority(HeroId, Player, NetMode.FollowServer);
+            session.Play(2);
+            while (session.Client.TryTakeEvent(out _)) { }
+            session.Hold(new Command { Jump = true }, ticks: 1);
+            session.Play(0.5);
+            Expect.True(session.Client.TryTakeEvent(out NetEvent happened));
+            Expect.Equal((happened.Id, happened.Type), (HeroId, EventType.Jumped));
+        }
+
+        [Test]
+        public static void AllPacketsAreWrittenAtOnce()
+        {
+            using var session = new Session(new NetDef { MaxClients = 2 });
+            (byte[] packets, uint[] sizes) = (new byte[2 * NetEndpoint.MaxPacket], new uint[2]);
+            session.Server.Tick();
+            session.Server.WriteAll(packets, sizes);
+            Expect.Equal(session.Client.Receive(packets.AsSpan(0, (int)sizes[0])), Result.Ok);
+            Expect.Equal(sizes[1], 0u);
+        }
+
+        [Test]
         public void ACharacterIsHandedToAnotherServer()
         {
             using var session = new Session();

@@ -111,7 +111,8 @@ typedef struct amble_character_id {
       "the packet is stale, repeated or not the sender's to send")                                 \
     X(AMBLE_ERROR_OLDER_VERSION, 22, "the server uses an older version of the packet format")      \
     X(AMBLE_ERROR_UNKNOWN_MODE, 23, "the world has no such movement mode")                         \
-    X(AMBLE_ERROR_DUPLICATE, 24, "that key or name is already in use")
+    X(AMBLE_ERROR_DUPLICATE, 24, "that key or name is already in use")                             \
+    X(AMBLE_ERROR_DECLARATION_MISMATCH, 25, "the two ends declare different fields or modes")
 
 typedef int32_t amble_result;
 

@@ -18,13 +18,19 @@
 #define AMBLE_NET_H
 
 #include "amble/base.h"
+#include "amble/body.h"
 #include "amble/character.h"
 #include "amble/walker.h"
+#include "amble/world.h"
 
 #define AMBLE_NET_VERSION 2        /* of the packet format */
 #define AMBLE_NET_MAX_PACKET 1180  /* bytes */
 #define AMBLE_NET_MAX_ID 16777215  /* network ids count from 1; characters and bodies apart */
 #define AMBLE_NET_MAX_CLIENTS 4096 /* clients are numbered from 1 */
+
+/* Bytes of a character's declared fields (fields.h): of its state, and of all that it shares. */
+#define AMBLE_NET_MAX_STATE_SIZE 512
+#define AMBLE_NET_MAX_SHARED_SIZE 128
 
 typedef struct amble_net_server amble_net_server;
 typedef struct amble_net_client amble_net_client;
@@ -83,6 +89,21 @@ typedef void (*amble_net_correction_fn)(void *context, uint32_t id, amble_net_re
 typedef double (*amble_net_priority_fn)(void *context, uint32_t client, uint32_t id,
                                         double distance);
 
+/* A replicated, dynamic body near a character that the client predicts. */
+typedef struct amble_net_body_step {
+    /* As the tick before left it, with the characters' impulses in its velocities. */
+    amble_body_motion motion;
+    amble_body_id body;
+    uint32_t id;
+    uint32_t reserved;
+} amble_net_body_step;
+
+/* Called on the client for each tick that it predicts, replays included. Put the game's own bodies
+ * at these motions, which rolls them back; step them by one tick; and write their new motions. It
+ * may only read Amble's world. */
+typedef void (*amble_net_step_bodies_fn)(void *context, uint32_t tick, amble_net_body_step *bodies,
+                                         uint32_t count);
+
 /* Give both ends the same values. */
 typedef struct amble_net_def {
     uint32_t struct_size;
@@ -138,6 +159,13 @@ typedef struct amble_net_def {
     /* Default 0. The tick before the first, so that servers can count alike. */
     uint32_t start_tick;
     uint32_t reserved_after_tick;
+
+    /* ---- More for the client ---- */
+
+    /* Default null: a body that is pushed slides, with the friction that the server has measured.
+     */
+    amble_net_step_bodies_fn step_bodies;
+    void *reserved_after_step;
 } amble_net_def;
 
 AMBLE_API void amble_net_def_init(amble_net_def *def, size_t size);
@@ -177,7 +205,8 @@ typedef uint32_t amble_net_body_mode;
 enum {
     /* The game does, to where the server has it in the same tick. It costs no bytes. */
     AMBLE_NET_BODY_SCRIPTED = 0,
-    /* This layer does, by extrapolating the motion that the server sends whenever it changes. */
+    /* This layer does, by extrapolating the motion that the server sends whenever it changes.
+     * It predicts a dynamic one that its own character may push. */
     AMBLE_NET_BODY_REPLICATED = 1
 };
 
@@ -239,18 +268,27 @@ AMBLE_API amble_result amble_net_server_push(amble_net_server *server, uint32_t 
 AMBLE_API amble_result amble_net_server_teleport(amble_net_server *server, uint32_t id,
                                                  amble_vec3 position);
 
-/* A refused packet gives AMBLE_ERROR_CORRUPT_DATA, AMBLE_ERROR_NEWER_VERSION or
- * AMBLE_ERROR_PACKET_REJECTED. It is counted and changes nothing else: carry on. */
+/* A refused packet gives AMBLE_ERROR_CORRUPT_DATA, AMBLE_ERROR_NEWER_VERSION,
+ * AMBLE_ERROR_DECLARATION_MISMATCH or AMBLE_ERROR_PACKET_REJECTED. It is counted and changes
+ * nothing else: carry on. */
 AMBLE_API amble_result amble_net_server_receive(amble_net_server *server, uint32_t client,
                                                 const void *packet, size_t size);
 
-/* Ticks the networked characters. Call it once after each world step. */
+/* Ticks the networked characters, as a crowd and on the world's threads. Call it once after each
+ * world step. */
 AMBLE_API amble_result amble_net_server_tick(amble_net_server *server);
 
 /* Call it after each tick. Sets `size` to that of the packet to send, or to 0 if none is due.
  * `capacity` must be at least AMBLE_NET_MAX_PACKET. */
 AMBLE_API amble_result amble_net_server_write(amble_net_server *server, uint32_t client,
                                               void *packet, size_t capacity, size_t *size);
+
+/* The same for every client at once, on the world's threads, which then also call `priority`.
+ * Client n's packet starts at (n - 1) * AMBLE_NET_MAX_PACKET bytes, and its size is sizes[n - 1].
+ * Both need room for max_clients. */
+AMBLE_API amble_result amble_net_server_write_all(amble_net_server *server, void *packets,
+                                                  size_t capacity, uint32_t *sizes,
+                                                  uint32_t size_count);
 
 /* The latest tick that has run. The first is start_tick + 1. */
 AMBLE_API uint32_t amble_net_server_get_tick(const amble_net_server *server);
@@ -282,7 +320,7 @@ AMBLE_API amble_result amble_net_server_cast_ray(const amble_net_server *server,
 /* For a hand-over to another server. The first writes a character's state and the input that has
  * yet to run; `capacity` must be at least AMBLE_NET_MAX_PACKET. The second gives that to a
  * character that has just been added, or AMBLE_ERROR_STATE_MISMATCH if the body that it rides has
- * not been. */
+ * not been, or AMBLE_ERROR_DECLARATION_MISMATCH. */
 AMBLE_API amble_result amble_net_server_export_character(amble_net_server *server, uint32_t id,
                                                          void *data, size_t capacity, size_t *size);
 AMBLE_API amble_result amble_net_server_import_character(amble_net_server *server, uint32_t id,
@@ -318,12 +356,15 @@ AMBLE_API amble_result amble_net_client_advance(amble_net_client *client, double
  * their poses for the next one. It leaps forward when the client joins or has fallen behind. */
 AMBLE_API uint32_t amble_net_client_get_tick(const amble_net_client *client);
 
-/* As amble_walker_set_command. It has no effect while the character is not this client's. */
+/* As amble_walker_set_command. It has no effect while the character is not this client's. Set its
+ * declared input with amble_character_set_fields, as in local play. */
 AMBLE_API amble_result amble_net_client_set_command(amble_net_client *client, uint32_t id,
                                                     const amble_command *command, size_t size);
 
 /* Takes in what was received and ticks the networked characters. Call it once after each world
- * step. Only a character that this client moves itself raises events, and never in a replay. */
+ * step. Only a character that this client moves itself raises events, and never in a replay.
+ * While the server has other fields or modes, it ticks and gives AMBLE_ERROR_DECLARATION_MISMATCH.
+ */
 AMBLE_API amble_result amble_net_client_tick(amble_net_client *client);
 
 /* From now on its packets come from, and go to, another server with the same tick numbers. It plays
@@ -344,6 +385,19 @@ typedef struct amble_net_change {
 AMBLE_API amble_result amble_net_client_next_change(amble_net_client *client,
                                                     amble_net_change *change, size_t size);
 
+/* What happened to a character that this client does not move itself. */
+typedef struct amble_net_event {
+    uint32_t id;           /* 0 when there are no more */
+    amble_event_type type; /* AMBLE_EVENT_JUMPED, AMBLE_EVENT_LANDED or AMBLE_EVENT_KNOCKED_BACK */
+    uint32_t tick;
+    uint32_t reserved;
+    double speed; /* m/s, to the nearest 0.5; an amble_event's closing_speed */
+} amble_net_event;
+
+/* Takes the next event that a character's view has reached. Each keeps its latest eight. */
+AMBLE_API amble_result amble_net_client_next_event(amble_net_client *client, amble_net_event *event,
+                                                   size_t size);
+
 /* A character as it should be shown. */
 typedef struct amble_net_view {
     amble_pose pose;        /* on its ground as that is now, with errors fading, steps smoothed */
@@ -355,6 +409,9 @@ typedef struct amble_net_view {
     amble_ground_state ground;
     amble_net_mode mode; /* AMBLE_NET_FOLLOW_SERVER unless it is owned */
     amble_bool owned;    /* by this client */
+    amble_vec3 aim;      /* unit, in world axes; its command's `look`, or zero without one */
+    amble_mode movement_mode;
+    uint32_t reserved;
 } amble_net_view;
 
 /* `alpha` (0 to 1) is how far through the latest tick to show it. */

@@ -1,26 +1,38 @@
 target_sources(
   amble_core
-  PRIVATE client/bodies.c
+  PRIVATE client/abilities.c
+          client/bodies.c
+          client/body_prediction.c
           client/body_view.c
           client/client.c
           client/clock.c
+          client/contact.c
           client/handover.c
+          client/happenings.c
           client/packets.c
           client/presence.c
           client/tick.c
           client/view.c
+          endpoint/activity_transfer.c
+          endpoint/body_push.c
+          endpoint/declarations.c
           endpoint/endpoint.c
+          endpoint/field_transfer.c
           endpoint/placement.c
           endpoint/pose_transfer.c
           endpoint/roster.c
+          endpoint/setting_transfer.c
           endpoint/settings.c
           endpoint/state_transfer.c
           endpoint/stats.c
           link.c
           server/authority.c
+          server/body_tracking.c
+          server/changes.c
           server/clock_check.c
           server/delivery.c
           server/handover.c
+          server/happenings.c
           server/input.c
           server/ownership.c
           server/receive.c
@@ -31,12 +43,16 @@ target_sources(
           server/server.c
           server/snapshot.c
           server/tick.c
+          server/touching.c
           server/tracking.c
           server/validation.c
+          server/writing.c
+          wire/activity.c
           wire/bits.c
           wire/body_motion.c
           wire/command.c
           wire/full_state.c
           wire/names.c
           wire/packet.c
-          wire/pose.c)
+          wire/pose.c
+          wire/traits.c)

@@ -30,6 +30,8 @@ IMPORT("onCorrection")
 void host_on_correction(void *context, uint32_t id, amble_net_reason reason, uint32_t tick);
 IMPORT("priority")
 double host_priority(void *context, uint32_t client, uint32_t id, double distance);
+IMPORT("stepBodies")
+void host_step_bodies(void *context, uint32_t tick, amble_net_body_step *bodies, uint32_t count);
 
 static void before_tick(void *context, uint32_t id, amble_character_id character, uint32_t tick) {
     host_before_tick(context, id, &character, tick);
@@ -66,6 +68,7 @@ const amble_web_callbacks *amble_web_get_callbacks(void) {
         .before_tick = before_tick,
         .on_correction = host_on_correction,
         .priority = host_priority,
+        .step_bodies = host_step_bodies,
     };
     return &callbacks;
 }

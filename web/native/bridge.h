@@ -26,6 +26,7 @@ typedef struct amble_web_callbacks {
     amble_net_tick_fn before_tick;
     amble_net_correction_fn on_correction;
     amble_net_priority_fn priority;
+    amble_net_step_bodies_fn step_bodies;
 } amble_web_callbacks;
 
 AMBLE_API const amble_web_callbacks *amble_web_get_callbacks(void);

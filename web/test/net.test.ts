@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Character } from 'amble';
+import { Body, Character, Shape } from 'amble';
 import { NetClient, NetLink, NetServer } from 'amble/net';
 import { DT, near, vec, worldWithFloor } from './support/scene.js';
 
@@ -81,6 +81,65 @@ test('a client hears of what is near and not hidden, and can shoot at it', () =>
   server.removeCharacter(3);
   for (let tick = 0; tick < 40; tick++) server.tick();
   near(shoot()?.distance ?? NaN, 14.7, 1e-3);
+  there.destroy();
+  here.destroy();
+});
+
+test("a client sees another's jump and mode, and steps a crate that it is near", () => {
+  const [there, here] = [worldWithFloor().world, worldWithFloor().world];
+  const stepped = new Set<number>();
+  const server = new NetServer(there);
+  const client = new NetClient(here, {
+    stepBodies(bodies) {
+      for (const body of bodies) {
+        stepped.add(body.id);
+        body.motion = { ...body.motion, position: vec(1.5, 0.75, 0) };
+      }
+    },
+  });
+  server.addClient(1);
+  const other = new Character(there, { position: vec(0, 0, 10) });
+  for (const end of [server, client]) {
+    const { world } = end;
+    const shape = Shape.box(world, vec(1, 1, 1));
+    const position = vec(1.5, 0.5, 0);
+    const takeImpulse = () => undefined;
+    end.addBody(
+      7,
+      new Body(world, { shape, position, kind: 'dynamic', takeImpulse }),
+      'replicated',
+    );
+    end.addCharacter({ id: 1, character: new Character(world), owner: 1 });
+    end.addCharacter({ id: 2, character: end === server ? other : new Character(world) });
+  }
+  const play = (ticks: number) => {
+    for (let tick = 0; tick < ticks; tick++) {
+      there.step(DT);
+      server.tick();
+      for (const packet of server.writeAll().values()) client.receive(packet);
+      for (let due = client.advance(DT).ticksDue; due > 0; due--) {
+        here.step(DT);
+        client.tick();
+        server.receive(1, client.write() ?? new Uint8Array());
+      }
+    }
+  };
+  play(60);
+  client.takeEvents();
+  other.setCommand({ jump: true });
+  play(90);
+  assert.deepEqual(
+    client.takeEvents().map(({ id, type }) => [id, type]),
+    [
+      [2, 'jumped'],
+      [2, 'landed'],
+    ],
+  );
+  other.setMode('fly');
+  play(30);
+  assert.equal(client.getView(2).movementMode, 'fly');
+  assert.deepEqual([...stepped], [7]);
+  near(client.getBodyView(7).position.y, 0.75, 0.01);
   there.destroy();
   here.destroy();
 });

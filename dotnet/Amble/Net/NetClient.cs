@@ -101,6 +101,15 @@ namespace Amble
             return next.Id != 0;
         }
 
+        /// <inheritdoc cref="Native.amble_net_client_next_event"/>
+        public bool TryTakeEvent(out NetEvent happened)
+        {
+            NetEvent next;
+            World.Check(Native.amble_net_client_next_event(IdleHandle, &next, (nuint)sizeof(NetEvent)));
+            happened = next;
+            return next.Id != 0;
+        }
+
         /// <inheritdoc cref="Native.amble_net_client_get_view"/>
         public NetView GetView(uint id, double alpha = 1)
         {

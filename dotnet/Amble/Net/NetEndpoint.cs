@@ -12,6 +12,9 @@ namespace Amble
     /// <inheritdoc cref="amble_net_priority_fn"/>
     public delegate double NetPriority(uint client, uint id, double distance);
 
+    /// <inheritdoc cref="amble_net_step_bodies_fn"/>
+    public delegate void NetBodyStepper(uint tick, Span<NetBodyStep> bodies);
+
     public sealed partial class NetDef
     {
         /// <summary>Default null.</summary>
@@ -22,6 +25,9 @@ namespace Amble
 
         /// <summary>Default null. It needs a RelevanceRadius, and only the server calls it.</summary>
         public NetPriority? Priority { get; set; }
+
+        /// <summary>Default null: a body that is pushed slides. Only the client calls it.</summary>
+        public NetBodyStepper? StepBodies { get; set; }
     }
 
     /// <summary>How a server or client treats a character.</summary>
@@ -40,10 +46,12 @@ namespace Amble
         private static readonly IntPtr s_beforeTick = EntryPoint.Of<amble_net_tick_fn>(BeforeTick);
         private static readonly IntPtr s_onCorrection = EntryPoint.Of<amble_net_correction_fn>(OnCorrection);
         private static readonly IntPtr s_priority = EntryPoint.Of<amble_net_priority_fn>(Priority);
+        private static readonly IntPtr s_stepBodies = EntryPoint.Of<amble_net_step_bodies_fn>(StepBodies);
 
         private NetTickHook? _beforeTick;
         private NetCorrectionHook? _onCorrection;
         private NetPriority? _priority;
+        private NetBodyStepper? _stepBodies;
 
         private protected NetEndpoint(World world) : base(world) { }
 
@@ -51,11 +59,13 @@ namespace Amble
         {
             def ??= new NetDef();
             (_beforeTick, _onCorrection, _priority) = (def.BeforeTick, def.OnCorrection, def.Priority);
+            _stepBodies = def.StepBodies;
             amble_net_def raw = def.Raw;
             raw.Context = Context;
             raw.BeforeTick = _beforeTick == null ? IntPtr.Zero : s_beforeTick;
             raw.OnCorrection = _onCorrection == null ? IntPtr.Zero : s_onCorrection;
             raw.Priority = _priority == null ? IntPtr.Zero : s_priority;
+            raw.StepBodies = _stepBodies == null ? IntPtr.Zero : s_stepBodies;
             return raw;
         }
 
@@ -69,8 +79,8 @@ namespace Amble
         /// <summary>Anyone can send a bad packet, so that is no exception and makes no garbage.</summary>
         private protected Result CheckReceipt(Result result)
         {
-            bool isRefusal =
-                result is Result.CorruptData or Result.NewerVersion or Result.OlderVersion or Result.PacketRejected;
+            bool isRefusal = result is Result.CorruptData or Result.NewerVersion or Result.OlderVersion
+                or Result.PacketRejected or Result.DeclarationMismatch;
             World.Check(isRefusal ? Result.Ok : result);
             return result;
         }
@@ -119,6 +129,21 @@ namespace Amble
                 Callback.Fail(error);
                 // Hidden, since the game may be keeping this character from that client.
                 return 0;
+            }
+        }
+
+        [MonoPInvokeCallback(typeof(amble_net_step_bodies_fn))]
+        private static void StepBodies(void* context, uint tick, NetBodyStep* bodies, uint count)
+        {
+            NetEndpoint endpoint = Callback.Target<NetEndpoint>(context);
+            using var callback = new Callback(endpoint.World);
+            try
+            {
+                endpoint._stepBodies!(tick, new Span<NetBodyStep>(bodies, (int)count));
+            }
+            catch (Exception error)
+            {
+                Callback.Fail(error);
             }
         }
     }

@@ -1,4 +1,5 @@
 using System;
+using System.Runtime.InteropServices;
 using Amble.Interop;
 
 namespace Amble
@@ -80,6 +81,22 @@ namespace Amble
                 nuint size;
                 World.Check(Native.amble_net_server_write(IdleHandle, client, data, (nuint)buffer.Length, &size));
                 return buffer[..(int)size];
+            }
+        }
+
+        /// <summary>
+        /// Writes every client's packet, on the world's threads. Client n's starts at (n - 1) * MaxPacket, and
+        /// its size is sizes[n - 1]. Both need room for MaxClients.
+        /// </summary>
+        public void WriteAll(Span<byte> packets, Span<uint> sizes)
+        {
+            fixed (byte* data = &Bytes.FirstOf(packets))
+            fixed (byte* counts = &Bytes.FirstOf(MemoryMarshal.AsBytes(sizes)))
+            {
+                IntPtr server = Handle;
+                World.EnterStep();
+                World.Check(World.LeaveStep(Native.amble_net_server_write_all(
+                    server, data, (nuint)packets.Length, (uint*)counts, (uint)sizes.Length)));
             }
         }
 

@@ -3,15 +3,6 @@
 #include "collision/movers.h"
 #include "net/client/body_view.h"
 
-static body_travel *travel_at(const amble_net_client *client, const client_body *subject,
-                              uint32_t tick) {
-    return &subject->travels[tick % client->end.timing.history];
-}
-
-static const body_object *in_world(const amble_net_client *client, const client_body *subject) {
-    return world_find_body(client->end.world, member_body(&subject->member));
-}
-
 /* Ticks that this client never ran count as standing still. */
 static void fill_gap(const amble_net_client *client, client_body *subject, uint32_t first,
                      uint32_t end, body_travel travel) {
@@ -40,24 +31,46 @@ static void extrapolate(const amble_net_client *client, client_body *subject, ui
     }
 }
 
+/* A prediction goes on from the latest packet, whose silence on a body also says where it is. */
+static bool restarts_prediction(const amble_net_client *client, const client_body *subject) {
+    uint32_t told_tick = client->snapshot_tick;
+    return !subject->predicted || client->ticked_to + 1 != client->end.tick ||
+           (told_tick < client->end.tick && told_tick > subject->base_tick);
+}
+
 static void move_replicated_body(const amble_net_client *client, client_body *subject) {
     uint32_t tick = client->end.tick;
-    uint32_t oldest = oldest_tick(client);
-    uint32_t first = first_skipped_tick(client);
-    amble_pose believed = travel_at(client, subject, client->ticked_to)->end;
-    if (subject->has_new_motion && subject->motion_tick < first) {
-        first = subject->motion_tick > oldest ? subject->motion_tick : oldest;
+    if (subject->pusher && !restarts_prediction(client, subject)) {
+        *travel_at(client, subject, tick) = *travel_at(client, subject, tick - 1);
+        return;
     }
+    uint32_t first = first_skipped_tick(client);
+    if (subject->has_new_motion && subject->motion_tick < first) {
+        first = subject->motion_tick;
+    }
+    if (subject->pusher) {
+        subject->base_tick = client->snapshot_tick < tick ? client->snapshot_tick : tick - 1;
+    }
+    if ((subject->pusher || subject->predicted) && subject->base_tick < first) {
+        first = subject->base_tick;
+    }
+    subject->believed = travel_at(client, subject, client->ticked_to)->end;
+    subject->has_news = subject->has_new_motion || subject->predicted || subject->pusher;
     /* Before its first motion, where the game had put it means nothing. */
-    extrapolate(client, subject, subject->has_motion ? first : oldest);
-    const amble_pose *known = &travel_at(client, subject, tick)->start;
+    extrapolate(client, subject,
+                subject->has_motion && first > oldest_tick(client) ? first : oldest_tick(client));
     if (!subject->has_motion || client->ticked_to + 1 != tick) {
-        subject->display = (body_display){.current = *known};
-    } else if (subject->has_new_motion) {
-        amble_body_view_add_error(&client->end, &subject->display, &believed, known);
+        subject->display = (body_display){.current = travel_at(client, subject, tick)->start};
+        subject->has_news = false;
     }
     subject->has_motion = true;
     subject->has_new_motion = false;
+    subject->predicted = subject->pusher != NULL;
+    subject->predicted_tick = subject->base_tick;
+    subject->push = subject->motion_tick == subject->base_tick
+                        ? (body_push){restore_vector(subject->motion.push, BODY_SPEED_STEPS),
+                                      restore_vector(subject->motion.twist, BODY_SPIN_STEPS)}
+                        : (body_push){0};
 }
 
 void amble_client_record_bodies(amble_net_client *client) {
@@ -72,6 +85,18 @@ void amble_client_record_bodies(amble_net_client *client) {
             fill_gap(client, subject, first_skipped_tick(client), tick, *travel);
             subject->display.current = travel->start; /* a teleport is not blended */
         }
+    }
+}
+
+void amble_client_show_bodies(amble_net_client *client) {
+    for (uint32_t i = 0; i < client->end.bodies.by_id.count; i++) {
+        client_body *subject = client_body_at(client, i);
+        const body_travel *travel = travel_at(client, subject, client->end.tick);
+        if (subject->has_news) {
+            amble_body_view_add_error(&client->end, &subject->display, &subject->believed,
+                                      &travel->start);
+        }
+        subject->has_news = false;
         amble_body_view_update(&client->end, &subject->display, &travel->end);
     }
 }

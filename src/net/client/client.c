@@ -1,5 +1,6 @@
 #include "net/client/client.h"
 
+#include "net/client/abilities.h"
 #include "net/client/bodies.h"
 #include "net/client/presence.h"
 #include "net/client/view.h"
@@ -44,6 +45,7 @@ amble_result amble_net_client_destroy(amble_net_client *client) {
             amble_presence_restore_body(&client->end, client_body_at(client, i));
         }
         amble_memory_free(client->end.memory, client->known.items);
+        amble_memory_free(client->end.memory, client->body_steps.items);
         amble_endpoint_free(&client->end);
         amble_memory_free(client->end.memory, client);
     }
@@ -67,7 +69,9 @@ static void start_character(amble_net_client *client, client_character *subject,
     subject->interpolate = def->interpolate != 0;
     subject->owned = subject->steering = def->owner != 0;
     subject->mode = subject->owned ? def->mode : AMBLE_NET_FOLLOW_SERVER;
-    subject->latest = subject->base = amble_state_capture(end, &subject->member);
+    amble_abilities_start(end, subject);
+    amble_state_capture(end, &subject->member, &subject->latest);
+    subject->base = subject->latest;
     subject->latest_tick = subject->base_tick = subject->first_sample_tick = end->tick;
     amble_client_record_sample(client, subject, end->tick);
     amble_client_start_display(client, subject);
@@ -114,6 +118,9 @@ amble_result amble_net_client_remove_character(amble_net_client *client, uint32_
 amble_result amble_net_client_add_body(amble_net_client *client, uint32_t id, amble_body_id body_id,
                                        amble_net_body_mode mode) {
     RETURN_IF_FAILED(enter(client));
+    if (!LIST_RESERVE(client->end.memory, client->body_steps, client->end.bodies.by_id.count + 1)) {
+        return AMBLE_ERROR_OUT_OF_MEMORY;
+    }
     net_member *added;
     size_t size = sizeof(client_body) + client->end.timing.history * sizeof(body_travel);
     RETURN_IF_FAILED(amble_endpoint_add_body(&client->end, id, body_id, mode, size, &added));

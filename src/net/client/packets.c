@@ -1,5 +1,6 @@
 /* The client's packets, in and out. One that comes in is read twice: once to check all of it, then
  * to keep what it says for the next tick. */
+#include "net/client/abilities.h"
 #include "net/client/client.h"
 #include "net/client/handover.h"
 #include "net/client/presence.h"
@@ -12,6 +13,8 @@ static void take_state(client_character *subject, const state_record *record, ui
         return;
     }
     subject->new_state = *record;
+    amble_span_keep(&subject->new_settings, record->belongings.traits.settings);
+    amble_span_keep(&subject->new_fields, record->belongings.fields);
     subject->new_state_tick = tick;
     subject->has_new_state = true;
     subject->has_new_pose = false;
@@ -136,7 +139,7 @@ amble_result amble_net_client_receive(amble_net_client *client, const void *pack
 }
 
 static void write_entry(const amble_net_client *client, bit_stream *stream,
-                        const client_character *subject, uint32_t command_count) {
+                        client_character *subject, uint32_t command_count) {
     uint32_t tick = client->ticked_to;
     uint32_t history = client->end.timing.history;
     const framed_state *latest = &subject->latest;
@@ -145,7 +148,11 @@ static void write_entry(const amble_net_client *client, bit_stream *stream,
                          .epoch = subject->sent_epoch,
                          .has_report = is_driven(subject) && subject->latest_tick == tick,
                          .report = {latest->frame, quantise_vector(foot, REPORT_STEPS),
-                                    amble_state_fingerprint(&latest->state)}};
+                                    amble_state_fingerprint(&latest->state), 0}};
+    uint8_t room[AMBLE_NET_MAX_PACKET];
+    bit_stream fields = amble_bits_writer(room, sizeof room);
+    amble_abilities_report(&client->end, subject, tick, command_count, &fields, &entry);
+    bits_require(stream, !fields.failed);
     amble_pack_input_entry(stream, &entry);
     wire_command previous = {0};
     for (uint32_t left = command_count; left > 0; left--) {
@@ -164,7 +171,7 @@ static size_t write_packet(const amble_net_client *client, void *packet, uint32_
                            .command_count = command_count};
     amble_pack_input_header(&stream, &header);
     for (uint32_t i = 0; i < client->end.characters.by_id.count; i++) {
-        const client_character *subject = client_character_at(client, i);
+        client_character *subject = client_character_at(client, i);
         bit_stream before = stream;
         if (subject->steering && !subject->awaits_server) {
             write_entry(client, &stream, subject, command_count);

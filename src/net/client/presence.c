@@ -45,8 +45,7 @@ bool amble_presence_reserve(amble_net_client *client, uint32_t records) {
 void amble_presence_greet_character(const amble_net_client *client, client_character *subject) {
     const known_member *known = find_known(client, subject->member.id);
     if (known && known->tick != 0) {
-        subject->anchor = known->as.pose.anchor;
-        subject->new_pose = known->as.pose.pose;
+        subject->new_pose = known->as.pose;
         subject->new_pose_tick = known->tick;
         subject->has_new_pose = true;
     }
@@ -66,7 +65,7 @@ void amble_presence_greet_body(const amble_net_client *client, client_body *subj
     pass_on_motion(find_known(client, BODY_KEY + subject->member.id), subject);
     for (uint32_t i = 0; i < client->end.characters.by_id.count; i++) {
         client_character *rider = client_character_at(client, i);
-        if (!rider->owned && rider->anchor.frame == subject->member.id) {
+        if (!rider->owned && rider->new_pose.anchor.frame == subject->member.id) {
             amble_presence_greet_character(client, rider);
         }
     }
@@ -77,8 +76,14 @@ static void take_pose(const amble_net_client *client, known_member *known,
     if (!record->has_anchor && known->tick == 0) {
         return;
     }
-    known->as.pose.anchor = record->has_anchor ? record->anchor : known->as.pose.anchor;
-    known->as.pose.pose = record->pose;
+    told_pose *told = &known->as.pose;
+    if (record->has_anchor) {
+        told->anchor = record->anchor;
+        amble_span_keep(&told->settings, record->anchor.traits.settings);
+    }
+    told->pose = record->pose;
+    amble_span_keep(&told->fields, record->pose.fields);
+    amble_span_keep(&told->presses, record->pose.presses);
     known->tick = tick;
     net_member *member = amble_roster_find(&client->end.characters, known->key);
     if (member) {

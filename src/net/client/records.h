@@ -3,8 +3,10 @@
 #define AMBLE_NET_CLIENT_RECORDS_H
 
 #include "net/client/clock.h"
-#include "net/endpoint/endpoint.h"
+#include "net/endpoint/body_push.h"
+#include "net/endpoint/declarations.h"
 #include "net/endpoint/placement.h"
+#include "net/endpoint/setting_transfer.h"
 #include "net/wire/packet.h"
 
 /* Where a character was at the end of one tick. */
@@ -14,11 +16,12 @@ typedef struct pose_sample {
     vec3 position, facing, velocity;
 
     /* In world axes: gravity does not roll with a deck. */
-    vec3 up, step_offset;
+    vec3 up, step_offset, aim;
     vec3 to_origin; /* from `position` to the position that the game sees */
     double height;
     uint32_t frame;
     amble_ground_state ground;
+    amble_mode mode;
 } pose_sample;
 
 /* What is on screen, and the error that is fading from it. */
@@ -29,15 +32,35 @@ typedef struct character_display {
     vec3 facing_error;
     amble_net_view previous, current;
     bool settled;  /* it has been shown where the server, or its own moves, put it */
+    bool glides;   /* the error came of meeting another character */
     bool snap_due; /* the next pose is shown at once, with no way leading to it */
 } character_display;
 
 /* What an owner remembers of one tick. */
 typedef struct owned_tick {
     wire_command command;
+    unsigned char input[AMBLE_MAX_INPUT_SIZE]; /* declared, and rounded */
     uint32_t result_tick; /* of `result`, which may be left over from an earlier round */
     framed_state result;
 } owned_tick;
+
+/* A pose and its anchor, with the bits that pointed into their packets. */
+typedef struct told_pose {
+    pose_anchor anchor;
+    wire_pose pose;
+    kept_bits settings, fields, presses;
+} told_pose;
+
+enum { MAX_WAITING_EVENTS = 8 };
+
+/* What the server has said happened to a character that this client does not move. */
+typedef struct happening_queue {
+    uint32_t latest_ticks[HAPPENING_KINDS];
+    amble_net_event events[MAX_WAITING_EVENTS]; /* oldest first */
+    uint32_t count;
+    bool press_waits;
+    kept_bits press;
+} happening_queue;
 
 typedef struct client_character {
     net_member member;
@@ -54,13 +77,21 @@ typedef struct client_character {
     /* Received, and waiting for the next tick. */
     bool has_new_state, has_new_pose;
     state_record new_state;
+    kept_bits new_settings, new_fields; /* of the new state */
     uint32_t new_state_tick;
-    wire_pose new_pose;
+    told_pose new_pose;
     uint32_t new_pose_tick;
-    pose_anchor anchor;
+    happening_queue happenings;
     effect effects[MAX_PENDING_EFFECTS];
     uint32_t effect_count;
     uint8_t effects_applied;
+
+    declarations declared;
+    bool mismatched;               /* the server has declared something else */
+    amble_character_def given_def; /* by the game, for whatever the server has not changed */
+    amble_character_def seen_def;  /* as the latest tick left it */
+    setting_set told_settings;     /* in the latest state */
+    unsigned char given_input[AMBLE_MAX_INPUT_SIZE]; /* by the game, for this tick */
 
     wire_command next_command;
     owned_tick *past; /* by tick, modulo the history; null until it is first owned */
@@ -71,8 +102,11 @@ typedef struct client_character {
 
     /* The plan for the client's current tick. */
     uint32_t state_due, pose_due; /* the ticks in which those apply; 0 for none */
+    uint32_t guess_due;           /* an earlier one, for which the new pose is traced back */
     uint32_t goal_tick;           /* to which it is to be simulated */
     uint32_t blend_from;          /* the tick of its previous pose, if it is interpolated */
+    bool in_contact;              /* it, or one that this client moves, may meet the other */
+    bool meets_body;              /* it is near a body that is predicted */
     bool stepping;                /* in the tick that is being run */
 
     uint32_t first_sample_tick;
@@ -95,6 +129,15 @@ typedef struct client_body {
     bool has_motion, has_new_motion;
     wire_motion motion;
     uint32_t motion_tick;
+
+    /* A predicted body goes on from the server's word on it in `base_tick`. */
+    bool predicted;
+    uint32_t base_tick, predicted_tick;
+    body_push push;           /* in `predicted_tick` */
+    const net_member *pusher; /* the character for whose sake it is predicted, in this tick */
+
+    bool has_news;       /* that may have moved its past */
+    amble_pose believed; /* a tick ago, before that news */
     body_display display;
     body_travel *travels; /* by tick, modulo the history; they follow this record in memory */
 } client_body;
@@ -107,7 +150,7 @@ typedef struct known_member {
     bool reported_relevant; /* as the game last heard */
     uint32_t tick;          /* of the news; 0 if there is none */
     union {
-        pose_record pose;
+        told_pose pose;
         wire_motion motion;
     } as;
 } known_member;
@@ -130,6 +173,7 @@ struct amble_net_client {
     bool awaits_server;          /* nothing has come from the new one */
     uint32_t settling_until;     /* the snapshot by which that must have spoken of all; 0 if past */
     LIST_OF(known_member) known; /* by key */
+    LIST_OF(amble_net_body_step) body_steps; /* room for every body */
     sent_packet *sent; /* by tick, modulo the history; they follow this record in memory */
 };
 

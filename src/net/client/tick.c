@@ -1,7 +1,11 @@
 /* The client's tick. Each character is first set back to the server's latest word on it, if there
  * is a new one. Then the ticks that any of them lacks are run in order, each against the bodies and
  * the other characters as they were in that tick. */
+#include "net/client/abilities.h"
 #include "net/client/bodies.h"
+#include "net/client/body_prediction.h"
+#include "net/client/contact.h"
+#include "net/client/happenings.h"
 #include "net/client/presence.h"
 #include "net/client/view.h"
 #include "net/endpoint/pose_transfer.h"
@@ -20,15 +24,21 @@ static void record_command(const amble_net_client *client, client_character *sub
     uint32_t history = client->end.timing.history;
     if (subject->owned && !subject->steering) {
         memset(subject->past, 0, history * sizeof subject->past[0]);
+        for (uint32_t i = 0; i < history; i++) {
+            amble_abilities_hold_input(subject, &subject->past[i], NULL);
+        }
     }
     subject->steering = subject->owned;
     if (subject->owned) {
         wire_command held = amble_command_held(&subject->past[client->ticked_to % history].command);
         for (uint32_t tick = first_skipped_tick(client); tick < client->end.tick; tick++) {
             subject->past[tick % history].command = held;
+            amble_abilities_hold_input(subject, &subject->past[tick % history],
+                                       &subject->past[client->ticked_to % history]);
         }
         subject->next_command.effect_count = held.effect_count;
         subject->past[client->end.tick % history].command = subject->next_command;
+        amble_abilities_record_input(subject, &subject->past[client->end.tick % history]);
     }
     subject->next_command = amble_command_held(&subject->next_command);
 }
@@ -76,6 +86,13 @@ static void plan_for_state(amble_net_client *client, client_character *subject) 
                           subject->new_state.reason, subject->new_state_tick);
 }
 
+static void go_back_to_base(client_character *subject) {
+    if (subject->latest_tick > subject->base_tick) {
+        subject->latest = subject->base;
+        subject->latest_tick = subject->base_tick;
+    }
+}
+
 /* A pose leaves out timers and the like, so they are worked out by running on from the last. */
 static void plan_for_pose(const amble_net_client *client, client_character *subject) {
     uint32_t tick = within_history(client, subject->new_pose_tick);
@@ -84,7 +101,9 @@ static void plan_for_pose(const amble_net_client *client, client_character *subj
         return;
     }
     subject->pose_due = tick;
+    amble_happenings_take(subject);
     if (is_interpolated(subject)) {
+        go_back_to_base(subject);
         subject->blend_from = subject->latest_tick < tick ? subject->latest_tick : tick;
         set_latest_tick(client, subject, tick);
     } else if (subject->state_due == 0) {
@@ -108,18 +127,21 @@ static uint32_t follower_goal(const amble_net_client *client, const client_chara
 
 /* The game may have acted on a character that this client moves. */
 static void read_back(const amble_net_client *client, client_character *subject) {
-    framed_state now = amble_state_capture(&client->end, &subject->member);
-    if (now.frame == subject->latest.frame) {
-        now.frame_pose = subject->latest.frame_pose;
-    } else {
-        now.frame_pose = amble_client_frame_at(client, now.frame, client->end.tick - 1).pose;
-    }
-    subject->latest = subject->base = now;
+    framed_state *latest = &subject->latest;
+    uint32_t frame = latest->frame;
+    amble_pose frame_pose = latest->frame_pose;
+    amble_state_capture(&client->end, &subject->member, latest);
+    latest->frame_pose =
+        latest->frame == frame
+            ? frame_pose
+            : amble_client_frame_at(client, latest->frame, client->end.tick - 1).pose;
+    subject->base = *latest;
     subject->base_tick = subject->latest_tick;
 }
 
 static void plan(amble_net_client *client, client_character *subject) {
-    subject->state_due = subject->pose_due = 0;
+    subject->state_due = subject->pose_due = subject->guess_due = 0;
+    amble_abilities_read_game(&client->end, subject);
     if (subject->steering && subject->mode != AMBLE_NET_FOLLOW_SERVER) {
         read_back(client, subject);
     }
@@ -138,11 +160,76 @@ static void plan(amble_net_client *client, client_character *subject) {
     if (!subject->display.settled) {
         subject->display.delay = amble_client_wanted_delay(client, subject);
     }
-    subject->goal_tick = is_driven(subject)         ? client->end.tick
-                         : is_interpolated(subject) ? 0
-                                                    : follower_goal(client, subject);
+    subject->goal_tick = is_driven(subject) || subject->in_contact ? client->end.tick
+                         : is_interpolated(subject)                ? 0
+                                                                   : follower_goal(client, subject);
     if (subject->latest_tick < subject->goal_tick && subject->latest_tick < oldest_tick(client)) {
         set_latest_tick(client, subject, oldest_tick(client));
+    }
+}
+
+/* The tick of the oldest news of anything that a character of this client may meet; or the latest
+ * tick, if there is none. */
+static uint32_t oldest_contact_news(const amble_net_client *client) {
+    uint32_t oldest = client->end.tick - 1;
+    for (uint32_t i = 0; i < client->end.characters.by_id.count; i++) {
+        const client_character *other = client_character_at(client, i);
+        if (other->in_contact && other->pose_due != 0 && other->pose_due < oldest) {
+            oldest = other->pose_due;
+        }
+    }
+    for (uint32_t i = 0; i < client->end.bodies.by_id.count; i++) {
+        const client_body *body = client_body_at(client, i);
+        oldest = body->predicted && body->predicted_tick < oldest ? body->predicted_tick : oldest;
+    }
+    return oldest;
+}
+
+/* It never goes back past the server's latest word on it. */
+static void replay_from(amble_net_client *client, client_character *own, uint32_t tick) {
+    tick = tick > own->new_state_tick ? tick : own->new_state_tick;
+    const owned_tick *then = &own->past[tick % client->end.timing.history];
+    if (tick < own->latest_tick && then->result_tick == tick && !own->has_new_state) {
+        client->stats.replayed_ticks += own->latest_tick - tick;
+        own->latest = then->result;
+        own->latest_tick = tick;
+    }
+}
+
+/* The copy of a correction that arrives may come with poses of a tick or two later. What the other
+ * did in between is nearer to those than to its pose before. */
+static void plan_guess(const amble_net_client *client, client_character *other, uint32_t tick) {
+    if (tick < other->pose_due && other->pose_due - tick <= client->end.timing.snapshot_interval &&
+        tick >= other->first_sample_tick) {
+        other->guess_due = tick;
+        other->latest_tick = other->latest_tick < tick ? other->latest_tick : tick;
+    }
+}
+
+/* Those that may meet run their ticks again together, since each changes where the other goes. */
+static void plan_contact(amble_net_client *client) {
+    uint32_t news_tick = oldest_contact_news(client);
+    uint32_t first_tick = client->end.tick - 1;
+    for (uint32_t i = 0; i < client->end.characters.by_id.count; i++) {
+        client_character *own = client_character_at(client, i);
+        if (is_driven(own) && (own->in_contact || own->meets_body)) {
+            if (own->mode == AMBLE_NET_PREDICT) {
+                replay_from(client, own, news_tick);
+            }
+            first_tick = own->latest_tick < first_tick ? own->latest_tick : first_tick;
+        }
+    }
+    bool replays = first_tick + 1 < client->end.tick;
+    for (uint32_t i = 0; replays && i < client->end.characters.by_id.count; i++) {
+        client_character *other = client_character_at(client, i);
+        if (!other->in_contact || other->owned) {
+            continue;
+        }
+        if (other->pose_due != 0) {
+            plan_guess(client, other, first_tick);
+        } else if (other->base_tick > oldest_tick(client)) {
+            go_back_to_base(other);
+        }
     }
 }
 
@@ -187,6 +274,7 @@ static void begin_character(amble_net_client *client, client_character *subject,
             amble_endpoint_limit_command(end, &subject->member, command, &subject->limits);
         amble_walker_set_command(end->world, member_character(&subject->member), &limited,
                                  sizeof limited);
+        amble_abilities_apply_input(end, subject, &subject->past[tick % end->timing.history]);
     }
     amble_endpoint_choose(end, &subject->member, tick, first_time ? 0 : AMBLE_TICK_REPLAY);
 }
@@ -195,7 +283,7 @@ static void end_character(const amble_net_client *client, client_character *subj
                           uint32_t tick) {
     const endpoint *end = &client->end;
     bool has_update = subject->state_due == tick || subject->pose_due == tick;
-    if (!subject->stepping && !has_update) {
+    if (!subject->stepping && !has_update && subject->guess_due != tick) {
         return;
     }
     if (!subject->stepping) {
@@ -203,14 +291,18 @@ static void end_character(const amble_net_client *client, client_character *subj
     }
     if (subject->state_due == tick) {
         const state_record *told = &subject->new_state;
+        amble_abilities_take_state(end, subject);
         if (!told->unrounded ||
             !amble_state_equal(told->state, amble_state_quantise(end, &subject->member))) {
             amble_state_restore(end, &subject->member, &told->state);
         }
-    } else if (subject->pose_due == tick) {
-        amble_pose_restore(end, &subject->member, &subject->anchor, &subject->new_pose);
+    } else if (subject->pose_due == tick || subject->guess_due == tick) {
+        wire_pose pose = subject->new_pose.pose;
+        amble_pose_trace_back(&pose, (subject->pose_due - tick) * end->timing.dt);
+        amble_abilities_take_pose(end, subject);
+        amble_pose_restore(end, &subject->member, &subject->new_pose.anchor, &pose, subject->owned);
     }
-    subject->latest = amble_state_capture(end, &subject->member);
+    amble_state_capture(end, &subject->member, &subject->latest);
     subject->latest_tick = tick;
     if (subject->owned) {
         subject->past[tick % end->timing.history].result = subject->latest;
@@ -221,13 +313,14 @@ static void end_character(const amble_net_client *client, client_character *subj
     }
     pose_sample earlier = subject->samples[tick % end->timing.history];
     amble_client_record_sample(client, subject, tick);
-    if (is_interpolated(subject)) {
+    if (is_interpolated(subject) && subject->pose_due == tick) {
         amble_client_blend_samples(client, subject, earlier, subject->blend_from, tick);
     }
 }
 
 static void run_tick(amble_net_client *client, uint32_t tick) {
     uint32_t count = client->end.characters.by_id.count;
+    amble_client_step_bodies(client, tick);
     amble_client_load_bodies(client, tick);
     for (uint32_t i = 0; i < count; i++) {
         load_character(client, client_character_at(client, i), tick);
@@ -240,7 +333,7 @@ static void run_tick(amble_net_client *client, uint32_t tick) {
         }
     }
     if (any_step) {
-        amble_endpoint_step(&client->end, &(step_observer){0});
+        amble_endpoint_step(&client->end, &(step_observer){client, NULL, amble_client_see_impulse});
     }
     for (uint32_t i = 0; i < count; i++) {
         end_character(client, client_character_at(client, i), tick);
@@ -258,9 +351,14 @@ static uint32_t next_tick_after(const amble_net_client *client, uint32_t after) 
     for (uint32_t i = 0; i < client->end.characters.by_id.count; i++) {
         const client_character *subject = client_character_at(client, i);
         next = sooner(sooner(next, subject->state_due, after), subject->pose_due, after);
+        next = sooner(next, subject->guess_due, after);
         if (subject->latest_tick < subject->goal_tick) {
             next = sooner(next, subject->latest_tick + 1, after);
         }
+    }
+    for (uint32_t i = 0; i < client->end.bodies.by_id.count; i++) {
+        const client_body *body = client_body_at(client, i);
+        next = body->predicted ? sooner(next, body->predicted_tick + 1, after) : next;
     }
     return next;
 }
@@ -272,16 +370,22 @@ amble_result amble_net_client_tick(amble_net_client *client) {
     endpoint *end = &client->end;
     RETURN_IF_FAILED(amble_endpoint_begin_tick(end));
     amble_presence_apply(client);
+    amble_contact_choose(client);
     amble_client_record_bodies(client);
     for (uint32_t i = 0; i < end->characters.by_id.count; i++) {
         plan(client, client_character_at(client, i));
     }
+    plan_contact(client);
     for (uint32_t tick = 0; tick != end->tick;) {
         tick = next_tick_after(client, tick);
         run_tick(client, tick);
     }
+    amble_client_show_bodies(client);
     for (uint32_t i = 0; i < end->characters.by_id.count; i++) {
-        amble_client_update_display(client, client_character_at(client, i));
+        client_character *subject = client_character_at(client, i);
+        amble_client_update_display(client, subject);
+        amble_abilities_return_to_game(end, subject);
+        amble_happenings_show(end, subject);
     }
     if (client->snapshot_tick < end->tick && !client->limit_is_new && !client->awaits_server) {
         client->acknowledged_tick = client->snapshot_tick;

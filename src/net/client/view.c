@@ -10,6 +10,7 @@
 #define MAX_TIME_BEND 0.5       /* share of a tick, in each tick */
 #define MAX_BEND_DISTANCE 0.025 /* m by which that may move it, in each tick */
 #define MAX_WAIT 0.15           /* s */
+#define GLIDE_SPEED 4.0         /* m/s */
 
 static pose_sample *sample_slot(const amble_net_client *client, const client_character *subject,
                                 uint32_t tick) {
@@ -49,6 +50,8 @@ void amble_client_record_sample(const amble_net_client *client, client_character
     sample->step_offset = vec3_sub(smoothed.position, state.position);
     sample->height = state.height;
     sample->ground = state.ground;
+    sample->mode = state.mode;
+    sample->aim = vec3_normalize_or(inner->command.look, VEC3_ZERO);
 }
 
 /* The same place in that tick, told in another frame. */
@@ -79,6 +82,9 @@ static pose_sample blend(const amble_net_client *client, const pose_sample *a, c
     mixed.step_offset = vec3_lerp(a->step_offset, b->step_offset, share);
     mixed.facing = vec3_normalize_or(vec3_lerp(a->facing, b->facing, share), b->facing);
     mixed.up = vec3_normalize_or(vec3_lerp(a->up, b->up, share), b->up);
+    if (!vec3_is_zero(a->aim) && !vec3_is_zero(b->aim)) {
+        mixed.aim = vec3_normalize_or(vec3_lerp(a->aim, b->aim, share), b->aim);
+    }
     mixed.height = a->height + (b->height - a->height) * share;
     return mixed;
 }
@@ -179,7 +185,9 @@ static amble_net_view make_view(const amble_net_client *client, const client_cha
         .frame = frame.id,
         .ground = shown->ground,
         .mode = subject->owned ? subject->mode : AMBLE_NET_FOLLOW_SERVER,
-        .owned = subject->owned};
+        .owned = subject->owned,
+        .aim = shown->aim,
+        .movement_mode = shown->mode};
 }
 
 void amble_client_start_display(const amble_net_client *client, client_character *subject) {
@@ -217,6 +225,18 @@ static void add_error(const amble_net_client *client, client_character *subject,
                                               quat_rotate(new_pose.rotation, known.facing)));
 }
 
+/* Nobody can foresee another player's swerve, so such errors are common, and a player's own view
+ * glides out of them. Beside a predicted body it must fade with that, or be drawn inside it. */
+static double share_of_error_kept(const endpoint *end, client_character *subject) {
+    character_display *display = &subject->display;
+    double size = vec3_length(display->error);
+    double kept = fade_factor(end);
+    double stride = GLIDE_SPEED * end->timing.dt;
+    display->glides = (display->glides || subject->in_contact) && is_driven(subject) &&
+                      !subject->meets_body && kept > 0.0 && size * (1.0 - kept) > stride;
+    return display->glides ? 1.0 - stride / size : kept;
+}
+
 void amble_client_update_display(const amble_net_client *client, client_character *subject) {
     const endpoint *end = &client->end;
     character_display *display = &subject->display;
@@ -233,7 +253,7 @@ void amble_client_update_display(const amble_net_client *client, client_characte
 
     bool snaps = reappears || vec3_length(display->error) > end->def.snap_distance;
     double kept = snaps ? 0.0 : fade_factor(end);
-    display->error = fade(display->error, kept);
+    display->error = fade(display->error, snaps ? 0.0 : share_of_error_kept(end, subject));
     display->facing_error = fade(display->facing_error, kept);
     display->shown = next;
     display->settled = display->settled || subject->pose_due != 0 || is_driven(subject);

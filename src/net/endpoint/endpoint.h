@@ -88,6 +88,12 @@ net_frame amble_endpoint_frame(const endpoint *end, uint32_t id);
 /* The network id of a body or of its alias; 0 if it has none. */
 uint32_t amble_endpoint_body_id(const endpoint *end, collider_id handle);
 
+/* The other way round; NO_COLLIDER_ID if there is none. */
+static inline collider_id endpoint_find_body(const endpoint *end, uint32_t id) {
+    const net_member *member = amble_roster_find(&end->bodies, id);
+    return member ? (collider_id){member->index, member->generation} : NO_COLLIDER_ID;
+}
+
 /* The frame in which a character's pose travels. */
 net_frame amble_endpoint_frame_of(const endpoint *end, const character_state *state);
 

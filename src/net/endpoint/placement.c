@@ -4,14 +4,36 @@
 #include "character/place.h"
 #include "crowd/member.h"
 #include "motor/ground.h"
+#include "net/endpoint/declarations.h"
+#include "net/endpoint/setting_transfer.h"
 
 /* m below the foot, beyond the skin. It covers the rounding of any position that travels. */
 #define GROUND_REACH 0.004
 
-framed_state amble_state_capture(const endpoint *end, const net_member *member) {
-    const character_state *state = endpoint_state(end, member);
-    net_frame frame = amble_endpoint_frame_of(end, state);
-    return (framed_state){*state, frame.id, frame.pose};
+void amble_state_capture(const endpoint *end, const net_member *member, framed_state *saved) {
+    const character *self = endpoint_character(end, member);
+    net_frame frame = amble_endpoint_frame_of(end, &self->state);
+    saved->state = self->state;
+    saved->frame = frame.id;
+    saved->frame_pose = frame.pose;
+    saved->def = self->def;
+    for (amble_field_set set = 0; set < FIELD_SETS; set++) {
+        saved->layouts[set] = declared_layout(self, set);
+        if (saved->layouts[set]) {
+            memcpy(set == AMBLE_OWN_INPUT ? saved->input : saved->own_state, self->own[set]->bytes,
+                   saved->layouts[set]->size);
+        }
+    }
+}
+
+/* Fields that have been declared again since keep their new values. */
+static void load_fields(const character *self, const framed_state *saved) {
+    for (amble_field_set set = 0; set < FIELD_SETS; set++) {
+        if (saved->layouts[set] && saved->layouts[set] == declared_layout(self, set)) {
+            memcpy(self->own[set]->bytes, set == AMBLE_OWN_INPUT ? saved->input : saved->own_state,
+                   saved->layouts[set]->size);
+        }
+    }
 }
 
 static void shift(character_state *state, vec3 by) {
@@ -44,6 +66,8 @@ void amble_state_load(const endpoint *end, const net_member *member, const frame
     if (center) {
         shift(&state, vec3_sub(*center, lower_center(&state.stance)));
     }
+    amble_settings_adopt(end, member, &saved->def);
+    load_fields(endpoint_character(end, member), saved);
     endpoint_set_state(end, member, &state);
 }
 
@@ -66,8 +90,32 @@ void amble_state_assume_last_move(const endpoint *end, character_state *state) {
         vec3_add_scaled(state->stance.foot, world_velocity(state), -end->timing.dt);
 }
 
+static bool is_fixed_and_nameless(const endpoint *end, collider_id body) {
+    return collider_is_body(body.collider) && collider_is_alive(end->world, body) &&
+           !end->world->bodies[body.collider].in_motion && amble_endpoint_body_id(end, body) == 0;
+}
+
+/* No packet can name the part of the level that it holds on to. That is at rest, so what it held
+ * before will do, and so will whatever is nearest. */
+static void find_hold(const endpoint *end, const net_member *member, collider_id held_before) {
+    tick_context tick;
+    open_motor(&tick, end, member, VEC3_ZERO);
+    capsule_shape capsule = stance_capsule(&tick.state->stance);
+    contact nearest;
+    if (!is_fixed_and_nameless(end, held_before) &&
+        amble_touch_deepest(&tick.motor.search, &capsule, tick.state->stance.height, &nearest)) {
+        held_before = collider_identify(end->world, nearest.collider);
+    }
+    if (is_fixed_and_nameless(end, held_before)) {
+        tick.state->frame_body = held_before;
+    }
+    close_motor(&tick);
+}
+
 void amble_state_put_down(const endpoint *end, const net_member *member, character_state *state,
                           const net_frame *frame, bool grounded) {
+    const character_state *before = endpoint_state(end, member);
+    collider_id held = (before->flags & STATE_HOLDS_ON) ? before->frame_body : NO_COLLIDER_ID;
     state->stance.ground = NO_GROUND;
     state->frame_body =
         frame->id ? (collider_id){frame->body.index, frame->body.generation} : NO_COLLIDER_ID;
@@ -76,6 +124,9 @@ void amble_state_put_down(const endpoint *end, const net_member *member, charact
     }
     endpoint_set_state(end, member, state);
     if (!grounded) {
+        if ((state->flags & STATE_HOLDS_ON) && frame->id == 0) {
+            find_hold(end, member, held);
+        }
         return;
     }
     tick_context tick;
@@ -95,22 +146,4 @@ vec3 amble_state_nudge(const endpoint *end, const net_member *member, vec3 displ
     amble_nudge(&tick, displacement);
     close_motor(&tick);
     return vec3_sub(tick.state->stance.foot, from);
-}
-
-static bool gravity_equal(const gravity_source *a, const gravity_source *b) {
-    return a->kind == b->kind && a->strength == b->strength && vec3_equal(a->vector, b->vector);
-}
-
-bool amble_state_was_changed(const character_state *before, const character_state *after) {
-    const uint32_t steered = STATE_LEAVING_GROUND | STATE_TELEPORTED | STATE_OWN_UP;
-    return ((before->flags ^ after->flags) & steered) != 0 ||
-           !vec3_equal(before->stance.foot, after->stance.foot) ||
-           !vec3_equal(before->velocity, after->velocity) ||
-           !vec3_equal(before->facing, after->facing) ||
-           before->stance.radius != after->stance.radius ||
-           before->stance.height != after->stance.height ||
-           !vec3_equal(before->own_up, after->own_up) ||
-           !gravity_equal(&before->own_gravity, &after->own_gravity) ||
-           !vec3_equal(before->pending_impulse, after->pending_impulse) ||
-           !vec3_equal(before->pending_acceleration, after->pending_acceleration);
 }

@@ -5,18 +5,21 @@
 
 #include "net/endpoint/endpoint.h"
 
-/* A state in world coordinates, and where its ground was at the time. */
+/* All that a tick may change, in world coordinates, and where its ground was at the time. */
 typedef struct framed_state {
     character_state state;
     uint32_t frame;
     amble_pose frame_pose;
+    amble_character_def def;
+    const field_layout *layouts[FIELD_SETS];
+    unsigned char input[AMBLE_MAX_INPUT_SIZE], own_state[AMBLE_MAX_STATE_SIZE];
 } framed_state;
 
 static inline vec3 lower_center(const stance *at) {
     return vec3_add_scaled(at->foot, at->up, at->radius);
 }
 
-framed_state amble_state_capture(const endpoint *end, const net_member *member);
+void amble_state_capture(const endpoint *end, const net_member *member, framed_state *saved);
 
 /* Loads it as though its ground had been at `frame_pose`; then moves its lower sphere's centre
  * to `center`, if given. */
@@ -34,8 +37,5 @@ void amble_state_put_down(const endpoint *end, const net_member *member, charact
 
 /* Walks or flies by that much, raising no event, and returns how far it got. */
 vec3 amble_state_nudge(const endpoint *end, const net_member *member, vec3 displacement);
-
-/* Whether anything but its command differs in a way that the game's calls can cause. */
-bool amble_state_was_changed(const character_state *before, const character_state *after);
 
 #endif

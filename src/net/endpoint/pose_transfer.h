@@ -5,12 +5,20 @@
 #include "net/endpoint/endpoint.h"
 #include "net/wire/pose.h"
 
-/* Returns whether the anchor had to move, as it does if `renew`. */
-bool amble_pose_quantise(const endpoint *end, const net_member *member, bool renew,
-                         pose_anchor *anchor, wire_pose *pose);
+/* Returns whether the anchor had to move, as it does if `renew`. Its traits are left alone. */
+bool amble_pose_place_anchor(const endpoint *end, const net_member *member, bool renew,
+                             pose_anchor *anchor);
 
-/* Keeps whatever the character has that would round to the same, since that is more exact. */
+/* Without its fields and happenings. */
+void amble_pose_quantise(const endpoint *end, const net_member *member, const pose_anchor *anchor,
+                         wire_pose *pose);
+
+/* To where its velocity would have had it that much earlier. */
+void amble_pose_trace_back(wire_pose *pose, double seconds);
+
+/* Keeps whatever the character has that would round to the same, since that is more exact. An owner
+ * is not told its own aim. */
 void amble_pose_restore(const endpoint *end, const net_member *member, const pose_anchor *anchor,
-                        const wire_pose *pose);
+                        const wire_pose *pose, bool owned);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include <float.h>
 
+#include "net/endpoint/declarations.h"
 #include "net/wire/packet.h"
 
 #define MAX_RATE 1e6          /* Hz; any rate above the tick rate means every tick */
@@ -122,6 +123,9 @@ amble_result amble_endpoint_read_character_def(const endpoint *end,
     CHECK_ARGUMENT(world, amble_character_get_state(world, def->character, &state, sizeof state),
                    "character");
     CHECK_ARGUMENT(world, check_new_handle(&end->characters, member_of_def(def)), "character");
+    declarations declared;
+    RETURN_IF_FAILED(
+        amble_declarations_read(world, character_at(world, def->character.index), &declared));
     CHECK_ARGUMENT(world, check_range(def->mode, 0, AMBLE_NET_PREDICT), "mode");
     CHECK_ARGUMENT(world, check_range(def->min_height, 0, AMBLE_MAX_DISTANCE), "min_height");
     CHECK_ARGUMENT(world, check_range(def->max_root_motion_rise, 0, DBL_MAX),

@@ -1,13 +1,17 @@
 #include "net/endpoint/state_transfer.h"
 
 #include "character/tick.h"
+#include "net/endpoint/activity_transfer.h"
+#include "net/endpoint/field_transfer.h"
+#include "net/endpoint/hashing.h"
 #include "net/endpoint/placement.h"
 
 /* The state's flags that travel, from the lowest bit. */
-static const uint32_t sent_flags[] = {STATE_JUMP_RISING, STATE_JUMP_WAITING, STATE_LEAVING_GROUND,
-                                      STATE_OWN_UP,      STATE_PLACED,       STATE_UNSETTLED,
-                                      STATE_CRUSHED,     STATE_SQUEEZED,     STATE_FORCES_PENDING,
-                                      STATE_CLIP_PLAYS,  STATE_CLIP_HOLDS};
+static const uint32_t sent_flags[] = {
+    STATE_JUMP_RISING,    STATE_JUMP_WAITING, STATE_LEAVING_GROUND, STATE_OWN_UP,
+    STATE_PLACED,         STATE_UNSETTLED,    STATE_CRUSHED,        STATE_SQUEEZED,
+    STATE_FORCES_PENDING, STATE_CLIP_PLAYS,   STATE_CLIP_HOLDS,     STATE_DROPS,
+    STATE_IMPACT_GOES_ON, STATE_LEANING};
 _Static_assert(COUNT_OF(sent_flags) == SENT_FLAG_COUNT, "the wire has a bit for each");
 
 static int_vec3 quantise_in_frame(const net_frame *frame, vec3 v) {
@@ -51,6 +55,8 @@ static uint32_t place_among_contacts(const wire_state *wire, uint32_t id) {
 static void quantise_contacts(const endpoint *end, const character_state *state, wire_state *wire) {
     wire->push_debt = quantise(state->push_debt, STATE_SPEED_STEPS);
     wire->sink_speed = quantise(state->sink_speed, STATE_SPEED_STEPS);
+    wire->impact_speed = quantise(state->impact_speed, STATE_SPEED_STEPS);
+    wire->jam_ticks = quantise_timer(end, state->jam_time);
     for (uint32_t i = 0; i < state->contact_count && wire->contact_count < MAX_SENT_CONTACTS; i++) {
         uint32_t id = amble_endpoint_body_id(end, state->contacts[i]);
         if (id != 0 && place_among_contacts(wire, id) == wire->contact_count) {
@@ -63,6 +69,8 @@ static void quantise_contacts(const endpoint *end, const character_state *state,
 static void restore_contacts(const endpoint *end, character_state *state, const wire_state *wire) {
     state->push_debt = (double)wire->push_debt / STATE_SPEED_STEPS;
     state->sink_speed = (double)wire->sink_speed / STATE_SPEED_STEPS;
+    state->impact_speed = (double)wire->impact_speed / STATE_SPEED_STEPS;
+    state->jam_time = wire->jam_ticks * end->timing.dt;
     bool held[MAX_SENT_CONTACTS + 1] = {false};
     uint32_t kept = 0;
     for (uint32_t i = 0; i < state->contact_count; i++) {
@@ -103,7 +111,8 @@ wire_state amble_state_quantise(const endpoint *end, const net_member *member) {
                        .air_ticks = quantise_timer(end, state->air_time),
                        .slide_ticks = quantise_timer(end, state->slide_time),
                        .jump_ticks = quantise_timer(end, state->jump_age),
-                       .step_offset = quantise(state->step_offset, SIZE_STEPS)};
+                       .step_offset = quantise(state->step_offset, SIZE_STEPS),
+                       .activity = amble_activity_capture(end, state)};
     wire.facing = quantise_facing(&frame, restore_direction(wire.up, STATE_UP_STEPS), state->facing,
                                   STATE_FACING_BITS);
     if (!wire.grounded) {
@@ -158,18 +167,28 @@ void amble_state_restore(const endpoint *end, const net_member *member, const wi
     }
     restore_rare_parts(&state, wire);
     restore_contacts(end, &state, wire);
+    amble_activity_restore(end, &state, &wire->activity);
     amble_state_assume_last_move(end, &state);
     amble_state_put_down(end, member, &state, &frame, wire->grounded);
 }
 
 uint32_t amble_state_fingerprint(const character_state *state) {
-    const double coordinates[] = {state->stance.foot.x, state->stance.foot.y, state->stance.foot.z};
-    uint64_t mixed = 0;
-    for (size_t i = 0; i < COUNT_OF(coordinates); i++) {
-        uint64_t bits;
-        memcpy(&bits, &coordinates[i], sizeof bits);
-        mixed = (mixed ^ bits) * 0x9e3779b97f4a7c15U;
-        mixed ^= mixed >> 32U;
+    uint64_t hash = mix_words(0, &state->stance.foot, sizeof state->stance.foot);
+    return (uint32_t)(mix_word(hash, 0) >> (64U - FINGERPRINT_BITS));
+}
+
+uint32_t amble_abilities_digest(const endpoint *end, const ability_summary *of, uint32_t tick) {
+    const character_state *state = of->state;
+    if (!of->values && of->settings == 0 && state->move_count == 0 &&
+        (state->mode | state->wanted_mode) == AMBLE_MODE_WALK) {
+        return 0;
     }
-    return (uint32_t)(mixed * 0x9e3779b97f4a7c15U >> (64U - FINGERPRINT_BITS));
+    /* With the tick in it, two states that happen to agree here do not go on agreeing. */
+    const double parts[] = {tick, state->mode, state->wanted_mode, state->move_count};
+    uint64_t hash = mix_words(0, parts, sizeof parts);
+    kept_bits room;
+    bit_span packed = amble_fields_write(end, of->layout, FIELDS_ALL, of->values, &room);
+    hash = mix_words(hash, packed.bytes, (packed.count + 7) / 8);
+    packed = amble_settings_write(of->def, of->settings, &room);
+    return fold_hash(mix_words(hash, packed.bytes, (packed.count + 7) / 8), DIGEST_BITS);
 }

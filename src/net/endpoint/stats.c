@@ -15,7 +15,7 @@ amble_result amble_stats_count_packet(amble_net_stats *stats, size_t size, amble
     if (result == AMBLE_ERROR_PACKET_REJECTED) {
         ++*(forbidden ? &stats->packets_forbidden : &stats->packets_stale);
     } else if (result == AMBLE_ERROR_CORRUPT_DATA || result == AMBLE_ERROR_NEWER_VERSION ||
-               result == AMBLE_ERROR_OLDER_VERSION) {
+               result == AMBLE_ERROR_OLDER_VERSION || result == AMBLE_ERROR_DECLARATION_MISMATCH) {
         stats->packets_malformed++;
     }
     return result;

@@ -1,24 +1,18 @@
 #include "net/server/authority.h"
 
+#include "net/endpoint/field_transfer.h"
 #include "net/endpoint/state_transfer.h"
 #include "net/endpoint/stats.h"
+#include "net/server/changes.h"
+#include "net/server/input.h"
 #include "net/server/ownership.h"
 
 /* A full state goes out in this many ticks running, which is quicker than waiting for word of a
  * loss. One that follows closely on another goes out once less. */
 enum { STATE_COPIES = 3 };
 enum { EXACT_REPORTS_TO_AGREE = 4 };
+enum { LARGEST_STATE_RECORD = AMBLE_NET_MAX_PACKET - 32 }; /* bytes; the rest is for a header */
 #define FOLLOW_UP_TIME 0.1 /* s; the least between two corrections */
-
-void amble_server_correct(server_character *subject, amble_net_reason reason) {
-    if (subject->owner == 0) {
-        return;
-    }
-    if (!subject->correction_due || reason > subject->correction_reason) {
-        subject->correction_reason = reason;
-    }
-    subject->correction_due = true;
-}
 
 static void send_urgently(amble_net_server *server, const server_character *subject,
                           uint32_t until) {
@@ -50,7 +44,7 @@ void amble_server_add_effect(amble_net_server *server, server_character *subject
         /* Too many to wait for: they act here, and a full state tells the client. */
         amble_server_apply_effects(server, subject, MAX_PENDING_EFFECTS);
         if (subject->mode != AMBLE_NET_FOLLOW_SERVER) {
-            amble_server_correct(subject, AMBLE_NET_REASON_TOUCHED);
+            request_correction(subject, AMBLE_NET_REASON_TOUCHED);
         }
     }
     record.epoch = subject->state.epoch;
@@ -67,7 +61,9 @@ void amble_server_release(amble_net_server *server, server_character *subject) {
     amble_ownership_transfer(server, subject, 0);
     subject->correction_due = false;
     subject->command = (wire_command){0};
-    subject->has_late_command = false;
+    subject->has_late_command = subject->was_steered = false;
+    fields_reset(input_layout(subject), input_values(subject, VALUES_IN_FORCE), 0);
+    amble_input_apply_values(&server->end, subject);
     amble_command still = {0};
     amble_walker_set_command(server->end.world, member_character(&subject->member), &still,
                              sizeof still);
@@ -75,7 +71,7 @@ void amble_server_release(amble_net_server *server, server_character *subject) {
 
 /* The server goes on from the rounded state, so that the client's replay matches it exactly. But
  * rounding can tip a character off an edge, so a switch leaves alone two ends that already agree.
- */
+ * Declared state is never rounded, or a client could gain by asking for corrections. */
 static void start_epoch(amble_net_server *server, server_character *subject,
                         amble_net_reason reason, uint32_t copies) {
     endpoint *end = &server->end;
@@ -83,11 +79,18 @@ static void start_epoch(amble_net_server *server, server_character *subject,
                   subject->exact_reports >= EXACT_REPORTS_TO_AGREE;
     amble_server_apply_effects(server, subject, MAX_PENDING_EFFECTS);
     /* Epoch 0 is left for a client that has not been told of any. */
-    subject->state = (state_record){.epoch = (uint8_t)(subject->state.epoch % UINT8_MAX + 1),
-                                    .mode = subject->mode,
-                                    .reason = reason,
-                                    .unrounded = agreed,
-                                    .state = amble_state_quantise(end, &subject->member)};
+    subject->state =
+        (state_record){.epoch = (uint8_t)(subject->state.epoch % UINT8_MAX + 1),
+                       .mode = subject->mode,
+                       .reason = reason,
+                       .unrounded = agreed,
+                       .state = amble_state_quantise(end, &subject->member),
+                       .belongings = amble_changes_belongings(
+                           end, subject, &subject->state_settings, &subject->state_fields)};
+    snapshot_record record = {.kind = RECORD_STATE, .id = 1, .as.state = subject->state};
+    if (amble_record_bits(&record) > 8 * LARGEST_STATE_RECORD) {
+        endpoint_note_result(end, world_blame(end->world, AMBLE_ERROR_LIMIT, "state fields"));
+    }
     if (!agreed) {
         amble_state_restore(end, &subject->member, &subject->state.state);
         /* Both ends now hold the rounded state, until a report shows otherwise. */
@@ -98,6 +101,7 @@ static void start_epoch(amble_net_server *server, server_character *subject,
     subject->state_until = end->tick + copies - 1;
     subject->epoch_heard = subject->epoch_reached = subject->correction_due = false;
     subject->effects_applied = subject->effects_heard = 0;
+    subject->differing_digests = 0;
     subject->account.has_walked = false;
     subject->account.late_tick = subject->account.touched_tick = 0;
     send_urgently(server, subject, subject->state_until);

@@ -2,10 +2,8 @@
 #ifndef AMBLE_NET_SERVER_AUTHORITY_H
 #define AMBLE_NET_SERVER_AUTHORITY_H
 
-#include "net/server/records.h"
+#include "net/server/correction.h"
 
-/* The gravest reason given before the state is sent is the one that counts. */
-void amble_server_correct(server_character *subject, amble_net_reason reason);
 void amble_server_add_effect(amble_net_server *server, server_character *subject, effect record);
 
 /* Applies the oldest `count` of the pending effects, or as many as there are. */

@@ -1,4 +1,5 @@
 /* A client's packet is read twice: once to check all of it, then to take it in. */
+#include "net/endpoint/field_transfer.h"
 #include "net/endpoint/stats.h"
 #include "net/server/authority.h"
 #include "net/server/clock_check.h"
@@ -14,6 +15,7 @@ typedef struct arrival {
     input_header header;
     uint32_t tick;
     bool forbidden;
+    amble_result declaration; /* whether its fields and modes are the server's */
 } arrival;
 
 /* A client applies an effect in the tick in which it takes in the packet that carries it. */
@@ -25,7 +27,7 @@ static void check_effects(const arrival *packet, server_character *subject, uint
     subject->effects_heard = (uint8_t)(subject->effects_applied + unplayed);
     if (unplayed < subject->effect_count &&
         amble_delivery_confirmed(&subject->effects[unplayed].sent, packet->peer)) {
-        amble_server_correct(subject, AMBLE_NET_REASON_IGNORED);
+        request_correction(subject, AMBLE_NET_REASON_IGNORED);
     }
 }
 
@@ -42,6 +44,28 @@ static void take_entry(const arrival *packet, server_character *subject, const i
     if (subject->epoch_heard && subject->mode == AMBLE_NET_FOLLOW_CLIENT) {
         check_effects(packet, subject, newest->effect_count);
     }
+}
+
+/* Returns the newest. Without a `subject` they are only passed over. */
+static wire_command read_commands(const arrival *packet, bit_stream *stream,
+                                  const input_entry *entry, server_character *subject, bool take) {
+    const endpoint *end = &packet->server->end;
+    const field_layout *layout = subject ? input_layout(subject) : NULL;
+    bit_stream fields = amble_span_reader(subject ? entry->fields : (bit_span){0});
+    unsigned char values[AMBLE_MAX_INPUT_SIZE] = {0};
+    fields_reset(layout, values, 0);
+    wire_command command = {0};
+    for (uint32_t left = packet->header.command_count; left > 0; left--) {
+        wire_command previous = command;
+        amble_command_pack(stream, &command, &previous);
+        amble_fields_pack(&fields, end, layout, FIELDS_ALL, values, values);
+        if (take && subject && left <= packet->tick) {
+            amble_input_store(end, subject, packet->tick - (left - 1), entry->epoch, &command,
+                              values);
+        }
+    }
+    bits_require(stream, !fields.failed);
+    return command;
 }
 
 /* Returns false at the packet's end. */
@@ -65,15 +89,12 @@ static bool read_entry(arrival *packet, bit_stream *stream, uint32_t *previous_i
         former->named_tick = packet->server->end.tick;
     }
 
-    wire_command command = {0};
-    for (uint32_t left = packet->header.command_count; left > 0; left--) {
-        wire_command previous = command;
-        amble_command_pack(stream, &command, &previous);
-        if (take && owned && left <= packet->tick) {
-            amble_input_store(&packet->server->end, subject, packet->tick - (left - 1), entry.epoch,
-                              &command);
-        }
+    if (owned && entry.has_signature && packet->declaration == AMBLE_OK) {
+        packet->declaration = amble_signature_check(&packet->server->end,
+                                                    subject->declared.signature, entry.signature);
     }
+    wire_command command = read_commands(
+        packet, stream, &entry, owned && packet->declaration == AMBLE_OK ? subject : NULL, take);
     if (take && owned) {
         take_entry(packet, subject, &entry, &command);
     }
@@ -106,7 +127,7 @@ static void review_characters(const arrival *packet) {
     for (server_character *subject = packet->peer->first_owned; subject;
          subject = subject->next_owned) {
         if (fast) {
-            amble_server_correct(subject, AMBLE_NET_REASON_CLOCK);
+            request_correction(subject, AMBLE_NET_REASON_CLOCK);
         }
         /* It has seen packets from after the last copy of the state, and has not got that: every
          * copy was lost, or its game has added the character only since. */
@@ -114,8 +135,7 @@ static void review_characters(const arrival *packet) {
         if ((!steers || !subject->epoch_heard) &&
             packet->peer->acknowledged_tick > subject->state_until) {
             bool switched = !steers || subject->state.reason == AMBLE_NET_REASON_SWITCH;
-            amble_server_correct(subject,
-                                 switched ? AMBLE_NET_REASON_SWITCH : AMBLE_NET_REASON_LATE);
+            request_correction(subject, switched ? AMBLE_NET_REASON_SWITCH : AMBLE_NET_REASON_LATE);
         }
     }
 }
@@ -144,6 +164,7 @@ static amble_result receive(arrival *packet, const void *bytes, size_t size) {
         return amble_endpoint_refuse_packet(&packet->server->end, bytes, size,
                                             AMBLE_ERROR_CORRUPT_DATA);
     }
+    RETURN_IF_FAILED(packet->declaration);
     int64_t tick = expand_tick(packet->header.tick, packet->server->end.tick);
     if (packet->forbidden || !is_timely(packet, tick)) {
         return AMBLE_ERROR_PACKET_REJECTED;

@@ -2,8 +2,10 @@
 #ifndef AMBLE_NET_SERVER_RECORDS_H
 #define AMBLE_NET_SERVER_RECORDS_H
 
-#include "net/endpoint/endpoint.h"
+#include "net/endpoint/body_push.h"
+#include "net/endpoint/declarations.h"
 #include "net/endpoint/placement.h"
+#include "net/endpoint/setting_transfer.h"
 #include "net/wire/packet.h"
 
 #define COMMAND_HOLD_TIME 0.5 /* s for which a silent client's last command stays in force */
@@ -65,17 +67,27 @@ typedef struct server_peer {
     uint32_t packet_tick;        /* of the latest */
     uint32_t urgent_until;       /* a packet goes in every tick up to this one */
     bool backlog;                /* some of the current snapshot did not fit in a packet */
+    bool packet_due, survey_due; /* between the planning of a packet and its writing */
+    uint32_t surveyed_version;   /* of the roster, when its interests were last chosen */
     double spare_bytes;          /* of its budget; negative for a debt */
     vec3 viewpoint;              /* m */
     LIST_OF(interest) interests; /* by key */
 } server_peer;
+
+/* A wire_command in less than half the room. What a client may honestly ask for fits. */
+typedef struct stored_command {
+    int32_t move[3], root_motion[3];
+    int32_t forward, height;
+    int16_t look[3];
+    uint8_t effect_count, buttons;
+} stored_command;
 
 /* One tick of the owner's input. */
 typedef struct input_slot {
     uint32_t tick;
     uint8_t epoch, report_epoch;
     bool has_report;
-    wire_command command;
+    stored_command command;
     wire_report report;
 } input_slot;
 
@@ -113,6 +125,11 @@ typedef struct past_capsule {
     uint32_t frame;
 } past_capsule;
 
+typedef struct happening {
+    uint32_t tick; /* 0 for never */
+    uint32_t speed;
+} happening;
+
 typedef struct server_character {
     net_member member;
     uint32_t added_at; /* the roster's version */
@@ -130,12 +147,22 @@ typedef struct server_character {
     wire_command late_command; /* those that came since the latest tick and missed theirs, as one */
     uint32_t late_command_tick; /* of the newest that missed its tick */
     bool has_late_command;
-    character_state after_tick; /* to notice what the game does to it between ticks */
+    uint32_t missed_run; /* ticks in a row without a command in time */
+    bool was_steered;    /* by its present owner */
+
+    declarations declared;
+    unsigned char *input_values;  /* declared input; see input.h */
+    uint64_t stamp;               /* of its state as the latest tick left it */
+    amble_character_def seen_def; /* likewise */
+    setting_set changed_settings; /* ever */
+    uint32_t differing_digests;   /* in a row */
     report_account account;
+    uint32_t contact_tick;  /* in which it last touched something that its owner may not foresee */
     uint32_t exact_reports; /* in a row whose fingerprint was the server's */
 
     /* Each full state starts an epoch. */
     state_record state;
+    kept_bits state_settings, state_fields; /* which that points into */
     uint32_t state_tick;
     uint32_t state_until; /* the last tick whose packet carries it */
     bool epoch_heard;     /* its owner's latest packet named it */
@@ -148,13 +175,15 @@ typedef struct server_character {
     uint32_t effect_count;
     uint8_t effects_applied, effects_heard; /* counts in this epoch */
 
-    vec3 center; /* m */
+    vec3 center;   /* m */
+    double height; /* m */
+    happening happenings[HAPPENING_KINDS];
     pose_anchor anchor;
-    wire_pose pose;
+    bool traits_changed; /* since the anchor was placed */
     uint32_t anchor_version, pose_version;
     uint32_t pose_tick, moved_tick;
-    packed_pose packed;
     uint32_t pose_bits, anchor_bits; /* in a packet */
+    kept_bits packed_pose, anchor_settings;
 
     bool interpolate;
     uint32_t first_past_tick; /* 0 before its first tick */
@@ -163,12 +192,15 @@ typedef struct server_character {
 
 typedef struct server_body {
     net_member member;
-    uint32_t added_at;     /* the roster's version */
-    bool carries_relevant; /* while one client's interests are chosen */
+    uint32_t added_at; /* the roster's version */
     amble_net_body_mode mode;
     wire_motion motion;
     uint32_t motion_tick, motion_version;
-    vec3 previous_linear; /* m/s, a tick ago */
+    vec3 previous_linear, previous_angular; /* a tick ago */
+    body_push push, previous_push;
+    uint32_t pushed_tick;         /* 0 for never */
+    vec3 ground_velocity, up;     /* of whoever pushed it last */
+    double braking, spin_braking; /* m/s^2 and rad/s^2 */
     uint32_t first_past_tick;
     amble_pose *past; /* as a character's */
 } server_body;
@@ -177,6 +209,16 @@ typedef struct ranked_interest {
     double priority;
     uint32_t index, bits;
 } ranked_interest;
+
+/* What one thread needs to write a packet. */
+typedef struct packet_scratch {
+    _Alignas(64) LIST_OF(interest) interests;
+    LIST_OF(ranked_interest) ranking;
+    LIST_OF(bool) carriers; /* by the index of a body's handle: a relevant character rides it */
+    amble_result result;
+} packet_scratch;
+
+enum { MAX_WRITING_TASKS = 16 };
 
 struct amble_net_server {
     endpoint end;
@@ -189,9 +231,7 @@ struct amble_net_server {
     LIST_OF(vec3) centers;
     uint32_t centers_tick, centers_version;
 
-    /* Scratch for one packet. */
-    LIST_OF(interest) chosen_interests;
-    LIST_OF(ranked_interest) ranking;
+    packet_scratch scratch[MAX_WRITING_TASKS];
 };
 
 static inline server_character *server_character_at(const amble_net_server *server, uint32_t i) {
@@ -200,6 +240,10 @@ static inline server_character *server_character_at(const amble_net_server *serv
 
 static inline server_body *server_body_at(const amble_net_server *server, uint32_t i) {
     return (server_body *)server->end.bodies.by_id.items[i];
+}
+
+static inline bool is_recent(const endpoint *end, uint32_t tick, double seconds) {
+    return tick != 0 && end->tick - tick <= ticks_in(&end->timing, seconds);
 }
 
 static inline server_peer *owner_of(const amble_net_server *server,

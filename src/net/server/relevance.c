@@ -11,10 +11,12 @@
 
 /* The old list and the new are both in order of key, and are walked together. */
 typedef struct survey {
-    amble_net_server *server;
+    const amble_net_server *server;
+    packet_scratch *scratch;
     server_peer *peer;
     uint32_t client;
     uint32_t next_old;
+    bool out_of_memory;
 } survey;
 
 static vec3 center_of(const endpoint *end, const server_character *subject) {
@@ -22,7 +24,7 @@ static vec3 center_of(const endpoint *end, const server_character *subject) {
     return vec3_add_scaled(at->foot, at->up, at->height / 2.0);
 }
 
-static amble_result gather_centers(amble_net_server *server) {
+amble_result amble_relevance_prepare(amble_net_server *server) {
     const endpoint *end = &server->end;
     if (server->centers_tick == end->tick && server->centers_version == server->roster_version) {
         return AMBLE_OK;
@@ -35,6 +37,7 @@ static amble_result gather_centers(amble_net_server *server) {
         server_character *subject = server_character_at(server, i);
         amble_server_track_pose(server, subject);
         server->centers.items[i] = subject->center = center_of(end, subject);
+        subject->height = endpoint_state(end, &subject->member)->stance.height;
     }
     server->centers_tick = end->tick;
     server->centers_version = server->roster_version;
@@ -66,8 +69,12 @@ static double distance_to_box(const server_peer *peer, const bounds *box) {
     return least;
 }
 
-static void keep(const survey *scan, interest entry) {
-    scan->server->chosen_interests.items[scan->server->chosen_interests.count++] = entry;
+static void keep(survey *scan, interest entry) {
+    interest *kept = LIST_APPEND(scan->server->end.memory, scan->scratch->interests);
+    if (kept) {
+        *kept = entry;
+    }
+    scan->out_of_memory = scan->out_of_memory || !kept;
 }
 
 /* Whatever the old list has before this key has left. Returns its entry for the key, if any. */
@@ -109,13 +116,8 @@ static float urgency_at(double distance, double priority) {
 
 static double ask_priority(const survey *scan, uint32_t id, double distance) {
     const endpoint *end = &scan->server->end;
-    if (!end->def.priority) {
-        return 1.0;
-    }
-    end->world->activity = WORLD_CALLING_MOVER; /* it may only read the world */
-    double priority = end->def.priority(end->def.context, scan->client, id, distance);
-    end->world->activity = WORLD_IDLE;
-    return priority;
+    return end->def.priority ? end->def.priority(end->def.context, scan->client, id, distance)
+                             : 1.0;
 }
 
 static void consider_character(survey *scan, server_character *subject, double distance) {
@@ -132,23 +134,23 @@ static void consider_character(survey *scan, server_character *subject, double d
         scan, old,
         (interest){.key = id, .added_at = subject->added_at, .member = &subject->member});
     entry.urgency = urgency_at(distance, priority);
-    entry.adjacent = !owned && distance <= subject->after_tick.stance.height + ADJACENT_REACH;
+    entry.adjacent = !owned && distance <= subject->height + ADJACENT_REACH;
     entry.announced = entry.announced || owned;
     keep(scan, entry);
 
     /* A pose means nothing without its frame. */
-    server_body *frame =
+    const net_member *frame =
         subject->anchor.frame == 0
             ? NULL
-            : (server_body *)amble_roster_find(&scan->server->end.bodies, subject->anchor.frame);
+            : amble_roster_find(&scan->server->end.bodies, subject->anchor.frame);
     if (frame) {
-        frame->carries_relevant = true;
+        scan->scratch->carriers.items[frame->index] = true;
     }
 }
 
 static void consider_body(survey *scan, server_body *subject) {
-    bool needed = subject->carries_relevant;
-    subject->carries_relevant = false;
+    bool needed = scan->scratch->carriers.items[subject->member.index];
+    scan->scratch->carriers.items[subject->member.index] = false;
     const body_object *body =
         world_find_body(scan->server->end.world, member_body(&subject->member));
     if (subject->motion_version == 0 || !body) {
@@ -167,18 +169,16 @@ static void consider_body(survey *scan, server_body *subject) {
     }
 }
 
-amble_result amble_relevance_update(amble_net_server *server, uint32_t client) {
+amble_result amble_relevance_survey(const amble_net_server *server, uint32_t client,
+                                    packet_scratch *scratch) {
     const endpoint *end = &server->end;
     server_peer *peer = &server->peers[client - 1];
-    RETURN_IF_FAILED(gather_centers(server));
-    uint32_t most = end->characters.by_id.count + end->bodies.by_id.count + peer->interests.count;
-    if (!LIST_RESERVE(end->memory, server->chosen_interests, most) ||
-        !LIST_RESERVE(end->memory, server->ranking, most)) {
+    if (!LIST_RESERVE(end->memory, scratch->carriers, end->bodies.by_index.count)) {
         return AMBLE_ERROR_OUT_OF_MEMORY;
     }
     peer->viewpoint = peer->first_owned ? peer->first_owned->center : peer->viewpoint;
-    survey scan = {server, peer, client, 0};
-    server->chosen_interests.count = 0;
+    survey scan = {server, scratch, peer, client, 0, false};
+    scratch->interests.count = 0;
     const vec3 viewpoint = peer->viewpoint;
     const server_character *others = second_owned(peer);
     double reach = LEAVING_RADII * end->def.relevance_radius;
@@ -193,13 +193,14 @@ amble_result amble_relevance_update(amble_net_server *server, uint32_t client) {
     }
     advance_to(&scan, UINT32_MAX);
 
-    uint32_t count = server->chosen_interests.count;
-    if (!LIST_RESERVE(end->memory, peer->interests, count)) {
+    uint32_t count = scratch->interests.count;
+    if (scan.out_of_memory || !LIST_RESERVE(end->memory, peer->interests, count)) {
         return AMBLE_ERROR_OUT_OF_MEMORY;
     }
     for (uint32_t i = 0; i < count; i++) {
-        peer->interests.items[i] = server->chosen_interests.items[i];
+        peer->interests.items[i] = scratch->interests.items[i];
     }
     peer->interests.count = count;
+    peer->surveyed_version = server->roster_version;
     return AMBLE_OK;
 }

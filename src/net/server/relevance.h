@@ -4,7 +4,12 @@
 
 #include "net/server/records.h"
 
-/* Brings the client's interests up to date. A failure leaves them as they were. */
-amble_result amble_relevance_update(amble_net_server *server, uint32_t client);
+/* Once in a tick, before any client's survey. */
+amble_result amble_relevance_prepare(amble_net_server *server);
+
+/* Brings the client's interests up to date. A failure leaves them as they were. Different clients
+ * may be surveyed at once. */
+amble_result amble_relevance_survey(const amble_net_server *server, uint32_t client,
+                                    packet_scratch *scratch);
 
 #endif

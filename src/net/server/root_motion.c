@@ -42,7 +42,9 @@ bool amble_root_motion_limit(const endpoint *end, server_character *subject,
 void amble_root_motion_account(const endpoint *end, server_character *subject) {
     flight_budget *flight = &subject->flight;
     amble_character_state state = read_state(end, subject);
-    if (state.ground == AMBLE_GROUND_STABLE) {
+    bool is_borne = state.mode == AMBLE_MODE_SWIM || state.mode == AMBLE_MODE_CLIMB ||
+                    state.mode == AMBLE_MODE_FLY;
+    if (state.ground == AMBLE_GROUND_STABLE || is_borne) {
         flight->rise = 0.0;
         flight->air_ticks = 0;
         return;

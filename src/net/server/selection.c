@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "net/server/delivery.h"
+#include "net/server/tracking.h"
 
 enum { LONGEST_WAIT_TICKS = 1 << 16 };
 
@@ -24,43 +25,60 @@ static bool has_news(uint32_t client, const server_peer *peer, interest *entry) 
     return subject->mode == AMBLE_NET_FOLLOW_SERVER;
 }
 
-snapshot_record amble_selection_record(const amble_net_server *server, uint32_t client,
-                                       interest *entry) {
+static bool is_others_character(uint32_t client, const interest *entry) {
+    return entry->member && !key_is_body(entry->key) &&
+           ((const server_character *)entry->member)->owner != client;
+}
+
+static bool needs_anchor(const server_peer *peer, interest *entry) {
+    return amble_delivery_needed(&entry->anchor, peer,
+                                 ((const server_character *)entry->member)->anchor_version);
+}
+
+NEVER_INLINE bool write_rare_record(const endpoint *end, const server_peer *peer, interest *entry,
+                                    bit_stream *stream, uint32_t *previous_id) {
     snapshot_record record = {.id = key_id(entry->key)};
+    kept_bits fields;
     if (!entry->member) {
         record.kind = key_is_body(entry->key) ? RECORD_BODY_LEFT : RECORD_CHARACTER_LEFT;
     } else if (key_is_body(entry->key)) {
         const server_body *subject = (const server_body *)entry->member;
         record.kind = RECORD_BODY;
-        record.as.body = (body_record){server->end.tick - subject->motion_tick, subject->motion};
+        record.as.body = (body_record){end->tick - subject->motion_tick, subject->motion};
     } else {
         const server_character *subject = (const server_character *)entry->member;
         record.kind = RECORD_POSE;
-        pose_record *told = &record.as.pose;
-        told->has_anchor = amble_delivery_needed(&entry->anchor, &server->peers[client - 1],
-                                                 subject->anchor_version);
-        if (told->has_anchor) {
-            told->anchor = subject->anchor;
-        }
-        if (subject->owner == client) {
-            told->pose = subject->pose;
-            told->pose.has_wish = false; /* an owner knows its own */
-        } else {
-            told->packed = &subject->packed;
-        }
+        record.as.pose.has_anchor = needs_anchor(peer, entry);
+        record.as.pose.anchor = subject->anchor;
+        amble_server_pose_for_owner(end, subject, &record.as.pose.pose, &fields);
     }
-    return record;
+    amble_pack_record(stream, &record, previous_id);
+    return record.kind == RECORD_POSE && record.as.pose.has_anchor;
+}
+
+bool amble_selection_write(const amble_net_server *server, uint32_t client, interest *entry,
+                           bit_stream *stream, uint32_t *previous_id) {
+    const server_peer *peer = &server->peers[client - 1];
+    if (!is_others_character(client, entry)) {
+        return write_rare_record(&server->end, peer, entry, stream, previous_id);
+    }
+    const server_character *subject = (const server_character *)entry->member;
+    bool with_anchor = needs_anchor(peer, entry);
+    amble_write_packed_pose(stream, entry->key, with_anchor ? &subject->anchor : NULL,
+                            &subject->packed_pose, previous_id);
+    return with_anchor;
 }
 
 static uint32_t record_bits(const amble_net_server *server, uint32_t client, interest *entry) {
-    if (!entry->member || key_is_body(entry->key)) {
-        snapshot_record record = amble_selection_record(server, client, entry);
-        return amble_record_bits(&record);
+    if (is_others_character(client, entry)) {
+        const server_character *subject = (const server_character *)entry->member;
+        return subject->pose_bits +
+               (needs_anchor(&server->peers[client - 1], entry) ? subject->anchor_bits : 0);
     }
-    const server_character *subject = (const server_character *)entry->member;
-    bool with_anchor =
-        amble_delivery_needed(&entry->anchor, &server->peers[client - 1], subject->anchor_version);
-    return subject->pose_bits + (with_anchor ? subject->anchor_bits : 0);
+    uint8_t bytes[AMBLE_NET_MAX_PACKET];
+    bit_stream stream = amble_bits_writer(bytes, sizeof bytes);
+    amble_selection_write(server, client, entry, &stream, &(uint32_t){key_id(entry->key) - 1});
+    return (uint32_t)stream.position;
 }
 
 static uint32_t bit_length(uint32_t value) {
@@ -86,9 +104,9 @@ static int compare_ranks(const void *first, const void *second) {
     return (a->index > b->index) - (a->index < b->index);
 }
 
-bool amble_selection_choose(amble_net_server *server, uint32_t client, size_t room_bits) {
+bool amble_selection_choose(const amble_net_server *server, uint32_t client, size_t room_bits,
+                            ranked_interest *ranking) {
     server_peer *peer = &server->peers[client - 1];
-    ranked_interest *ranking = server->ranking.items;
     uint32_t count = 0;
     uint32_t highest_ids[2] = {0, 0};
     size_t all_bits = 0;

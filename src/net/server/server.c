@@ -3,6 +3,8 @@
 #include "net/endpoint/settings.h"
 #include "net/endpoint/stats.h"
 #include "net/server/authority.h"
+#include "net/server/changes.h"
+#include "net/server/input.h"
 #include "net/server/ownership.h"
 
 amble_result amble_net_server_create(amble_world *world, const amble_net_def *def,
@@ -24,6 +26,11 @@ amble_result amble_net_server_create(amble_world *world, const amble_net_def *de
     return AMBLE_OK;
 }
 
+static void free_input(allocator *memory, const server_character *subject) {
+    amble_memory_free(memory, subject->inputs);
+    amble_memory_free(memory, subject->input_values);
+}
+
 amble_result amble_net_server_destroy(amble_net_server *server) {
     if (!server) {
         return AMBLE_OK;
@@ -31,15 +38,18 @@ amble_result amble_net_server_destroy(amble_net_server *server) {
     RETURN_IF_FAILED(amble_endpoint_enter(&server->end));
     allocator *memory = server->end.memory;
     for (uint32_t i = 0; i < server->end.characters.by_id.count; i++) {
-        amble_memory_free(memory, server_character_at(server, i)->inputs);
+        free_input(memory, server_character_at(server, i));
     }
     for (uint32_t i = 0; i < server->end.def.max_clients; i++) {
         amble_memory_free(memory, server->peers[i].former.items);
         amble_memory_free(memory, server->peers[i].interests.items);
     }
     amble_memory_free(memory, server->centers.items);
-    amble_memory_free(memory, server->chosen_interests.items);
-    amble_memory_free(memory, server->ranking.items);
+    for (int i = 0; i < MAX_WRITING_TASKS; i++) {
+        amble_memory_free(memory, server->scratch[i].interests.items);
+        amble_memory_free(memory, server->scratch[i].ranking.items);
+        amble_memory_free(memory, server->scratch[i].carriers.items);
+    }
     amble_endpoint_free(&server->end);
     amble_memory_free(memory, server);
     return AMBLE_OK;
@@ -123,6 +133,10 @@ static bool prepare_for_owner(amble_net_server *server, server_character *subjec
     if (owner != 0 && !subject->inputs) {
         subject->inputs = amble_memory_allocate(server->end.memory, server->end.timing.input_slots,
                                                 sizeof(input_slot));
+        if (subject->inputs && !amble_input_reserve(&server->end, subject, input_layout(subject))) {
+            amble_memory_free(server->end.memory, subject->inputs);
+            subject->inputs = NULL;
+        }
     }
     return owner == 0 || subject->inputs;
 }
@@ -141,11 +155,14 @@ amble_result amble_net_server_add_character(amble_net_server *server,
     if (!subject) {
         return AMBLE_ERROR_OUT_OF_MEMORY;
     }
-    if (!prepare_for_owner(server, subject, settings.owner)) {
+    if (!prepare_for_owner(server, subject, settings.owner) ||
+        amble_changes_take_declarations(end, subject) != AMBLE_OK) {
+        free_input(end->memory, subject);
         amble_roster_remove(&end->characters, end->memory, &subject->member);
         return AMBLE_ERROR_OUT_OF_MEMORY;
     }
     amble_endpoint_make_manual(end, settings.character);
+    subject->seen_def = endpoint_character(end, &subject->member)->def;
     subject->past = (past_capsule *)(subject + 1);
     subject->interpolate = settings.interpolate != 0;
     subject->limits = limits_of_def(&settings);
@@ -165,7 +182,7 @@ amble_result amble_net_server_remove_character(amble_net_server *server, uint32_
     server_character *subject;
     RETURN_IF_FAILED(amble_server_find_character(server, id, &subject));
     amble_ownership_end(server, subject);
-    amble_memory_free(server->end.memory, subject->inputs);
+    free_input(server->end.memory, subject);
     amble_roster_remove(&server->end.characters, server->end.memory, &subject->member);
     return AMBLE_OK;
 }
@@ -191,6 +208,7 @@ amble_result amble_net_server_add_body_alias(amble_net_server *server, uint32_t 
 
 amble_result amble_net_server_remove_body(amble_net_server *server, uint32_t id) {
     RETURN_IF_FAILED(enter(server));
+    server->roster_version++;
     return amble_endpoint_remove_body(&server->end, id);
 }
 

@@ -1,15 +1,18 @@
 /* The server's tick: every character gets exactly one, whatever its client has sent. */
+#include "net/endpoint/field_transfer.h"
 #include "net/server/authority.h"
+#include "net/server/body_tracking.h"
+#include "net/server/changes.h"
+#include "net/server/happenings.h"
+#include "net/server/input.h"
 #include "net/server/rewind.h"
 #include "net/server/root_motion.h"
 #include "net/server/tracking.h"
 #include "net/server/validation.h"
 
-#define EFFECT_PATIENCE 0.2 /* s to wait for a client to apply an effect, beyond its due */
-#define LONGEST_AWAITED_TRIP                                                                       \
-    0.5                        /* s; a client can make its round trip seem as long as it likes     \
-                                */
-#define LATENESS_PATIENCE 0.25 /* s of late commands after which their owner is corrected */
+#define EFFECT_PATIENCE 0.2      /* s to wait for a client to apply an effect, beyond its due */
+#define LONGEST_AWAITED_TRIP 0.5 /* s; a client can make its round trip seem any length */
+#define LATENESS_PATIENCE 0.25   /* s of late commands after which their owner is corrected */
 
 static const input_slot *input_for_tick(const amble_net_server *server,
                                         const server_character *subject) {
@@ -23,30 +26,51 @@ static const input_slot *input_for_tick(const amble_net_server *server,
 /* The reports of late commands cannot be judged, so their owner is told where they led. */
 static void take_late_command(const endpoint *end, server_character *subject) {
     subject->command = subject->late_command;
+    fields_copy(input_layout(subject), input_values(subject, VALUES_IN_FORCE),
+                input_values(subject, VALUES_LATE));
     subject->steered_tick = end->tick;
     uint32_t agreed_tick =
         subject->command_tick > subject->state_tick ? subject->command_tick : subject->state_tick;
     if (subject->mode != AMBLE_NET_FOLLOW_SERVER &&
         end->tick - agreed_tick > ticks_in(&end->timing, LATENESS_PATIENCE)) {
-        amble_server_correct(subject, AMBLE_NET_REASON_LATE);
+        request_correction(subject, AMBLE_NET_REASON_LATE);
     }
 }
 
 static void hold_command(const endpoint *end, server_character *subject) {
     subject->command = amble_command_held(&subject->command);
-    if (end->tick - subject->steered_tick > ticks_in(&end->timing, COMMAND_HOLD_TIME)) {
+    bool silent = end->tick - subject->steered_tick > ticks_in(&end->timing, COMMAND_HOLD_TIME);
+    fields_reset(input_layout(subject), input_values(subject, VALUES_IN_FORCE),
+                 silent ? 0 : AMBLE_FIELD_ONCE);
+    if (silent) {
         subject->command.move = (int_vec3){0, 0, 0};
         subject->command.forward = 0;
     }
+}
+
+/* After a burst of loss, declared state has probably gone two ways. Waiting for a report to show
+ * that would take the ticks by which commands arrive early. */
+static void take_timely_command(const endpoint *end, server_character *subject,
+                                const input_slot *input) {
+    subject->command = amble_input_command(input);
+    fields_copy(input_layout(subject), input_values(subject, VALUES_IN_FORCE),
+                slot_values(end, subject, end->tick));
+    if (subject->was_steered && subject->missed_run > end->timing.command_interval &&
+        subject->declared.signature != 0 && subject->mode != AMBLE_NET_FOLLOW_SERVER) {
+        request_correction(subject, AMBLE_NET_REASON_LATE);
+    }
+    subject->command_tick = subject->steered_tick = end->tick;
+    subject->missed_run = 0;
+    subject->was_steered = true;
 }
 
 static void choose_command(amble_net_server *server, server_character *subject,
                            const input_slot *input) {
     const endpoint *end = &server->end;
     if (input) {
-        subject->command = input->command;
-        subject->command_tick = subject->steered_tick = end->tick;
+        take_timely_command(end, subject, input);
     } else {
+        subject->missed_run++;
         if (subject->has_late_command) {
             take_late_command(end, subject);
         } else {
@@ -65,10 +89,11 @@ static void steer_character(amble_net_server *server, server_character *subject,
     amble_command command =
         amble_endpoint_limit_command(end, &subject->member, &subject->command, &subject->limits);
     if (amble_root_motion_limit(end, subject, &command)) {
-        amble_server_correct(subject, input ? AMBLE_NET_REASON_FLIGHT : AMBLE_NET_REASON_LATE);
+        request_correction(subject, input ? AMBLE_NET_REASON_FLIGHT : AMBLE_NET_REASON_LATE);
     }
     amble_walker_set_command(end->world, member_character(&subject->member), &command,
                              sizeof command);
+    amble_input_apply_values(end, subject);
 }
 
 /* A client that the server follows says in which tick it applied each effect. */
@@ -85,7 +110,7 @@ static void apply_effects_with_client(amble_net_server *server, server_character
                                                                       : 2.0 * EFFECT_PATIENCE;
     if (subject->effect_count > 0 && server->end.tick - subject->effects[0].issued_tick >
                                          timing->command_margin + ticks_in(timing, trip + grace)) {
-        amble_server_correct(subject, AMBLE_NET_REASON_LATE);
+        request_correction(subject, AMBLE_NET_REASON_LATE);
     }
 }
 
@@ -98,23 +123,18 @@ static void begin_character(amble_net_server *server, server_character *subject)
     } else if (subject->effect_count > 0) {
         amble_server_apply_effects(server, subject, MAX_PENDING_EFFECTS);
         if (client_moves_it) {
-            amble_server_correct(subject, AMBLE_NET_REASON_TOUCHED);
+            request_correction(subject, AMBLE_NET_REASON_TOUCHED);
         }
     }
     if (subject->owner != 0) {
         steer_character(server, subject, input);
     }
     amble_endpoint_choose(end, &subject->member, end->tick, 0);
+    amble_happenings_see_input(end, subject);
 }
 
-/* Whether the game pushed, moved or otherwise changed it through the core's calls. */
 static void notice_changes(amble_net_server *server, server_character *subject) {
-    if (subject->owner != 0 && subject->mode != AMBLE_NET_FOLLOW_SERVER &&
-        subject->state_tick != 0 &&
-        amble_state_was_changed(&subject->after_tick,
-                                endpoint_state(&server->end, &subject->member))) {
-        amble_server_correct(subject, AMBLE_NET_REASON_TOUCHED);
-    }
+    amble_changes_notice(&server->end, subject);
 }
 
 static void end_character(amble_net_server *server, server_character *subject) {
@@ -126,13 +146,14 @@ static void end_character(amble_net_server *server, server_character *subject) {
         amble_server_check_tick(server, subject, reported ? &input->report : NULL);
     }
     amble_server_settle_authority(server, subject);
-    subject->after_tick = *endpoint_state(&server->end, &subject->member);
+    amble_changes_remember(&server->end, subject);
     if (server->end.tick % server->end.timing.snapshot_interval == 0) {
         amble_server_track_pose(server, subject);
     }
 }
 
 static void finish_character(amble_net_server *server, server_character *subject) {
+    amble_changes_notice_settings(&server->end, subject);
     if (subject->owner != 0) {
         amble_root_motion_account(&server->end, subject);
     }
@@ -150,12 +171,13 @@ amble_result amble_net_server_tick(amble_net_server *server) {
         return AMBLE_ERROR_NULL_ARGUMENT;
     }
     RETURN_IF_FAILED(amble_endpoint_begin_tick(&server->end));
+    for_each_character(server, notice_changes);
+    for_each_character(server, begin_character);
+    amble_endpoint_step(&server->end, &(step_observer){server, amble_happenings_see_event,
+                                                       amble_server_see_impulse});
     for (uint32_t i = 0; i < server->end.bodies.by_id.count; i++) {
         amble_server_track_body(server, server_body_at(server, i));
     }
-    for_each_character(server, notice_changes);
-    for_each_character(server, begin_character);
-    amble_endpoint_step(&server->end, &(step_observer){0});
     for_each_character(server, finish_character);
     for_each_character(server, end_character);
     amble_rewind_record(server);

@@ -1,73 +1,79 @@
 #include "net/server/tracking.h"
 
+#include "net/endpoint/field_transfer.h"
 #include "net/endpoint/pose_transfer.h"
+#include "net/server/happenings.h"
 
-/* How far a replicated body may stray from its extrapolation before it is sent again. */
-#define BODY_POSITION_TOLERANCE 0.005 /* m */
-#define BODY_ANGLE_TOLERANCE 0.001    /* rad */
-#define BODY_SPEED_TOLERANCE 0.02     /* m/s, or rad/s */
-
-static bool strays(const net_frame *truth, const net_frame *guess) {
-    quat turn = quat_multiply(truth->pose.rotation, quat_inverse(guess->pose.rotation));
-    return vec3_length(vec3_sub(truth->pose.position, guess->pose.position)) >
-               BODY_POSITION_TOLERANCE ||
-           2.0 * vec3_length(quat_vector(turn)) > BODY_ANGLE_TOLERANCE ||
-           vec3_length(vec3_sub(truth->linear, guess->linear)) > BODY_SPEED_TOLERANCE ||
-           vec3_length(vec3_sub(truth->angular, guess->angular)) > BODY_SPEED_TOLERANCE;
+static uint32_t measure_pose(const server_character *subject, const pose_anchor *anchor) {
+    uint8_t bytes[AMBLE_NET_MAX_PACKET];
+    bit_stream stream = amble_bits_writer(bytes, sizeof bytes);
+    amble_write_packed_pose(&stream, 1, anchor, &subject->packed_pose, &(uint32_t){0});
+    return (uint32_t)stream.position;
 }
 
-void amble_server_track_body(amble_net_server *server, server_body *subject) {
-    const endpoint *end = &server->end;
-    if (subject->mode != AMBLE_NET_BODY_REPLICATED) {
-        return;
+static bool track_anchor(const endpoint *end, server_character *subject) {
+    bool renew = subject->anchor_version == 0 || subject->traits_changed;
+    if (renew) {
+        subject->anchor.traits =
+            (wire_traits){{subject->declared.shared_signature, amble_modes_signature(end->world)},
+                          amble_settings_write(&subject->seen_def, subject->changed_settings,
+                                               &subject->anchor_settings)};
+        subject->traits_changed = false;
     }
-    net_frame truth = amble_endpoint_frame(end, subject->member.id);
-    vec3 previous = subject->previous_linear;
-    subject->previous_linear = truth.linear;
-    if (subject->motion_version != 0) {
-        net_frame guess = truth;
-        amble_motion_extrapolate(&subject->motion, end->tick - subject->motion_tick, end->timing.dt,
-                                 &guess);
-        if (!strays(&truth, &guess)) {
-            return;
-        }
-    }
-    quat turn = amble_quat_from_rotation_vector(vec3_scale(truth.angular, end->timing.dt));
-    bool steers = vec3_length_squared(vec3_sub(truth.linear, quat_rotate(turn, previous))) <
-                  vec3_length_squared(vec3_sub(truth.linear, previous));
-    subject->motion = amble_motion_quantise(&truth, steers);
-    subject->motion_tick = end->tick;
-    subject->motion_version++;
+    bool moved = amble_pose_place_anchor(end, &subject->member, renew, &subject->anchor);
+    subject->anchor_version += moved;
+    return moved;
 }
 
-static uint32_t measure_pose(const server_character *subject, bool with_anchor) {
-    return amble_record_bits(&(snapshot_record){.kind = RECORD_POSE,
-                                                .id = 1,
-                                                .as.pose = {.has_anchor = with_anchor,
-                                                            .anchor = subject->anchor,
-                                                            .packed = &subject->packed}});
+static bit_span write_shared_fields(const endpoint *end, const server_character *subject,
+                                    kept_bits *room) {
+    bit_stream stream = kept_writer(room);
+    for (amble_field_set set = 0; subject->declared.shared_signature != 0 && set < FIELD_SETS;
+         set++) {
+        unsigned char *values =
+            declared_values(&subject->declared, endpoint_character(end, &subject->member), set);
+        amble_fields_pack(&stream, end, values ? subject->declared.layouts[set] : NULL,
+                          FIELDS_SHARED, values, NULL);
+    }
+    return amble_span_written(&stream);
 }
 
 void amble_server_track_pose(amble_net_server *server, server_character *subject) {
-    if (subject->pose_tick == server->end.tick) {
+    const endpoint *end = &server->end;
+    if (subject->pose_tick == end->tick) {
         return;
     }
-    subject->pose_tick = server->end.tick;
-    bool first = subject->anchor_version == 0;
+    subject->pose_tick = end->tick;
+    bool anchor_moved = track_anchor(end, subject);
     wire_pose pose;
-    bool anchor_moved =
-        amble_pose_quantise(&server->end, &subject->member, first, &subject->anchor, &pose);
-    subject->anchor_version += anchor_moved;
-    if (anchor_moved || !amble_pose_equal(&pose, &subject->pose)) {
-        subject->pose = pose;
+    kept_bits fields, presses, packed;
+    amble_pose_quantise(end, &subject->member, &subject->anchor, &pose);
+    amble_happenings_tell(end, subject, &pose, &presses);
+    pose.fields = write_shared_fields(end, subject, &fields);
+    bit_stream stream = kept_writer(&packed);
+    amble_pose_pack(&stream, &pose);
+    bit_span written = {packed.bytes, 0, (uint32_t)stream.position};
+    if (anchor_moved || !amble_span_equals_kept(&subject->packed_pose, written)) {
+        memcpy(subject->packed_pose.bytes, packed.bytes, (written.count + 7) / 8);
+        subject->packed_pose.count = written.count;
         subject->pose_version++;
-        subject->moved_tick = server->end.tick;
-        bit_stream stream = amble_bits_writer(subject->packed.bytes, sizeof subject->packed.bytes);
-        amble_pose_pack(&stream, &pose);
-        subject->packed.bit_count = (uint32_t)stream.position;
-        subject->pose_bits = measure_pose(subject, false);
+        subject->moved_tick = end->tick;
+        subject->pose_bits = measure_pose(subject, NULL);
     }
     if (anchor_moved) {
-        subject->anchor_bits = measure_pose(subject, true) - subject->pose_bits;
+        subject->anchor_bits = measure_pose(subject, &subject->anchor) - subject->pose_bits;
     }
+}
+
+/* It knows its own input, and needs all of its state to run on from the pose. */
+void amble_server_pose_for_owner(const endpoint *end, const server_character *subject,
+                                 wire_pose *pose, kept_bits *room) {
+    const declarations *declared = &subject->declared;
+    amble_pose_quantise(end, &subject->member, &subject->anchor, pose);
+    amble_happenings_tell(end, subject, pose, NULL);
+    pose->has_wish = pose->has_aim = false;
+    pose->fields = amble_fields_write(
+        end, declared->layouts[AMBLE_OWN_STATE], FIELDS_ALL,
+        declared_values(declared, endpoint_character(end, &subject->member), AMBLE_OWN_STATE),
+        room);
 }

@@ -6,7 +6,7 @@
 #include "amble/query.h"
 #include "net/endpoint/state_transfer.h"
 #include "net/server/authority.h"
-#include "net/server/proximity.h"
+#include "net/server/touching.h"
 
 /* m; a report this near is not taken, and so gains nothing. */
 #define ROUNDING (1.5 / REPORT_STEPS)
@@ -14,12 +14,6 @@
 #define WALL_DEPTH 0.02       /* m that a report may lie inside a body */
 #define EFFECT_MEMORY 1.0     /* s after an effect in which a bad report has ignored it */
 #define EXCUSE_TIME 2.0       /* s of good reports after which an excuse lapses */
-
-/* A client has other characters and replicated bodies only roughly where the server has them. */
-#define UNSETTLED_TIME 1.0  /* s after its last move for which one may be far off */
-#define UNSETTLED_REACH 5.0 /* m */
-#define SETTLED_REACH 0.2   /* m */
-#define CONTACT_REACH 0.25  /* m */
 
 typedef struct report_check {
     amble_net_server *server;
@@ -29,61 +23,12 @@ typedef struct report_check {
     vec3 foot;       /* m; where the server has it */
 } report_check;
 
-static bool is_recent(const endpoint *end, uint32_t tick, double seconds) {
-    return tick != 0 && end->tick - tick <= ticks_in(&end->timing, seconds);
-}
-
 static amble_capsule capsule_of(const character_state *state, vec3 shift, double shrink) {
     const stance *at = &state->stance;
     vec3 foot = vec3_add(at->foot, shift);
     return (amble_capsule){vec3_add_scaled(foot, at->up, at->radius),
                            vec3_add_scaled(foot, at->up, at->height - at->radius),
                            at->radius - shrink};
-}
-
-/* A negative reach leaves those things out. */
-static bool is_near_character(const amble_net_server *server, const server_character *subject,
-                              double settled_reach, double unsettled_reach) {
-    const endpoint *end = &server->end;
-    const stance *at = &endpoint_state(end, &subject->member)->stance;
-    for (uint32_t i = 0; i < end->characters.by_id.count; i++) {
-        const server_character *other = server_character_at(server, i);
-        double reach =
-            is_recent(end, other->moved_tick, UNSETTLED_TIME) ? unsettled_reach : settled_reach;
-        if (other != subject && reach >= 0.0 &&
-            amble_endpoint_can_meet(end, &subject->member, &other->member) &&
-            gap_between(at, &endpoint_state(end, &other->member)->stance) <= reach) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool is_near_replicated_body(const amble_net_server *server, const server_character *subject,
-                                    double settled_reach, double unsettled_reach, uint32_t except) {
-    const endpoint *end = &server->end;
-    const stance *at = &endpoint_state(end, &subject->member)->stance;
-    for (uint32_t i = 0; i < end->bodies.by_id.count; i++) {
-        const server_body *other = server_body_at(server, i);
-        const body_object *body = world_find_body(end->world, member_body(&other->member));
-        bool unsettled =
-            is_recent(end, other->motion_tick, UNSETTLED_TIME) ||
-            int_vec3_reach(other->motion.linear) + int_vec3_reach(other->motion.angular) > 0;
-        double reach = unsettled ? unsettled_reach : settled_reach;
-        if (other->mode == AMBLE_NET_BODY_REPLICATED && other->member.id != except &&
-            !body->sensor && reach >= 0.0 && is_near_box(at, body, reach)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Whether it is against, or has only just left, something on the move, other than its ground. */
-static bool is_being_touched(const amble_net_server *server, const server_character *subject) {
-    const endpoint *end = &server->end;
-    uint32_t ground = amble_endpoint_frame_of(end, endpoint_state(end, &subject->member)).id;
-    return is_near_character(server, subject, -1.0, CONTACT_REACH) ||
-           is_near_replicated_body(server, subject, -1.0, CONTACT_REACH, ground);
 }
 
 void amble_server_note_missed_command(amble_net_server *server, server_character *subject) {
@@ -99,8 +44,7 @@ static void renew_excuses(const report_check *check) {
         account->late_tick = end->tick;
     }
     if (is_recent(end, account->touched_tick, EXCUSE_TIME) || check->expected.crushed ||
-        is_near_character(check->server, check->subject, SETTLED_REACH, UNSETTLED_REACH) ||
-        is_near_replicated_body(check->server, check->subject, SETTLED_REACH, UNSETTLED_REACH, 0)) {
+        amble_touching_is_possible(check->server, check->subject)) {
         account->touched_tick = end->tick;
     }
 }
@@ -164,7 +108,12 @@ static double level_excess(const report_check *check, vec3 gap) {
 static void add_walk_credit(const report_check *check) {
     const net_timing *timing = &check->server->end.timing;
     report_account *account = &check->subject->account;
-    account->has_walked = account->has_walked && check->expected.ground == AMBLE_GROUND_STABLE &&
+    /* Abilities may slow it or hold it, and the server can reproduce all that they do. */
+    bool only_walks = check->subject->declared.signature == 0 &&
+                      check->expected.mode == AMBLE_MODE_WALK &&
+                      check->expected.timed_move_count == 0;
+    account->has_walked = account->has_walked && only_walks &&
+                          check->expected.ground == AMBLE_GROUND_STABLE &&
                           check->expected.control >= 1.0 && account->frame == check->frame.id;
     double stride = check->subject->limits.max_move_speed * timing->dt;
     account->walk_credit = min_of(account->walk_credit + stride, stride * timing->command_window);
@@ -198,7 +147,7 @@ static double weigh_report(const report_check *check, vec3 gap) {
     double budget = end->def.report_budget - subject->account.spent;
     bool within_reach = level + upright <= end->def.report_budget + TELEPORT_DISTANCE;
     if (within_reach && meets_wall(check, gap)) {
-        amble_server_correct(subject, unless_excused(check, AMBLE_NET_REASON_WALL));
+        request_correction(subject, unless_excused(check, AMBLE_NET_REASON_WALL));
         return 0.0;
     }
 
@@ -220,8 +169,22 @@ static double weigh_report(const report_check *check, vec3 gap) {
         }
         endpoint_set_state(end, &subject->member, &before);
     }
-    amble_server_correct(subject, unless_excused(check, name_excess(check, level, upright)));
+    request_correction(subject, unless_excused(check, name_excess(check, level, upright)));
     return 0.0;
+}
+
+/* A value on the edge of a step of its precision may round two ways in one tick. */
+static void compare_abilities(const endpoint *end, server_character *subject, uint32_t digest) {
+    const character *self = endpoint_character(end, &subject->member);
+    ability_summary summary = {&self->state, subject->declared.layouts[AMBLE_OWN_STATE],
+                               declared_values(&subject->declared, self, AMBLE_OWN_STATE),
+                               &self->def, subject->changed_settings};
+    bool agree = digest == amble_abilities_digest(end, &summary, end->tick);
+    subject->differing_digests = agree ? 0 : subject->differing_digests + 1;
+    bool late = is_recent(end, subject->account.late_tick, EXCUSE_TIME);
+    if (subject->differing_digests > (late ? 0 : 1)) {
+        request_correction(subject, late ? AMBLE_NET_REASON_LATE : AMBLE_NET_REASON_MISMATCH);
+    }
 }
 
 static void judge(const report_check *check, const wire_report *report) {
@@ -232,7 +195,7 @@ static void judge(const report_check *check, const wire_report *report) {
     subject->exact_reports = exact ? subject->exact_reports + 1 : 0;
     net_frame told_in = amble_endpoint_frame(end, report->frame);
     if (told_in.id != report->frame) {
-        amble_server_correct(subject, AMBLE_NET_REASON_MISMATCH);
+        request_correction(subject, AMBLE_NET_REASON_MISMATCH);
         return;
     }
     vec3 reported = pose_to_world(&told_in.pose, restore_vector(report->position, REPORT_STEPS));
@@ -240,7 +203,7 @@ static void judge(const report_check *check, const wire_report *report) {
     if (subject->mode == AMBLE_NET_PREDICT) {
         if (vec3_length(gap) > end->def.prediction_tolerance) {
             bool late = is_recent(end, subject->account.late_tick, EXCUSE_TIME);
-            amble_server_correct(subject, late ? AMBLE_NET_REASON_LATE : AMBLE_NET_REASON_MISMATCH);
+            request_correction(subject, late ? AMBLE_NET_REASON_LATE : AMBLE_NET_REASON_MISMATCH);
         }
         return;
     }
@@ -271,12 +234,9 @@ void amble_server_check_tick(amble_net_server *server, server_character *subject
     account->spent = max_of(account->spent - end->def.report_leak * end->timing.dt, 0.0);
     add_walk_credit(&check);
 
-    /* The client's reports say nothing of the latest state until a round trip has passed. */
-    if (!subject->epoch_reached && subject->state.reason != AMBLE_NET_REASON_SWITCH &&
-        is_being_touched(server, subject)) {
-        amble_server_correct(subject, AMBLE_NET_REASON_TOUCHED);
-    }
+    amble_touching_follow_up(server, subject);
     if (report && !subject->correction_due) {
         judge(&check, report);
+        compare_abilities(end, subject, report->digest);
     }
 }

@@ -1,5 +1,8 @@
 #include "net/wire/bits.h"
 
+#include <math.h>
+#include <string.h>
+
 /* A vector's width takes four bits; the last value says that six more follow. */
 enum { WIDTH_ESCAPE = 15 };
 
@@ -118,4 +121,68 @@ int_vec3 amble_bits_vector_from(bit_stream *stream, int_vec3 value, int_vec3 bas
     int_vec3 result = int_vec3_add(base, amble_bits_vector(stream, difference));
     bits_require(stream, int_vec3_reach(result) < (uint64_t)1 << (WIRE_MAGNITUDE_BITS - 1));
     return stream->failed && stream->output == NULL ? base : result;
+}
+
+double amble_bits_number(bit_stream *stream, double value, double steps) {
+    if (!amble_bits_flag(stream, value != 0.0))
+        return 0.0;
+    if (steps != 0.0 && amble_bits_flag(stream, fabs(value * steps) < 1e12))
+        return (double)amble_bits_signed(stream, (int64_t)floor(value * steps + 0.5), 6) / steps;
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    bits = amble_bits_fixed(stream, bits, 64);
+    bits_require(stream, (bits >> 52U & 0x7ffU) != 0x7ffU);
+    memcpy(&value, &bits, sizeof bits);
+    return stream->failed ? 0.0 : value;
+}
+
+static void copy_span(bit_stream *stream, bit_span span) {
+    bit_stream source = amble_span_reader(span);
+    for (uint32_t left = span.count; left > 0;) {
+        unsigned count = left < 64 ? left : 64;
+        amble_bits_fixed(stream, amble_bits_fixed(&source, 0, count), count);
+        left -= count;
+    }
+}
+
+bit_span amble_bits_span(bit_stream *stream, bit_span value, uint32_t max_count) {
+    if (!amble_bits_flag(stream, value.count != 0))
+        return (bit_span){0};
+    uint32_t count = 1 + (uint32_t)amble_bits_unsigned(stream, value.count - 1, 3, max_count - 1);
+    if (stream->output != NULL) {
+        copy_span(stream, value);
+        return value;
+    }
+    bits_require(stream, stream->position + count <= stream->end);
+    if (stream->failed)
+        return (bit_span){0};
+    stream->position += count;
+    return (bit_span){stream->input, (uint32_t)stream->position - count, count};
+}
+
+bit_span amble_span_written(const bit_stream *stream) {
+    for (size_t i = 0; i < (stream->position + 7) / 8; i++) {
+        if (stream->output[i] != 0)
+            return (bit_span){stream->output, 0, (uint32_t)stream->position};
+    }
+    return (bit_span){0};
+}
+
+bit_stream amble_span_reader(bit_span span) {
+    static const uint8_t zeros[64];
+    return span.count == 0 ? amble_bits_reader(zeros, sizeof zeros)
+                           : (bit_stream){.input = span.bytes,
+                                          .position = span.first,
+                                          .end = (size_t)span.first + span.count};
+}
+
+void amble_span_keep(kept_bits *kept, bit_span span) {
+    bit_stream stream = kept_writer(kept);
+    copy_span(&stream, span);
+    kept->count = (uint32_t)stream.position;
+}
+
+bool amble_span_equals_kept(const kept_bits *kept, bit_span written) {
+    return kept->count == written.count &&
+           (written.count == 0 || memcmp(kept->bytes, written.bytes, (written.count + 7) / 8) == 0);
 }

@@ -44,6 +44,39 @@ int_vec3 amble_bits_vector(bit_stream *stream, int_vec3 value);
 /* The same, of the difference from a base that the reader knows. */
 int_vec3 amble_bits_vector_from(bit_stream *stream, int_vec3 value, int_vec3 base);
 
+/* Any finite number: exactly if `steps` to the unit is 0, and otherwise rounded. */
+double amble_bits_number(bit_stream *stream, double value, double steps);
+
+/* Bits whose meaning depends on what a game has declared. They travel with their length, so a
+ * packet can be read without knowing that. A span that was read points into its packet. */
+typedef struct bit_span {
+    const uint8_t *bytes;
+    uint32_t first, count;
+} bit_span;
+
+enum { MAX_KEPT_BYTES = 576, MAX_KEPT_BITS = 8 * MAX_KEPT_BYTES };
+
+typedef struct kept_bits {
+    uint32_t count;
+    uint8_t bytes[MAX_KEPT_BYTES];
+} kept_bits;
+
+bit_span amble_bits_span(bit_stream *stream, bit_span value, uint32_t max_count);
+
+/* What a writer has written; empty if that is all zeros, which is how an empty one reads. */
+bit_span amble_span_written(const bit_stream *stream);
+bit_stream amble_span_reader(bit_span span);
+void amble_span_keep(kept_bits *kept, bit_span span);
+bool amble_span_equals_kept(const kept_bits *kept, bit_span written);
+
+static inline bit_span kept_span(const kept_bits *kept) {
+    return (bit_span){kept->bytes, 0, kept->count};
+}
+
+static inline bit_stream kept_writer(kept_bits *kept) {
+    return amble_bits_writer(kept->bytes, sizeof kept->bytes);
+}
+
 static inline void bits_require(bit_stream *stream, bool condition) {
     stream->failed = stream->failed || !condition;
 }

@@ -1,6 +1,7 @@
 #include "net/wire/body_motion.h"
 
 #include "base/trig.h"
+#include "net/wire/direction.h"
 
 wire_motion amble_motion_quantise(const net_frame *frame, bool steers) {
     vec3 rotation = amble_quat_to_rotation_vector(frame->pose.rotation);
@@ -19,6 +20,13 @@ void amble_motion_pack(bit_stream *stream, wire_motion *motion) {
     motion->linear = pack_bounded(stream, motion->linear, BODY_SPEED_STEPS, AMBLE_MAX_SPEED);
     motion->angular = pack_bounded(stream, motion->angular, BODY_SPIN_STEPS, AMBLE_MAX_SPEED);
     motion->steers = amble_bits_flag(stream, motion->steers);
+    motion->takes_pushes = amble_bits_flag(stream, motion->takes_pushes);
+    if (motion->takes_pushes) {
+        motion->push = pack_bounded(stream, motion->push, BODY_SPEED_STEPS, AMBLE_MAX_SPEED);
+        motion->twist = pack_bounded(stream, motion->twist, BODY_SPIN_STEPS, AMBLE_MAX_SPEED);
+        motion->braking = pack_rare_count(stream, motion->braking, 10, UINT32_MAX);
+        motion->spin_braking = pack_rare_count(stream, motion->spin_braking, 10, UINT32_MAX);
+    }
 }
 
 /* The sum of `ticks` steps that each turn by `angular * dt` from the one before. The first has

@@ -9,6 +9,11 @@
 typedef struct wire_motion {
     int_vec3 position, rotation, linear, angular;
     bool steers; /* its velocity turns with it, as a vehicle's does */
+
+    /* For a client that predicts pushing it. */
+    bool takes_pushes;
+    int_vec3 push, twist;           /* velocities that characters added in this tick */
+    uint32_t braking, spin_braking; /* level, and about up; see server/body_tracking.c */
 } wire_motion;
 
 wire_motion amble_motion_quantise(const net_frame *frame, bool steers);

@@ -23,11 +23,14 @@ static void pack_rare_parts(bit_stream *stream, wire_state *wire) {
 
 static void pack_contacts(bit_stream *stream, wire_state *wire) {
     if (!amble_bits_flag(stream, wire->push_debt != 0 || wire->sink_speed != 0 ||
+                                     wire->impact_speed != 0 || wire->jam_ticks != 0 ||
                                      wire->contact_count != 0)) {
         return;
     }
     wire->push_debt = amble_bits_signed(stream, wire->push_debt, 0);
     wire->sink_speed = amble_bits_signed(stream, wire->sink_speed, 0);
+    wire->impact_speed = amble_bits_signed(stream, wire->impact_speed, 0);
+    wire->jam_ticks = pack_rare_count(stream, wire->jam_ticks, 3, MAX_TIMER_TICKS);
     wire->contact_count =
         (uint32_t)amble_bits_unsigned(stream, wire->contact_count, 0, MAX_SENT_CONTACTS);
     for (uint32_t i = 0; i < wire->contact_count; i++) {
@@ -60,10 +63,16 @@ void amble_state_pack(bit_stream *stream, wire_state *wire) {
     }
     pack_rare_parts(stream, wire);
     pack_contacts(stream, wire);
+    amble_activity_pack(stream, &wire->activity, true);
+}
+
+void amble_belongings_pack(bit_stream *stream, wire_belongings *wire) {
+    amble_traits_pack(stream, &wire->traits);
+    wire->fields = amble_bits_span(stream, wire->fields, MAX_KEPT_BITS);
 }
 
 bool amble_state_equal(wire_state a, wire_state b) {
-    uint8_t bytes[2][AMBLE_NET_MAX_PACKET / 2];
+    uint8_t bytes[2][AMBLE_NET_MAX_PACKET];
     bit_stream first = amble_bits_writer(bytes[0], sizeof bytes[0]);
     bit_stream second = amble_bits_writer(bytes[1], sizeof bytes[1]);
     amble_state_pack(&first, &a);

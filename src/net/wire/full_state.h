@@ -4,7 +4,9 @@
 #define AMBLE_NET_WIRE_FULL_STATE_H
 
 #include "amble/net.h"
+#include "net/wire/activity.h"
 #include "net/wire/direction.h"
+#include "net/wire/traits.h"
 
 /* Steps to the unit. */
 #define STATE_POSITION_STEPS 8192.0
@@ -17,7 +19,7 @@
 
 enum { STATE_FACING_BITS = 16, MAX_TIMER_TICKS = 1 << 24 };
 
-enum { PENDING_KINDS = 3, SENT_FLAG_COUNT = 11, FINGERPRINT_BITS = 4, MAX_SENT_CONTACTS = 8 };
+enum { PENDING_KINDS = 3, SENT_FLAG_COUNT = 14, FINGERPRINT_BITS = 4, MAX_SENT_CONTACTS = 8 };
 
 typedef struct wire_state {
     uint32_t frame;
@@ -29,7 +31,7 @@ typedef struct wire_state {
     bool grounded, release_waiting;
     uint32_t flags;
     uint32_t jumps_used, lost_control;
-    uint32_t air_ticks, slide_ticks, jump_ticks;
+    uint32_t air_ticks, slide_ticks, jump_ticks, jam_ticks;
     int64_t step_offset;
 
     /* Seldom anything but zero; in world axes. */
@@ -38,14 +40,23 @@ typedef struct wire_state {
     int64_t gravity_strength;
     int_vec3 pending[PENDING_KINDS];
 
-    /* Zero unless it has to do with a body that has a mass. */
-    int64_t push_debt, sink_speed;
+    /* Zero unless it has met something. */
+    int64_t push_debt, sink_speed, impact_speed;
     uint32_t contact_count;
     uint32_t contacts[MAX_SENT_CONTACTS]; /* network ids of bodies; a first bump is harder */
+
+    wire_activity activity;
 } wire_state;
+
+/* The rest of a full state, which depends on the game. */
+typedef struct wire_belongings {
+    wire_traits traits;
+    bit_span fields; /* its declared state, exactly */
+} wire_belongings;
 
 bool amble_state_equal(wire_state a, wire_state b);
 
 void amble_state_pack(bit_stream *stream, wire_state *wire);
+void amble_belongings_pack(bit_stream *stream, wire_belongings *wire);
 
 #endif

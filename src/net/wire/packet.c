@@ -67,6 +67,7 @@ static void pack_state_record(bit_stream *stream, state_record *record) {
                  amble_net_mode_name(record->mode) && amble_net_reason_name(record->reason));
     record->unrounded = amble_bits_flag(stream, record->unrounded);
     amble_state_pack(stream, &record->state);
+    amble_belongings_pack(stream, &record->belongings);
 }
 
 void amble_pack_effect(bit_stream *stream, effect *record) {
@@ -82,11 +83,18 @@ static void pack_pose_record(bit_stream *stream, pose_record *record) {
     if (record->has_anchor) {
         amble_anchor_pack(stream, &record->anchor);
     }
-    if (record->packed) {
-        amble_bits_append(stream, record->packed->bytes, record->packed->bit_count);
-    } else {
-        amble_pose_pack(stream, &record->pose);
+    amble_pose_pack(stream, &record->pose);
+}
+
+void amble_write_packed_pose(bit_stream *stream, uint32_t id, const pose_anchor *anchor,
+                             const kept_bits *pose, uint32_t *previous_id) {
+    pack_kind(stream, RECORD_POSE);
+    *previous_id = pack_id(stream, id, *previous_id);
+    if (amble_bits_flag(stream, anchor != NULL) && anchor) {
+        pose_anchor copy = *anchor; /* packing stores to it, and other threads may be reading */
+        amble_anchor_pack(stream, &copy);
     }
+    amble_bits_append(stream, pose->bytes, pose->count);
 }
 
 void amble_pack_record(bit_stream *stream, snapshot_record *record, uint32_t *previous_id) {
@@ -125,6 +133,19 @@ void amble_pack_input_header(bit_stream *stream, input_header *header) {
         1 + pack_count(stream, header->command_count - 1, 3, MAX_COMMANDS_PER_PACKET - 1);
 }
 
+static void pack_abilities(bit_stream *stream, input_entry *entry) {
+    if (!amble_bits_flag(stream, entry->has_signature || entry->report.digest != 0 ||
+                                     entry->fields.count != 0)) {
+        return;
+    }
+    entry->has_signature = amble_bits_flag(stream, entry->has_signature);
+    if (entry->has_signature) {
+        amble_signature_pack(stream, &entry->signature);
+    }
+    entry->report.digest = (uint32_t)amble_bits_fixed(stream, entry->report.digest, DIGEST_BITS);
+    entry->fields = amble_bits_span(stream, entry->fields, 8 * AMBLE_NET_MAX_PACKET);
+}
+
 void amble_pack_input_entry(bit_stream *stream, input_entry *entry) {
     entry->id = pack_count(stream, entry->id, 1, AMBLE_NET_MAX_ID);
     if (entry->id == 0) {
@@ -139,4 +160,5 @@ void amble_pack_input_entry(bit_stream *stream, input_entry *entry) {
         entry->report.fingerprint =
             (uint32_t)amble_bits_fixed(stream, entry->report.fingerprint, FINGERPRINT_BITS);
     }
+    pack_abilities(stream, entry);
 }

@@ -11,6 +11,7 @@
 
 enum {
     MAX_PENDING_EFFECTS = 8,
+    DIGEST_BITS = 8,
     MAX_COMMANDS_PER_PACKET = 256,
     /* A packet gives only the low 16 bits of a tick if the reader must know it to within this. */
     SHORT_TICK_REACH = 1 << 13,
@@ -63,19 +64,13 @@ typedef struct state_record {
     amble_net_reason reason;
     bool unrounded; /* the server goes on from its exact state, which the client should have too */
     wire_state state;
+    wire_belongings belongings;
 } state_record;
-
-/* A pose that is packed once, for all the clients that are told of it. */
-typedef struct packed_pose {
-    uint32_t bit_count;
-    uint8_t bytes[60];
-} packed_pose;
 
 typedef struct pose_record {
     bool has_anchor;
     pose_anchor anchor;
     wire_pose pose;
-    const packed_pose *packed; /* optional; a writer then ignores `pose` */
 } pose_record;
 
 typedef struct body_record {
@@ -104,6 +99,10 @@ uint32_t amble_record_bits(const snapshot_record *record);
 /* `previous_id` starts at 0 in each packet. */
 void amble_pack_record(bit_stream *stream, snapshot_record *record, uint32_t *previous_id);
 
+/* Writes the record of a pose that was packed once for all clients. `anchor` may be null. */
+void amble_write_packed_pose(bit_stream *stream, uint32_t id, const pose_anchor *anchor,
+                             const kept_bits *pose, uint32_t *previous_id);
+
 /* ---- From a client: a header, then for each character an entry and its commands ---- */
 
 typedef struct input_header {
@@ -117,6 +116,7 @@ typedef struct wire_report {
     uint32_t frame;
     int_vec3 position;
     uint32_t fingerprint; /* of the position's exact bits */
+    uint32_t digest;      /* of its abilities; 0 if it has none */
 } wire_report;
 
 typedef struct input_entry {
@@ -124,6 +124,9 @@ typedef struct input_entry {
     uint8_t epoch;
     bool has_report;
     wire_report report;
+    bool has_signature; /* until the client knows that the two ends declare the same */
+    wire_signature signature;
+    bit_span fields; /* the declared input of each command, as differences */
 } input_entry;
 
 void amble_pack_input_header(bit_stream *stream, input_header *header);

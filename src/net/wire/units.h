@@ -19,6 +19,7 @@
 #define BODY_SPEED_STEPS 1024.0
 #define BODY_ANGLE_STEPS 16384.0
 #define BODY_SPIN_STEPS 32768.0
+#define BRAKING_STEPS 256.0
 
 /* Saturates, so that whatever the value, it and its difference from another fit on the wire. */
 static inline int64_t quantise(double value, double steps) {

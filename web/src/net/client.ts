@@ -1,10 +1,11 @@
-import { float64, number, uint32, unsigned } from '../binding/codec.js';
+import { type Codec, float64, number, uint32, unsigned } from '../binding/codec.js';
 import { c, view } from '../binding/core.js';
 import { put, putBytes, reserve, scoped, take } from '../binding/scratch.js';
 import { Body } from '../body.js';
 import { type Command, putCommand } from '../character.js';
 import * as abi from '../generated/abi.js';
 import { idOf } from '../handle.js';
+import { modeName, type ModeName } from '../mode.js';
 import type { World } from '../world.js';
 import {
   type NetCharacterOptions,
@@ -14,6 +15,10 @@ import {
   wasAccepted,
 } from './options.js';
 import { Resource } from './resource.js';
+
+export interface NetView extends Omit<abi.NetView, 'movementMode'> {
+  movementMode: ModeName;
+}
 
 /**
  * Each frame: `receive` packets and `advance`. For each tick that is due: `setCommand`, step the
@@ -99,12 +104,13 @@ export class NetClient extends Resource {
   }
 
   /** A character as it should be shown, `alpha` (0 to 1) of the way through the latest tick. */
-  getView(id: number, alpha = 1): abi.NetView {
-    return take(abi.netView, (...rest) =>
+  getView(id: number, alpha = 1): NetView {
+    const shown = take(abi.netView, (...rest) =>
       this.call((client) =>
         c.amble_net_client_get_view(client, unsigned(id, 'id'), number(alpha, 'alpha'), ...rest),
       ),
     );
+    return { ...shown, movementMode: modeName(this.world, shown.movementMode) };
   }
 
   /** A body as it should be shown: news of a replicated one fades in, as it does for its riders. */
@@ -125,13 +131,23 @@ export class NetClient extends Resource {
 
   /** What the server has begun or ceased to tell of since the last call. */
   takeChanges(): abi.NetChange[] {
-    const changes: abi.NetChange[] = [];
+    return this.#takeAll(abi.netChange, c.amble_net_client_next_change);
+  }
+
+  /** The jumps, landings and knock-backs that other characters' views have reached since the last call. */
+  takeEvents(): abi.NetEvent[] {
+    return this.#takeAll(abi.netEvent, c.amble_net_client_next_event);
+  }
+
+  #takeAll<T extends { id: number }>(
+    codec: Codec<T>,
+    next: (client: number, at: number, size: number) => number,
+  ): T[] {
+    const all: T[] = [];
     for (;;) {
-      const change = take(abi.netChange, (...rest) =>
-        this.call((client) => c.amble_net_client_next_change(client, ...rest)),
-      );
-      if (change.id === 0) return changes;
-      changes.push(change);
+      const one = take(codec, (...rest) => this.call((client) => next(client, ...rest)));
+      if (one.id === 0) return all;
+      all.push(one);
     }
   }
 

@@ -1,14 +1,14 @@
 export type {
   NetBodyMode,
   NetChange,
+  NetEvent,
   NetHit,
   NetMode,
   NetMoment,
   NetReason,
   NetStats,
-  NetView,
 } from '../generated/abi.js';
-export { NetClient } from './client.js';
+export { NetClient, type NetView } from './client.js';
 export { type LinkConditions, NetLink } from './link.js';
-export type { NetCharacterOptions, NetOptions } from './options.js';
+export type { NetBodyStep, NetCharacterOptions, NetOptions } from './options.js';
 export { NetServer } from './server.js';

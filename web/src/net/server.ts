@@ -1,6 +1,6 @@
-import { unsigned } from '../binding/codec.js';
-import { c } from '../binding/core.js';
-import { put, putBytes, scoped, take } from '../binding/scratch.js';
+import { uint32, unsigned } from '../binding/codec.js';
+import { c, view } from '../binding/core.js';
+import { getBytes, put, putBytes, reserve, scoped, take } from '../binding/scratch.js';
 import { Body } from '../body.js';
 import * as abi from '../generated/abi.js';
 import { idOf } from '../handle.js';
@@ -18,12 +18,15 @@ const ALL_LAYERS = 2n ** 64n - 1n;
 
 /** Each tick: `receive` packets, step the world, `tick`, then `write` to each client. */
 export class NetServer extends Resource {
+  readonly #maxClients: number;
+
   constructor(world: World, options: NetOptions = {}) {
     super(
       world,
       (w, at) => c.amble_net_server_create(w, putNetDef(world, options), at),
       c.amble_net_server_destroy,
     );
+    this.#maxClients = options.maxClients ?? take(abi.netDef, c.amble_net_def_init).maxClients;
   }
 
   /** The latest tick that has run. The first is `startTick` + 1. */
@@ -118,6 +121,22 @@ export class NetServer extends Resource {
     return this.takePacket((server, ...rest) =>
       c.amble_net_server_write(server, unsigned(client, 'client'), ...rest),
     );
+  }
+
+  /** The packets that are due, by client. */
+  writeAll(): Map<number, Uint8Array> {
+    return scoped(() => {
+      const count = this.#maxClients;
+      const capacity = count * abi.AMBLE_NET_MAX_PACKET;
+      const [packets, sizes] = [reserve(capacity), reserve(count * uint32.size)];
+      this.call((server) => c.amble_net_server_write_all(server, packets, capacity, sizes, count));
+      const due = new Map<number, Uint8Array>();
+      for (let i = 0; i < count; i++) {
+        const size = uint32.read(view(), sizes + i * uint32.size);
+        if (size > 0) due.set(i + 1, getBytes(packets + i * abi.AMBLE_NET_MAX_PACKET, size));
+      }
+      return due;
+    });
   }
 
   /** Where a client looks from while it owns no character. */

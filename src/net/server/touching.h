@@ -1,0 +1,14 @@
+/* Whether a character has to do with things that its owner knows only roughly. */
+#ifndef AMBLE_NET_SERVER_TOUCHING_H
+#define AMBLE_NET_SERVER_TOUCHING_H
+
+#include "net/server/records.h"
+
+/* Whether any is near enough to explain a report that is off. */
+bool amble_touching_is_possible(const amble_net_server *server, const server_character *subject);
+
+/* After its tick. Reports say nothing of the latest state until a round trip has passed, so this
+ * asks for another if such things have acted on it meanwhile. */
+void amble_touching_follow_up(const amble_net_server *server, server_character *subject);
+
+#endif
