@@ -8,11 +8,14 @@ add_library(amble_core OBJECT
   base/rotation.c
   base/trig.c
   character/character.c
+  character/confine.c
   character/contacts.c
   character/events.c
+  character/footing.c
   character/forces.c
   character/frame.c
   character/gravity.c
+  character/grip.c
   character/hands.c
   character/impact.c
   character/one_way.c
@@ -21,6 +24,7 @@ add_library(amble_core OBJECT
   character/place.c
   character/population.c
   character/report.c
+  character/reshape.c
   character/ride.c
   character/sensors.c
   character/speed_loss.c
@@ -56,6 +60,8 @@ add_library(amble_core OBJECT
   crowd/plan.c
   crowd/solver.c
   geometry/block.c
+  geometry/flat.c
+  geometry/flat_sweep.c
   geometry/height_field.c
   geometry/hull.c
   geometry/kernels.c
@@ -65,6 +71,7 @@ add_library(amble_core OBJECT
   geometry/kernels_sse2.c
   geometry/kernels_wasm.c
   geometry/mesh.c
+  geometry/shell.c
   geometry/solid.c
   modes/climb.c
   modes/command.c
@@ -81,6 +88,7 @@ add_library(amble_core OBJECT
   modes/timed_calls.c
   modes/walk.c
   motor/ground.c
+  motor/guard.c
   motor/ledge.c
   motor/neighbors.c
   motor/planes.c

@@ -1,5 +1,6 @@
-/* A character is an upright capsule with mass. Its position is its foot, the capsule's lowest
- * point, which rests one skin above the ground. In its own frame +Y is up and +Z is forward.
+/* A character is a shape with mass, by default an upright capsule. Its position is its foot, the
+ * middle of its underside, which rests one skin above level ground. Where these headers say
+ * "capsule", any of its shapes is meant. In its own frame +Y is up and +Z is forward.
  *
  * A tick runs in two phases, with the hooks in this order:
  *
@@ -37,6 +38,17 @@ enum {
     AMBLE_MODE_FLY = 3,
     AMBLE_MODE_MANTLE = 4
 };
+
+typedef uint32_t amble_character_shape;
+enum {
+    AMBLE_CHARACTER_CAPSULE = 0,
+    AMBLE_CHARACTER_CYLINDER =
+        1,                  /* its flat base stays level at an edge, whatever ledge_overhang is */
+    AMBLE_CHARACTER_BOX = 2 /* the same, two radii square, and it turns with its facing */
+};
+
+typedef uint32_t amble_resize_anchor;
+enum { AMBLE_ANCHOR_FOOT = 0, AMBLE_ANCHOR_CENTER = 1, AMBLE_ANCHOR_HEAD = 2 };
 
 typedef uint32_t amble_face_mode;
 enum { AMBLE_FACE_MOTION = 0, AMBLE_FACE_LOOK = 1, AMBLE_FACE_NEITHER = 2 };
@@ -148,7 +160,25 @@ typedef struct amble_character_def {
     /* Default false. A landing keeps all the velocity that lies along the slope, so a hop downhill
      * gains speed. */
     amble_bool project_on_landing;
-    uint32_t reserved_switch;
+
+    /* ---- Shape and grip ---- */
+
+    amble_character_shape shape; /* default AMBLE_CHARACTER_CAPSULE */
+    /* m; default 0. Above 0 the capsule lies along its facing, this long in all and two radii high.
+     */
+    double length;
+    /* What stays put when its height changes off stable ground; default AMBLE_ANCHOR_FOOT. */
+    amble_resize_anchor resize_anchor;
+    /* Default false. It does not walk off a drop of more than a step. It can still jump, dash or be
+     * pushed off. */
+    amble_bool guard_ledges;
+    /* m/s of change in its ground's velocity, beyond what gravity and grip explain, that it
+     * follows. Past that it is thrown. Default 1e9: no limit. */
+    double ground_hold;
+    double min_step_mass; /* kg; default 0. A lighter dynamic body is kicked, and never climbed. */
+    /* Default zero: none. It stays in the plane with this normal through where it was created,
+     * teleported or given the normal. The plane is fixed in the world. */
+    amble_vec3 plane_normal;
 } amble_character_def;
 
 AMBLE_API void amble_character_def_init(amble_character_def *def, size_t size);
@@ -159,7 +189,7 @@ AMBLE_API amble_result amble_character_create(amble_world *world, const amble_ch
 AMBLE_API amble_result amble_character_destroy(amble_world *world, amble_character_id character);
 
 /* Read the def, change fields and set it again. Position, up and facing are current when read and
- * ignored when set. A larger capsule that does not fit gives AMBLE_ERROR_NO_ROOM. */
+ * ignored when set. A new size or shape that does not fit gives AMBLE_ERROR_NO_ROOM. */
 AMBLE_API amble_result amble_character_get_def(const amble_world *world,
                                                amble_character_id character,
                                                amble_character_def *def, size_t size);
@@ -213,6 +243,9 @@ typedef struct amble_character_state {
     double mode_time;  /* s since it entered its mode; 0 while it walks */
     amble_mode mode;
     uint32_t timed_move_count; /* that are under way or waiting */
+    double length;             /* m; 0 unless it lies */
+    amble_character_shape shape;
+    uint32_t reserved;
 } amble_character_state;
 
 AMBLE_API amble_result amble_character_get_state(const amble_world *world,
@@ -287,7 +320,7 @@ AMBLE_API amble_result amble_character_launch(amble_world *world, amble_characte
 AMBLE_API amble_result amble_character_drop_through(amble_world *world,
                                                     amble_character_id character);
 
-/* Turns it about its up at once. */
+/* Turns it about its up at once; a box or a lying capsule, as far as there is room. */
 AMBLE_API amble_result amble_character_set_facing(amble_world *world, amble_character_id character,
                                                   amble_vec3 facing);
 
@@ -297,7 +330,7 @@ AMBLE_API amble_result amble_character_set_facing(amble_world *world, amble_char
 AMBLE_API amble_result amble_character_set_up(amble_world *world, amble_character_id character,
                                               amble_vec3 up);
 
-/* Changes the capsule now, keeping its foot, or gives AMBLE_ERROR_NO_ROOM. The def takes the
+/* Changes the capsule now, about its resize_anchor, or gives AMBLE_ERROR_NO_ROOM. The def takes the
  * new size, but keeps its height while the command has one. Under the walker, use the command's
  * height, which waits for room. */
 AMBLE_API amble_result amble_character_resize(amble_world *world, amble_character_id character,

@@ -10,6 +10,11 @@ typedef struct amble_capsule {
     double radius;   /* m; above zero */
 } amble_capsule;
 
+typedef struct amble_box {
+    amble_pose pose; /* of its centre */
+    amble_vec3 size; /* m, in full; above zero */
+} amble_box;
+
 /* What a query may meet. Passing null means the defaults. */
 typedef struct amble_query_def {
     uint32_t struct_size;
@@ -53,5 +58,18 @@ AMBLE_API amble_result amble_world_find_penetration(const amble_world *world,
                                                     const amble_capsule *capsule,
                                                     const amble_query_def *def, amble_hit *hit,
                                                     size_t hit_size, amble_bool *found);
+
+/* The same three for a box. */
+AMBLE_API amble_result amble_world_cast_box(const amble_world *world, const amble_box *box,
+                                            amble_vec3 travel, const amble_query_def *def,
+                                            amble_hit *hit, size_t hit_size, amble_bool *found);
+AMBLE_API amble_result amble_world_find_box_overlaps(const amble_world *world, const amble_box *box,
+                                                     const amble_query_def *def, amble_hit *hits,
+                                                     size_t hit_size, uint32_t capacity,
+                                                     uint32_t *count);
+AMBLE_API amble_result amble_world_find_box_penetration(const amble_world *world,
+                                                        const amble_box *box,
+                                                        const amble_query_def *def, amble_hit *hit,
+                                                        size_t hit_size, amble_bool *found);
 
 #endif

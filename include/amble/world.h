@@ -99,6 +99,9 @@ typedef struct amble_outlook {
     /* Otherwise it has hooks, was just placed or does more than walk, and only `range` holds. */
     amble_bool foreseeable;
     amble_bool manual;
+    double length;  /* m; 0 unless it lies */
+    uint32_t shape; /* amble_character_shape */
+    uint32_t reserved;
 } amble_outlook;
 
 AMBLE_API amble_result amble_character_get_outlook(const amble_world *world,

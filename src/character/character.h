@@ -7,6 +7,8 @@
 #include "collision/volumes.h"
 #include "motor/push.h"
 
+#define ENDLESS_HOLD 1e9 /* m/s */
+
 /* What one phase of a tick leaves for the next. */
 typedef struct tick_memo {
     uint64_t checked_revision; /* the world's, when it last made sure of its place; a cache */
@@ -17,6 +19,7 @@ typedef struct tick_memo {
     bool disturbed;             /* something near it may have changed */
     bool only_shifted;          /* but all of that moved just as it did */
     bool drops;                 /* through one-way bodies */
+    bool has_free_footing;      /* its dynamic ground kept the speed that it was given */
     bool in_mode;               /* a function of its mode is running */
     bool took_jump;             /* its mode has dealt with the jump button */
     double weight;              /* the share of gravity that acts */
@@ -52,6 +55,7 @@ typedef struct character {
     bool chosen;                /* for the next chosen step; see world/chosen_step.h */
     uint8_t chosen_flags;       /* AMBLE_TICK_, for that; otherwise 0 */
     bool only_walks;            /* it has the default hooks, and does not mantle */
+    bool is_confined;           /* by ledges or a plane */
     character_state state;
     tick_memo memo;
     local_cache cache;
@@ -66,7 +70,22 @@ ALWAYS_INLINE void wake(character *self) {
 /* What its command asks for. It may have to wait for room. */
 ALWAYS_INLINE double wanted_height(const character *self) {
     double asked = self->state.command.height;
+    if (self->state.stance.form == STANCE_LYING) {
+        return self->state.stance.height;
+    }
     return max_of(asked > 0.0 ? asked : self->def.height, 2.0 * self->state.stance.radius);
+}
+
+/* Gives a stance the shape and size of a def, but for an upright one's height. */
+static inline void take_shape_of(stance *at, const amble_character_def *def, double height) {
+    at->form = def->length > 0.0 ? STANCE_LYING : def->shape;
+    at->radius = def->radius;
+    at->length = def->length;
+    at->height = def->length > 0.0 ? 2.0 * def->radius : height;
+}
+
+static inline amble_character_shape public_shape(const stance *at) {
+    return at->form == STANCE_LYING ? AMBLE_CHARACTER_CAPSULE : at->form;
 }
 
 void amble_character_apply_def(character *self, const amble_character_def *def);

@@ -1,11 +1,14 @@
 #include "character/forces.h"
 
 #include "character/events.h"
+#include "character/footing.h"
 
 /* An upward change of velocity above this many m/s lifts a standing character. */
 #define LEAST_LIFT 0.01
 
-static void lose_control(character *self, character_state *state) {
+void amble_lose_control(tick_context *tick) {
+    const character *self = tick->self;
+    character_state *state = tick->state;
     state->control = self->def.knockback_recovery > 0.0 ? 0.0 : 1.0;
     disown_velocity(state);
     if (is_grounded(state)) {
@@ -24,7 +27,7 @@ void amble_knock_back(tick_context *tick, const contact *by, double speed) {
     if (tick->is_move) {
         return;
     }
-    lose_control(tick->self, tick->state);
+    amble_lose_control(tick);
     if (tick->state->flags & STATE_LEAVING_GROUND) {
         tick->state->flags &= ~(uint32_t)STATE_LEAVING_GROUND;
         tick->state->stance.ground = NO_GROUND;
@@ -58,13 +61,15 @@ NEVER_INLINE vec3 take_pending_forces(tick_context *tick) {
         }
     }
     state->velocity = vec3_add(state->velocity, vec3_add(impulse, shove));
+    charge_footing(tick,
+                   vec3_negate(vec3_add_scaled(vec3_add(impulse, shove), acceleration, tick->dt)));
     if (vec3_dot(impulse, state->stance.up) > LEAST_LIFT) {
         disown_velocity(state);
     }
     double speed = vec3_length(impulse);
     if (speed > tick->self->def.knockback_speed) {
         tick->memo->knock_speed = speed;
-        lose_control(tick->self, state);
+        amble_lose_control(tick);
     }
     return acceleration;
 }

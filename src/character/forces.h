@@ -6,6 +6,9 @@
 
 void amble_apply_forces(tick_context *tick);
 
+/* As in a knock-back: if it has ground, it is about to leave that at its lift. */
+void amble_lose_control(tick_context *tick);
+
 /* For a blow that has already changed its velocity by `speed`. */
 void amble_knock_back(tick_context *tick, const contact *by, double speed);
 

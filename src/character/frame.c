@@ -22,10 +22,11 @@ vec3 amble_collider_velocity(const tick_context *tick, uint32_t collider, vec3 p
 vec3 amble_ground_velocity(const tick_context *tick) {
     const stance *at = &tick->state->stance;
     vec3 velocity = amble_collider_velocity(tick, at->ground.collider, stance_anchor(at));
-    return collider_is_body(at->ground.collider)
-               ? vec3_add(velocity, body_belt_velocity(&tick->world->bodies[at->ground.collider],
-                                                       at->ground.normal))
-               : velocity;
+    if (collider_is_body(at->ground.collider)) {
+        velocity = vec3_add(velocity, body_belt_velocity(&tick->world->bodies[at->ground.collider],
+                                                         at->ground.normal));
+    }
+    return keep_to_plane(&tick->self->settings, velocity);
 }
 
 bool amble_ground_is_loose(const tick_context *tick) {
@@ -45,6 +46,7 @@ void amble_adopt_frame(character_state *state, collider_id body, vec3 velocity) 
     state->frame_velocity = velocity;
     state->frame_body = body;
     set_flags(state, STATE_HOLDS_ON, false);
+    state->unheld = VEC3_ZERO;
 }
 
 void amble_adopt_ground_frame(const tick_context *tick) {

@@ -29,6 +29,7 @@ static bool turn_by(tick_context *tick, quat turn) {
     double pivot = is_grounded(state) ? at->radius : 0.5 * at->height;
     at->up = vec3_normalize_or(quat_rotate(turn, at->up), at->up);
     at->foot = vec3_add_scaled(at->foot, vec3_sub(before.up, at->up), pivot);
+    at->heading = vec3_level_direction(quat_rotate(turn, state->facing), at->up);
     capsule_shape capsule = stance_capsule(at);
     contact deepest;
     vec3 turned_foot = at->foot;
@@ -40,7 +41,7 @@ static bool turn_by(tick_context *tick, quat turn) {
         *at = before;
         return false;
     }
-    state->facing = vec3_level_direction(quat_rotate(turn, state->facing), at->up);
+    state->facing = at->heading;
     return true;
 }
 
@@ -53,7 +54,10 @@ void amble_turn_up(tick_context *tick, vec3 target, double most_radians) {
     quat whole = amble_quat_between(at->up, vec3_normalize_or(target, at->up), state->facing);
     vec3 rotation = vec3_limit(amble_quat_to_rotation_vector(whole), most_radians);
     /* No part swings the head by more than half a radius, so it cannot pass through anything. */
-    double swing = vec3_length(rotation) * (at->height - 2.0 * at->radius) / (0.5 * at->radius);
+    double swing = vec3_length(rotation) *
+                   (at->height - 2.0 * at->radius +
+                    (at->form == STANCE_CAPSULE ? 0.0 : 2.0 * stance_half_width(at))) /
+                   (0.5 * at->radius);
     uint32_t parts = 1 + (uint32_t)swing;
     quat turn = amble_quat_from_rotation_vector(vec3_scale(rotation, 1.0 / parts));
 

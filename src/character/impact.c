@@ -5,11 +5,15 @@
 
 #include "character/contacts.h"
 #include "character/events.h"
+#include "character/footing.h"
 #include "character/forces.h"
 #include "character/frame.h"
 #include "character/hands.h"
+#include "character/strength.h"
 #include "character/weight.h"
 #include "collision/scenery.h"
+
+#define KICK_BOUNCE 0.6
 
 static bool has_hit(const capsule_motor *motor, uint32_t count, uint32_t collider) {
     for (uint32_t i = 0; i < count; i++) {
@@ -89,8 +93,11 @@ static meeting measure_meeting(const tick_context *tick, const motor_hit *hit) {
     meeting met = {.point = hit->at.point};
     if (collider_is_character(collider)) {
         /* A crowd's members cannot reach those that are not ticking with them. */
-        met.other_softness =
-            tick->in_crowd ? 0.0 : 1.0 / character_at(world, collider_index(collider))->def.mass;
+        const character *other = character_at(world, collider_index(collider));
+        met.other_softness = tick->in_crowd ? 0.0
+                                            : yielding_share(firmness_of(world, other),
+                                                             strength_of(world, tick->self)) /
+                                                  other->def.mass;
     } else if (world->bodies[collider].kind == AMBLE_BODY_DYNAMIC) {
         hand_grip grip = amble_take_hold(tick, hit);
         met.point = grip.point;
@@ -139,6 +146,7 @@ static void push_other(tick_context *tick, const motor_hit *hit, const meeting *
     vec3 push = vec3_scale(vec3_sub(met->friction, hit->at.normal), impulse);
     if (collider_is_body(hit->at.collider)) {
         amble_give_impulse(tick, hit->at.collider, push, met->point, VEC3_ZERO);
+        tick->pushed = vec3_add(tick->pushed, push);
     } else if (tick->out) {
         character *struck = character_at(tick->world, collider_index(hit->at.collider));
         character_state *other = &struck->state;
@@ -185,6 +193,28 @@ static double exchange(tick_context *tick, const motor_hit *hit, const meeting *
                    : speed;
 }
 
+/* A light body that it runs into bounces off its feet, level and through its centre, so that it is
+ * neither trodden into the floor nor spun. False if the meeting is the body's doing. */
+static bool kick(tick_context *tick, const motor_hit *hit) {
+    character_state *state = tick->state;
+    const body_object *body = &tick->world->bodies[hit->at.collider];
+    vec3 away = vec3_normalize_or(
+        vec3_flatten(vec3_negate(hit->at.normal), state->stance.ground.normal), VEC3_ZERO);
+    double own = vec3_dot(state->velocity, away);
+    double closing = vec3_dot(vec3_sub(world_velocity(state), body->travel.linear_velocity), away);
+    if (state->stance.ground.state != AMBLE_GROUND_STABLE ||
+        was_touching(state, hit->at.collider) || closing <= 0.0 || closing > 2.0 * own) {
+        return false;
+    }
+    double mass = tick->self->def.mass;
+    vec3 impulse =
+        vec3_scale(away, (1.0 + KICK_BOUNCE) * closing / (1.0 / mass + 1.0 / body->mass));
+    amble_give_impulse(tick, hit->at.collider, impulse, body_world_center(body), VEC3_ZERO);
+    tick->pushed = vec3_add(tick->pushed, impulse);
+    state->velocity = vec3_add_scaled(state->velocity, impulse, -1.0 / mass);
+    return true;
+}
+
 static uint32_t touched_flag(const tick_context *tick, vec3 normal) {
     double lift = vec3_dot(normal, tick->state->stance.up);
     if (fabs(lift) < min_of(tick->self->settings.walkable_cosine, 0.7)) {
@@ -196,14 +226,14 @@ static uint32_t touched_flag(const tick_context *tick, vec3 normal) {
 typedef struct velocity_limits {
     uint32_t count;
     double rise; /* m/s; the fastest that it may go up, unless it slides uphill */
-    plane planes[MAX_HITS + 2];
+    plane planes[MAX_HITS + 4];
 } velocity_limits;
 
 static void limit_velocity(tick_context *tick, velocity_limits *limits) {
     character_state *state = tick->state;
     const stance *at = &state->stance;
     const plane *planes = limits->planes;
-    uint32_t count = limits->count;
+    uint32_t count = confine_to_plane(&tick->self->settings, limits->planes, limits->count);
     vec3 velocity;
     bool solved;
     if (at->ground.state == AMBLE_GROUND_STABLE) {
@@ -254,6 +284,9 @@ static void meet_hit(tick_context *tick, uint32_t index, velocity_limits *limits
     /* What it stands on feels its weight alone: legs cannot push their own footing along. */
     if (can_move && collider != at->ground.collider) {
         if (dynamic && has_hit(motor, index, collider)) {
+            return;
+        }
+        if (is_kicked(motor, collider) && kick(tick, hit)) {
             return;
         }
         meeting met = measure_meeting(tick, hit);
@@ -337,11 +370,15 @@ ALWAYS_INLINE void meet_ground(tick_context *tick) {
 
 void amble_exchange(tick_context *tick) {
     const character_state *state = tick->state;
+    tick->pushed = VEC3_ZERO;
     if (is_grounded(state)) {
         meet_ground(tick);
     }
     if (tick->motor.hit_count + tick->memo->pushes.count > 0 || state->push_debt > 0.0 ||
         state->stance.ground.state == AMBLE_GROUND_SLIDING) {
         meet_hits(tick);
+    }
+    if (has_loose_footing(tick) || (state->flags & STATE_OWES_FOOTING)) {
+        amble_pay_footing(tick, tick->pushed);
     }
 }

@@ -18,7 +18,12 @@ bool amble_one_way_holds_up(const search_scope *search, uint32_t index) {
     stance at = {.foot = memo ? memo->first_foot : *search->asker_foot,
                  .up = *search->asker_up,
                  .radius = search->asker_radius,
-                 .height = search->asker_height};
+                 .height = search->asker_height,
+                 .form = self->state.stance.form,
+                 .length = self->state.stance.length,
+                 .heading = vec3_level_direction(memo && memo->begun ? self->state.previous_facing
+                                                                     : self->state.facing,
+                                                 *search->asker_up)};
     const body_object *body = &search->world->bodies[index];
     if (memo && memo->rides) {
         at.foot = vec3_add(at.foot, amble_body_motion_of(body, stance_anchor(&at), 0.0, 1.0));

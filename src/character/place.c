@@ -1,7 +1,7 @@
 #include "character/place.h"
 
 #include "character/frame.h"
-#include "collision/long_cast.h"
+
 #include "motor/ground.h"
 #include "motor/recover.h"
 #include "motor/slide.h"
@@ -174,6 +174,8 @@ void amble_put_down(amble_world *world, uint32_t index, vec3 foot, bool at_rest)
     state->velocity = at_rest ? VEC3_ZERO : state->velocity;
     state->step_offset = state->previous_step_offset = state->missed_time = 0.0;
     state->previous_foot = state->stance.foot;
+    state->plane_offset = vec3_dot(foot, self->settings.plane_normal);
+    state->unheld = VEC3_ZERO;
     tell_filters(&self->memo, state->stance.foot);
     self->memo.only_shifted = false;
     self->memo.owed = VEC3_ZERO;
@@ -186,6 +188,7 @@ void amble_nudge(tick_context *tick, vec3 displacement) {
     capsule_motor *motor = &tick->motor;
     const stance *at = motor->at;
     float_motor(tick);
+    displacement = keep_to_plane(motor->settings, displacement);
     if (at->ground.state == AMBLE_GROUND_STABLE) {
         double rise =
             -vec3_dot(displacement, at->ground.normal) / vec3_dot(at->up, at->ground.normal);
@@ -198,83 +201,4 @@ void amble_nudge(tick_context *tick, vec3 displacement) {
     tick->state->flags |= motor->worn ? STATE_SQUEEZED : 0;
     motor->hit_count = motor->step_count = 0;
     motor->worn = motor->landed = false;
-}
-
-/* A one-sided ceiling that the head has passed no longer shows as an overlap. */
-static bool head_can_rise(capsule_motor *motor, double rise) {
-    sweep cast = {.query = {.capsule = stance_capsule(motor->at),
-                            .motion = vec3_scale(motor->at->up, min_of(rise, LONGEST_SWEEP)),
-                            .limits = gap_limits_for(0.0)}};
-    return rise <= 0.0 || !motor->search.world->has_had_one_sided ||
-           !amble_sweep(&motor->search, &cast);
-}
-
-static bool is_parted_by_a_wall(const capsule_motor *motor, const stance *from, const stance *to) {
-    vec3 start = stance_capsule(from).center;
-    contact wall;
-    return amble_ray(&motor->search, start, vec3_sub(stance_capsule(to).center, start), &wall);
-}
-
-typedef struct headroom_search {
-    const tick_context *tick;
-    capsule_shape now, grown;
-    bool taken;
-} headroom_search;
-
-static void consider_overhead(void *context, uint32_t index) {
-    headroom_search *room = context;
-    const character *self = room->tick->self;
-    const grid_entry *other = &room->tick->world->grid.entries.items[index];
-    if (index != room->tick->index && (other->layers & self->def.mask) &&
-        (other->mask & self->def.layers)) {
-        double least =
-            min_of(capsule_touch(&room->now, &other->capsule).gap, 0.0) - self->settings.skin;
-        room->taken |= capsule_touch(&room->grown, &other->capsule).gap < least;
-    }
-}
-
-bool amble_is_under_somebody(const tick_context *tick, double height) {
-    stance at = tick->state->stance;
-    if (!tick->self->def.solid || height <= at.height) {
-        return false;
-    }
-    /* The grid has those who tick with it where the step found them. */
-    if (tick->in_batch) {
-        at.foot = tick->state->previous_foot;
-        at.up = tick->state->previous_up;
-    }
-    headroom_search room = {.tick = tick, .now = stance_capsule(&at)};
-    at.height = height;
-    room.grown = stance_capsule(&at);
-    bounds box = capsule_bounds(&room.grown, 0.0);
-    amble_grid_visit(&tick->world->grid, &box, consider_overhead, &room);
-    return room.taken;
-}
-
-bool amble_try_resize(tick_context *tick, double radius, double height) {
-    capsule_motor *motor = &tick->motor;
-    stance *at = motor->at;
-    stance before = *at;
-    if (!head_can_rise(motor, height - before.height)) {
-        return false;
-    }
-    at->radius = radius;
-    at->height = height;
-    /* With the same foot, a smaller capsule lies within the old one. */
-    bool fits =
-        (radius <= before.radius && height <= before.height) || !overlaps(motor, OVERLAP_SKINS);
-    if (!fits && radius != before.radius) {
-        /* A foot of another width meets slopes and walls elsewhere, and may shift for them. */
-        fits = amble_motor_recover(motor) &&
-               vec3_length(vec3_sub(at->foot, before.foot)) <=
-                   2.0 * fabs(radius - before.radius) + motor->settings->skin &&
-               !is_parted_by_a_wall(motor, &before, at);
-    }
-    if (!fits) {
-        *at = before;
-        return false;
-    }
-    /* Its centre has moved, and may now be in front of a one-sided face. */
-    tick->state->flags |= STATE_UNSETTLED | STATE_SQUEEZED;
-    return true;
 }

@@ -35,9 +35,4 @@ void amble_put_down(amble_world *world, uint32_t index, vec3 foot, bool at_rest)
 /* Moves it as its own move would, but meets nothing and leaves its velocity in the world alone. */
 void amble_nudge(tick_context *tick, vec3 displacement);
 
-bool amble_try_resize(tick_context *tick, double radius, double height);
-
-/* Whether growing to that height would take its head into another character. */
-bool amble_is_under_somebody(const tick_context *tick, double height);
-
 #endif

@@ -10,6 +10,7 @@ void amble_population_track(amble_world *world, uint32_t index) {
 void amble_character_adopt_state(amble_world *world, uint32_t index, const character_state *state) {
     character *self = character_at(world, index);
     self->state = *state;
+    self->state.stance.heading = state->facing;
     wake(self);
     self->memo.checked_revision = 0;
     self->memo.begun = false;

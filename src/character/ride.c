@@ -1,6 +1,8 @@
 #include "character/ride.h"
 
+#include "character/footing.h"
 #include "character/frame.h"
+#include "character/grip.h"
 #include "character/place.h"
 
 /* How a frame moved in the step: with a body, or else in a straight line. */
@@ -49,7 +51,8 @@ static void twist_with(tick_context *tick, quat turn) {
     quat twist = {about_up.x, about_up.y, about_up.z, turn.w};
     if (tick->self->def.turn_with_ground && quat_length_squared(twist) > 1e-6) {
         twist = quat_normalize(twist);
-        state->facing = vec3_level_direction(quat_rotate(twist, state->facing), up);
+        state->stance.heading = state->facing =
+            vec3_level_direction(quat_rotate(twist, state->facing), up);
         state->velocity = quat_rotate(twist, state->velocity);
     }
 }
@@ -79,7 +82,8 @@ static bool is_gentle_twist(quat turn, vec3 up) {
 static bool is_all_scenery(const tick_context *tick, frame_motion frame, vec3 carry) {
     const local_cache *cache = tick->motor.search.cache;
     bool turns = frame.body && body_turned_in_step(frame.body);
-    if ((cache->kinds & NEAR_TOO_MANY) ||
+    if ((cache->kinds & NEAR_TOO_MANY) || tick->self->settings.has_plane ||
+        (turns && stance_turns(&tick->state->stance)) ||
         (turns && !is_gentle_twist(body_turn_in_step(frame.body), tick->state->stance.up))) {
         return false;
     }
@@ -116,7 +120,8 @@ static void pass_through_step(tick_context *tick, frame_motion frame) {
         if (frame.body && count > 1) {
             span.carry = amble_body_motion_of(frame.body, span.anchor, span.from, span.to);
         }
-        span.carry = vec3_limit(span.carry, AMBLE_MAX_DISTANCE);
+        span.carry =
+            keep_to_plane(&tick->self->settings, vec3_limit(span.carry, AMBLE_MAX_DISTANCE));
         vec3 carried = memo->filter_foot = vec3_add(at->foot, span.carry);
         at->ground.point = is_grounded(state) && !frame.body
                                ? vec3_add(at->ground.point, span.carry)
@@ -130,6 +135,8 @@ static void pass_through_step(tick_context *tick, frame_motion frame) {
     }
     memo->owed = memo->pushes.overrun ? VEC3_ZERO : memo->owed;
     memo->only_shifted &= shifts;
+    /* Its ground may have moved on from under it. */
+    state->flags |= tick->self->settings.has_plane ? STATE_UNSETTLED : 0;
     memo->disturbed = true;
     tick->motor.search.exceptions = memo->pushes.shifts.count > 0 ? &memo->pushes.shifts : NULL;
 }
@@ -141,7 +148,9 @@ static frame_motion follow_ground(tick_context *tick) {
         const character_state *carrier = &character_at(tick->world, carrier_of(state))->state;
         /* Only the move sees other characters, so it must look for this ground again. */
         state->flags |= STATE_UNSETTLED;
-        return (frame_motion){NULL, vec3_sub(carrier->stance.foot, carrier->previous_foot)};
+        return (frame_motion){NULL, (state->flags & STATE_CARRIED)
+                                        ? VEC3_ZERO
+                                        : vec3_sub(carrier->stance.foot, carrier->previous_foot)};
     }
     const body_object *body = &tick->world->bodies[ground->collider];
     ground->point = vec3_add(ground->point, amble_body_motion_of(body, ground->point, 0.0, 1.0));
@@ -152,6 +161,17 @@ static frame_motion follow_ground(tick_context *tick) {
     return (frame_motion){body, VEC3_ZERO};
 }
 
+/* Where the step will have taken it. */
+static vec3 ground_velocity_after_step(const tick_context *tick) {
+    const stance *at = &tick->state->stance;
+    const body_object *body = &tick->world->bodies[at->ground.collider];
+    vec3 anchor =
+        vec3_add(stance_anchor(at), amble_body_motion_of(body, stance_anchor(at), 0.0, 1.0));
+    return keep_to_plane(
+        &tick->self->settings,
+        vec3_add(body_velocity_at(body, anchor), body_belt_velocity(body, at->ground.normal)));
+}
+
 static void follow_held_body(tick_context *tick, const body_object *body) {
     character_state *state = tick->state;
     if (body_turned_in_step(body)) {
@@ -159,7 +179,8 @@ static void follow_held_body(tick_context *tick, const body_object *body) {
         state->wall_normal = quat_rotate(body_turn_in_step(body), state->wall_normal);
     }
     pass_through_step(tick, (frame_motion){body, VEC3_ZERO});
-    state->frame_velocity = body_velocity_at(body, stance_anchor(&state->stance));
+    state->frame_velocity =
+        keep_to_plane(&tick->self->settings, body_velocity_at(body, stance_anchor(&state->stance)));
 }
 
 /* `air_time` is how long its frame takes it along if it has no ground. */
@@ -172,13 +193,20 @@ NEVER_INLINE void follow_step(tick_context *tick, double air_time) {
     }
     set_flags(state, STATE_HOLDS_ON, false);
     bool grounded = has_its_ground(tick->world, state) && !amble_ground_is_loose(tick);
+    if (grounded && collider_is_body(state->stance.ground.collider) && may_lose_grip(tick)) {
+        grounded = amble_follows_its_ground(tick, ground_velocity_after_step(tick));
+    }
     pass_through_step(tick,
                       grounded ? follow_ground(tick)
                                : (frame_motion){NULL, vec3_scale(state->frame_velocity, air_time)});
+    set_flags(state, STATE_CARRIED, false);
     if (grounded) {
         vec3 velocity = amble_ground_velocity(tick);
         tick->memo->ground_jolt =
             vec3_dot(vec3_sub(velocity, state->frame_velocity), state->stance.up);
+        if (has_loose_footing(tick)) {
+            amble_watch_footing(tick, vec3_sub(velocity, state->frame_velocity));
+        }
         state->frame_velocity = velocity;
     }
 }
@@ -214,10 +242,9 @@ void amble_ride_moving_world(tick_context *tick) {
     if (!memo->rides || !(movers || frame_may_move(tick->world, state))) {
         return;
     }
-    bool airborne = !is_grounded(state);
     double air_time = state->missed_time > 0.0 ? tick->world->dt : tick->dt;
     follow_step(tick, air_time);
-    if (airborne && !(state->flags & STATE_HOLDS_ON)) {
+    if (!is_grounded(state) && !(state->flags & STATE_HOLDS_ON)) {
         /* A tick spends its own length in the air. A move is in world axes, and spends none. */
         double excess = air_time + state->missed_time - (tick->is_move ? 0.0 : tick->dt);
         memo->owed = vec3_add_scaled(memo->owed, state->frame_velocity, -excess);

@@ -11,7 +11,7 @@ void amble_ride_moving_world(tick_context *tick);
 ALWAYS_INLINE bool frame_may_move(const amble_world *world, const character_state *state) {
     uint32_t ground = state->stance.ground.collider;
     if (!vec3_is_zero(state->frame_velocity) || collider_is_character(ground) ||
-        (state->flags & STATE_HOLDS_ON)) {
+        (state->flags & (STATE_HOLDS_ON | STATE_OWES_FOOTING))) {
         return true;
     }
     return ground < world->body_slots.all.count &&

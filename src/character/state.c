@@ -70,7 +70,13 @@
     X(FIELD_NUMBER, mode_time, 0, ANY, 2) \
     X(FIELD_NUMBER, submersion, 0, 1, 2) \
     X(FIELD_NUMBER, impact_speed, 0, ANY, 2) \
-    X(FIELD_VECTOR, wall_normal, -2, 2, 2)
+    X(FIELD_VECTOR, wall_normal, -2, 2, 2) \
+    X(FIELD_U32, stance.form, 0, STANCE_LYING, 2) \
+    X(FIELD_NUMBER, stance.length, 0, MAX_CAPSULE_SIZE, 2) \
+    X(FIELD_NUMBER, plane_offset, -ANY, ANY, 2) \
+    X(FIELD_VECTOR, unheld, -FASTEST, FASTEST, 2) \
+    X(FIELD_VECTOR, footing_debt, -FASTEST, FASTEST, 2) \
+    X(FIELD_VECTOR, footing_kick, -FASTEST, FASTEST, 2)
 /* clang-format on */
 
 #define DESCRIBE(type, name, low, high, since)                                                     \
@@ -88,10 +94,11 @@ static const state_field character_fields[] = {CHARACTER_FIELDS(DESCRIBE)};
 #define MEASURE(type, name, low, high, since) +sizeof(((character_state *)0)->name)
 #define MEASURE_LIST(name, count, since) +sizeof(((character_state *)0)->name)
 /* NOLINTEND(bugprone-macro-parentheses) */
-_Static_assert(sizeof(character_state) - AMBLE_MAX_TIMED_MOVES * sizeof(timed_move) -
+_Static_assert(sizeof(character_state) - AMBLE_MAX_TIMED_MOVES * sizeof(timed_move) - sizeof(vec3) -
                        (0 CHARACTER_FIELDS(MEASURE)) <=
-                   3 * sizeof(uint32_t),
-               "all of character_state but its padding must be in CHARACTER_FIELDS");
+                   4 * sizeof(uint32_t),
+               "all of character_state but its padding, its moves and its heading must be in "
+               "CHARACTER_FIELDS");
 
 #define MOVE_FIELD(type, name, low, high)                                                          \
     { type, offsetof(timed_move, name), 0, 2, low, high }
@@ -131,7 +138,10 @@ static bool fields_agree(const character_state *state) {
     const stance *at = &state->stance;
     return fabs(vec3_dot(at->up, state->facing)) < 1e-3 &&
            fabs(vec3_dot(state->previous_up, state->previous_facing)) < 1e-3 &&
-           at->height >= 2.0 * at->radius && ground_is_sound(state) &&
+           at->height >= 2.0 * at->radius &&
+           (at->form != STANCE_LYING ||
+            (at->height == 2.0 * at->radius && at->length >= at->height)) &&
+           ground_is_sound(state) &&
            (!(state->flags & STATE_OWN_UP) || is_unit_vector(state->own_up));
 }
 

@@ -37,7 +37,9 @@ enum {
     STATE_TICKED = 1 << 23,         /* it is manual, and was ticked since the latest world step */
     STATE_WAS_TICKED = 1 << 24,     /* or since the one before */
     STATE_SURFACING = 1 << 25,      /* it fell into water, and has not been steered down since */
-    STATE_KNOWN_FLAGS = (1 << 26) - 1
+    STATE_OWES_FOOTING = 1 << 26,   /* the footing's debt or kick may not be zero */
+    STATE_CARRIED = 1 << 27,        /* the character under it has taken it along already */
+    STATE_KNOWN_FLAGS = (1 << 28) - 1
 };
 
 #define ENDLESS STREAM_LARGEST_NUMBER /* s */
@@ -90,7 +92,11 @@ typedef struct character_state {
     vec3 pending_shove;   /* m/s; never one */
     vec3 pending_acceleration;
     double mode_time, submersion;
-    vec3 wall_normal; /* of what it climbs */
+    double plane_offset; /* m; of its foot along its plane's normal */
+    vec3 unheld;         /* m/s that it would have on its ground, had it not held on */
+    vec3 footing_debt;   /* m/s that it has gained, and that a dynamic ground has yet to pay for */
+    vec3 footing_kick;   /* m/s that it gave such a ground in the latest tick */
+    vec3 wall_normal;    /* of what it climbs */
     collider_id contacts[MAX_TOUCHED_COLLIDERS], sensors[MAX_TOUCHED_COLLIDERS];
     timed_move moves[AMBLE_MAX_TIMED_MOVES];
 } character_state;

@@ -17,10 +17,12 @@ typedef struct tick_context {
     bool in_crowd; /* others tick at the same time, perhaps on other threads */
     bool in_batch; /* of a world step, and not on its own */
     bool moved;    /* the motor has run */
+    bool carries;  /* somebody who has already ticked stands on it */
     double dt;
     double push_budget;           /* N s that its legs can still give in this tick */
     vec3 arrival_velocity;        /* in world axes, before the move met anything */
     vec3 carrier_velocity;        /* of the member of its crowd that it has landed on */
+    vec3 pushed;                  /* N s that its hits have given bodies */
     ground_contact ground_before; /* the move */
     capsule_motor motor;
     double closing_speeds[MAX_HITS];
@@ -62,7 +64,7 @@ ALWAYS_INLINE void prepare_tick_on(tick_context *tick, amble_world *world, uint3
     tick->out = NULL;
     tick->coming = NULL;
     tick->index = index;
-    tick->is_move = tick->in_batch = tick->in_crowd = false;
+    tick->is_move = tick->in_batch = tick->in_crowd = tick->carries = false;
     prepare_motor(&tick->motor, world, index, &state->stance);
     tick->dt = tick->motor.dt = memo->dt;
     tick->motor.frame_velocity = &state->frame_velocity;
@@ -122,8 +124,8 @@ ALWAYS_INLINE void float_motor(tick_context *tick) {
 ALWAYS_INLINE void reset_memo(tick_context *tick) {
     tick_memo *memo = tick->memo;
     memo->dt = tick->motor.dt = tick->dt;
-    memo->disturbed = memo->only_shifted = memo->in_mode = memo->took_jump = memo->pushes.overrun =
-        false;
+    memo->disturbed = memo->only_shifted = memo->in_mode = memo->took_jump =
+        memo->has_free_footing = memo->pushes.overrun = false;
     memo->pushes.count = memo->pushes.shifts.count = 0;
     memo->knock_speed = memo->ground_jolt = 0.0;
     memo->owed = VEC3_ZERO;

@@ -68,7 +68,8 @@ void amble_travel(tick_context *tick) {
     tick->ground_before = state->stance.ground;
     tick->arrival_velocity = world_velocity(state);
     tick->carrier_velocity = state->frame_velocity; /* unless it ends up on somebody */
-    vec3 displacement = vec3_add(memo->displacement, memo->owed);
+    vec3 displacement =
+        keep_to_plane(&tick->self->settings, vec3_add(memo->displacement, memo->owed));
     tick->moved = !vec3_is_zero(displacement) ||
                   state->stance.ground.state != AMBLE_GROUND_STABLE ||
                   (state->flags & (STATE_LEAVING_GROUND | STATE_UNSETTLED | STATE_LEANING));

@@ -1,6 +1,7 @@
 #include "collision/contact.h"
 
 #include "collision/free_space.h"
+#include "geometry/flat_sweep.h"
 #include "geometry/solid.h"
 
 ALWAYS_INLINE void describe(contact *found, const probe *query, const frame_view *view,
@@ -29,20 +30,20 @@ ALWAYS_INLINE void describe(contact *found, const probe *query, const frame_view
 /* Says whether a face is a wall or might be the riser of a step, which spares sweeps to find out.
  * `step_top` is the height above the capsule's centre up to which it might. */
 NEVER_INLINE void measure_step(contact *found, const frame_view *view, const local_contact *local,
-                               double step_top) {
+                               vec3 up, double step_top) {
     vec3 normal = vec3_from_floats(local->normal);
     vec3 offset = vec3_from_floats(local->point);
     vec3 point = vec3_add(view->capsule.center, offset);
     vec3 corners[3];
     for (int i = 0; i < 3; i++) {
         corners[i] = vec3_sub(gathered_vertex(view->set, local->triangle, i), point);
-        found->face_top = max_of(found->face_top, vec3_dot(corners[i], view->capsule.axis));
+        found->face_top = max_of(found->face_top, vec3_dot(corners[i], up));
     }
     double margin = gathered_margin(view->set, local->triangle);
-    found->face_top += margin * (1.0 - vec3_dot(normal, view->capsule.axis));
-    vec3 uphill = vec3_flatten(view->capsule.axis, normal);
-    double steepness = vec3_dot(uphill, view->capsule.axis);
-    double rise = step_top - vec3_dot(offset, view->capsule.axis);
+    found->face_top += margin * (1.0 - vec3_dot(normal, up));
+    vec3 uphill = vec3_flatten(up, normal);
+    double steepness = vec3_dot(uphill, up);
+    double rise = step_top - vec3_dot(offset, up);
     if (!found->on_face || steepness < 1e-4 || found->face_top < rise || margin > 0.0) {
         return;
     }
@@ -81,7 +82,11 @@ ALWAYS_INLINE void run_sweep(sweep *cast, const frame_view *view) {
     local.rank = cast->rank;
     local.triangle = local.rest_triangle = NO_INDEX;
     local.worn = local.came_through = false;
-    WITHOUT_TRAPS(query->lanes->sweep(&localized, view->set, &local));
+    if (is_flat(&view->capsule)) {
+        amble_flat_sweep(query->lanes, &view->capsule, view->motion, &localized, view->set, &local);
+    } else {
+        WITHOUT_TRAPS(query->lanes->sweep(&localized, view->set, &local));
+    }
     cast->ran = true;
     cast->worn |= local.worn;
     cast->came_through |= local.came_through;
@@ -89,7 +94,8 @@ ALWAYS_INLINE void run_sweep(sweep *cast, const frame_view *view) {
         note_rest(cast, view, local.rest_triangle);
     }
     if (local.triangle == NO_INDEX) {
-        if (cast->travels && view->open && !cast->found && view->open->pause-- == 0) {
+        if (cast->travels && view->open && !is_flat(&view->capsule) && !cast->found &&
+            view->open->pause-- == 0) {
             view->open->pause = 0;
             amble_free_space_measure(query, view, local.rest_triangle);
         }
@@ -107,10 +113,11 @@ ALWAYS_INLINE void run_sweep(sweep *cast, const frame_view *view) {
     describe(&cast->hit, query, view, &local);
     if (cast->walks) {
         const capsule_shape *capsule = &query->capsule;
-        double step_top = vec3_dot(vec3_sub(*cast->ground_point, capsule->center), capsule->axis) +
-                          max_of(vec3_dot(query->motion, capsule->axis), 0.0) + cast->step_height +
+        vec3 up = *cast->up;
+        double step_top = vec3_dot(vec3_sub(*cast->ground_point, capsule->center), up) +
+                          max_of(vec3_dot(query->motion, up), 0.0) + cast->step_height +
                           0.5 * capsule->radius;
-        measure_step(&cast->hit, view, &local, step_top);
+        measure_step(&cast->hit, view, &local, world_to_frame(view->frame, up), step_top);
     }
 }
 
@@ -216,7 +223,8 @@ static void touch_triangle(void *context, const local_contact *local) {
     touch *state = context;
     contact found;
     describe(&found, &state->query, state->view, local);
-    if (local->pierced) {
+    found.pierced = local->pierced;
+    if (local->pierced && !is_flat(&state->query.capsule)) {
         describe_pierced(&found, &state->query, state->view, local);
     }
     state->found(state->context, &found);
@@ -225,7 +233,11 @@ static void touch_triangle(void *context, const local_contact *local) {
 static void run_touch(const probe *query, const frame_view *view, touch_fn found, void *context) {
     local_capsule localized;
     localize(&localized, query, view);
-    WITHOUT_TRAPS(query->lanes->touch(&localized, view->set, found, context));
+    if (is_flat(&view->capsule)) {
+        amble_flat_touch(query->lanes, &view->capsule, &localized, view->set, found, context);
+    } else {
+        WITHOUT_TRAPS(query->lanes->touch(&localized, view->set, found, context));
+    }
 }
 
 static void touch_piece(probe *query, const frame_view *view) {
@@ -265,6 +277,10 @@ static bool touch_solid(probe *query, const frame_view *view, const piece *solid
         .on_face = true,
         .pierced = true};
     double tilt = vec3_dot(found.normal, capsule->axis);
+    if (is_flat(capsule)) {
+        found.gap -= amble_shape_extent(capsule, found.normal) - capsule->radius -
+                     capsule->half_length * fabs(tilt);
+    }
     vec3 end = vec3_add_scaled(capsule->center, capsule->axis,
                                clamp(-1e6 * tilt, -1.0, 1.0) * capsule->half_length);
     found.point = vec3_add_scaled(end, found.normal, depth + solid->shape->margin);

@@ -20,11 +20,12 @@ typedef struct contact {
 
 typedef struct sweep {
     probe query;
-    /* A walk also measures steps and looks for the ground at its end, and sets these three. */
+    /* A walk also measures steps and looks for the ground at its end, and sets these four. */
     bool walks;
     float rest_cosine;        /* as in local_capsule */
     const vec3 *ground_point; /* a face that goes on well above a step from here is a wall */
     double step_height;
+    const vec3 *up;
     float rank;
     bool found;
     bool worn;  /* it started too near something */

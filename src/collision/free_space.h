@@ -19,7 +19,7 @@ ALWAYS_INLINE bool free_space_holds(const free_space *open, vec3 center, double 
 ALWAYS_INLINE bool free_space_spares(const probe *query, const frame_view *view) {
     const free_space *open = view->open;
     const capsule_shape *capsule = &view->capsule;
-    return open->blocks == view->set->blocks &&
+    return open->blocks == view->set->blocks && !is_flat(capsule) &&
            free_space_holds(open, vec3_add(capsule->center, view->motion),
                             query->limits.tolerance) &&
            free_space_holds(open, capsule->center, query->limits.tolerance) &&

@@ -21,9 +21,7 @@ static bool may_be_occupied(const search_scope *search, const capsule_shape *cap
     occupancy test = {
         .query = {
             .capsule = *capsule, .motion = motion, .lanes = world->lanes, .visit = note_character}};
-    test.query.box = bounds_sweep(
-        bounds_of_capsule(capsule->center, capsule->axis, capsule->half_length, capsule->radius),
-        motion);
+    test.query.box = bounds_sweep(capsule_bounds(capsule, 0.0), motion);
     amble_search_characters(search, &test.query);
     box_walk walk;
     box_walk_start(&walk, world->fixed_root, world->mover_root);

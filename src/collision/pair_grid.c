@@ -139,7 +139,8 @@ static void sort_entries(pair_grid *grid) {
     for (uint32_t i = 0; i < grid->entries.count; i++) {
         const grid_entry *entry = &grid->entries.items[i];
         if (entry->present) {
-            grid_enter(grid, i, &entry->capsule, (float)entry->capsule.radius, 0.0, &tally);
+            grid_enter(grid, i, &entry->capsule, (float)capsule_girth(&entry->capsule), 0.0,
+                       &tally);
             present++;
         }
     }

@@ -62,7 +62,7 @@ ALWAYS_INLINE void grid_enter(pair_grid *grid, uint32_t index, const capsule_sha
     tally->spread =
         vec3_max(tally->spread, vec3_scale(vec3_abs(capsule->axis), capsule->half_length + stride));
     tally->reach_sum += reach;
-    tally->widest = max_of(tally->widest, capsule->radius);
+    tally->widest = max_of(tally->widest, capsule_girth(capsule));
 }
 
 /* Sorts the spots, of which `present` take part. */
@@ -74,7 +74,8 @@ ALWAYS_INLINE bool grid_is_near_mark(const pair_grid *grid, uint32_t index,
     vec3 reach = vec3_add_scaled(vec3_abs(vec3_sub(capsule->center, spot->center)),
                                  vec3_abs(capsule->axis), capsule->half_length);
     vec3 room = vec3_sub(grid->extent, reach);
-    return spot->bucket != NO_INDEX && min_of(min_of(room.x, room.y), room.z) >= capsule->radius;
+    return spot->bucket != NO_INDEX &&
+           min_of(min_of(room.x, room.y), room.z) >= capsule_girth(capsule);
 }
 
 /* Makes the next entries the current ones. Those that are not near their marks must then be put. */

@@ -31,18 +31,22 @@ ALWAYS_INLINE double probe_room(const probe *query) {
 }
 
 ALWAYS_INLINE bounds probe_bounds(const probe *query, const capsule_shape *capsule, vec3 motion) {
-    return bounds_sweep(
-        bounds_of_capsule(capsule->center, capsule->axis, capsule->half_length, probe_room(query)),
-        motion);
+    return bounds_sweep(capsule_bounds(capsule, query->limits.skin + query->limits.tolerance),
+                        motion);
 }
 
 ALWAYS_INLINE void view_from(frame_view *view, const probe *query, const triangle_frame *frame) {
     view->frame = frame;
     view->open = NULL;
-    view->capsule =
-        (capsule_shape){vec3_sub(point_in_base(frame, query->capsule.center), frame->origin),
-                        world_to_frame(frame, query->capsule.axis), query->capsule.half_length,
-                        query->capsule.radius};
+    view->capsule = query->capsule;
+    view->capsule.center = vec3_sub(point_in_base(frame, query->capsule.center), frame->origin);
+    if (frame->turned) {
+        view->capsule.axis = world_to_frame(frame, query->capsule.axis);
+        if (query->capsule.form == FORM_BOX) {
+            vec3_to_floats(world_to_frame(frame, vec3_from_floats(query->capsule.front)),
+                           view->capsule.front);
+        }
+    }
     view->motion = world_to_frame(frame, query->motion);
 }
 
@@ -64,6 +68,10 @@ ALWAYS_INLINE void localize(local_capsule *capsule, const probe *query, const fr
     localize_axis(capsule, 0, own->center.x, own->axis.x, view->motion.x, own->half_length, room);
     localize_axis(capsule, 1, own->center.y, own->axis.y, view->motion.y, own->half_length, room);
     localize_axis(capsule, 2, own->center.z, own->axis.z, view->motion.z, own->half_length, room);
+    if (is_flat(own)) {
+        capsule->box = float_box_around(probe_bounds(query, own, view->motion),
+                                        GATHER_SLACK + view->set->widest_margin);
+    }
     capsule->half_length = (float)own->half_length;
     capsule->radius = (float)own->radius;
     capsule->length = query->length;
@@ -78,7 +86,10 @@ ALWAYS_INLINE region region_of_view(const probe *query, const frame_view *view) 
     capsule.center = vec3_add(capsule.center, view->frame->origin);
     return (region){vec3_add_scaled(capsule.center, view->motion, 0.5),
                     {vec3_scale(capsule.axis, capsule.half_length), vec3_scale(view->motion, 0.5)},
-                    probe_room(query),
+                    probe_room(query) +
+                        (is_flat(&capsule)
+                             ? capsule.radius + vec3_length(vec3_from_floats(capsule.front))
+                             : 0.0),
                     probe_bounds(query, &capsule, view->motion)};
 }
 

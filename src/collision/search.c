@@ -1,5 +1,7 @@
 #include "collision/search.h"
 
+#include "geometry/shell.h"
+
 /* Gathers what no cache holds, and visits it a bufferful at a time. */
 typedef struct stream {
     piece_search walk;
@@ -137,17 +139,20 @@ static void visit_character(void *context, uint32_t index) {
     }
     const amble_pose pose = {capsule->center, QUAT_IDENTITY};
     const triangle_frame frame = {&pose, false, VEC3_ZERO};
-    const shape round = {.sides = SIDES_BOTH, .margin = capsule->radius};
     const placement at = {{VEC3_ZERO, QUAT_IDENTITY}, false, {collider, 0, NO_INDEX}, 0};
-    vec3 top = vec3_scale(capsule->axis, capsule->half_length);
-    triangle_block block;
-    amble_block_clear(&block);
-    amble_block_set(&block, 0, (vec3[]){vec3_negate(top), top, top}, 0);
+    triangle_block blocks[MOST_SHELL_BLOCKS];
     stream flow;
     open_stream(&flow, finding->search, finding->query, &frame);
-    piece part = piece_of(&round, &at, &flow.walk.within.box, VEC3_ZERO);
-    part.set = (block_set){.blocks = &block, .count = 1};
-    add_to_stream(&flow.walk, &part);
+    /* A flat shape's shell is hollow, so the capsule within it stands for its inside. */
+    const shape parts[] = {{.sides = SIDES_BOTH, .margin = capsule->radius},
+                           {.sides = SIDES_FRONT}};
+    for (int i = 0; i <= is_flat(capsule); i++) {
+        piece part = piece_of(&parts[i], &at, &flow.walk.within.box, VEC3_ZERO);
+        part.set = (block_set){.blocks = blocks,
+                               .count = i ? amble_shell_of_flat(capsule, blocks)
+                                          : amble_shell_of_axis(capsule, blocks)};
+        add_to_stream(&flow.walk, &part);
+    }
     close_stream(&flow);
 }
 

@@ -8,10 +8,13 @@
 /* m above a point from which the surface is looked for, if the volume reaches higher still. */
 #define DEEPEST_WATER 1000.0
 
+#define FLAT_DIP 0.2 /* radii */
+
 enum { MOST_CROSSINGS = 16 };
 
 static bool is_in_solid(const search_scope *only, vec3 point, vec3 up) {
-    return amble_overlaps(only, &(capsule_shape){point, up, 0.0, 0.25 * PAST_FACE});
+    capsule_shape speck = round_capsule(point, up, 0.0, 0.25 * PAST_FACE);
+    return amble_overlaps(only, &speck);
 }
 
 /* How far a point is below the volume's surface; 0 outside. A ray comes down from over the body. It
@@ -40,16 +43,17 @@ static double depth_at(const search_scope *only, vec3 point, vec3 up) {
 typedef struct volume_search {
     search_scope search;
     const capsule_shape *capsule;
+    capsule_shape dipped;
     immersion found;
 } volume_search;
 
 /* From the head down, so that water which is built in layers has only one surface. */
 static double depth_of_capsule(const search_scope *only, const capsule_shape *capsule) {
-    double half_height = capsule->half_length + capsule->radius;
+    vec3 up = *only->asker_up;
+    double half_height = amble_shape_extent(capsule, up);
     for (int level = 1; level >= -1; level--) {
         double depth =
-            depth_at(only, vec3_add_scaled(capsule->center, capsule->axis, level * half_height),
-                     capsule->axis);
+            depth_at(only, vec3_add_scaled(capsule->center, up, level * half_height), up);
         if (depth > 0.0) {
             return depth + (level + 1) * half_height;
         }
@@ -64,8 +68,8 @@ static void consider_volume(void *context, uint32_t index) {
     search_scope only = search_only(&finding->search, index);
     amble_volume volume = only.world->bodies[index].volume;
     if (volume == AMBLE_VOLUME_LADDER) {
-        found->at_ladder = found->at_ladder || amble_overlaps(&only, capsule) ||
-                           depth_at(&only, capsule->center, capsule->axis) > 0.0;
+        found->at_ladder = found->at_ladder || amble_overlaps(&only, &finding->dipped) ||
+                           depth_at(&only, capsule->center, *only.asker_up) > 0.0;
     } else if (volume == AMBLE_VOLUME_WATER) {
         double depth = depth_of_capsule(&only, capsule);
         if (depth > found->depth || (depth > 0.0 && depth == found->depth && index < found->body)) {
@@ -76,9 +80,12 @@ static void consider_volume(void *context, uint32_t index) {
 }
 
 immersion amble_measure_immersion(const search_scope *search, const capsule_shape *capsule) {
-    volume_search finding = {*search, capsule, {0.0, NO_COLLIDER, false}};
+    volume_search finding = {*search, capsule, *capsule, {0.0, NO_COLLIDER, false}};
     finding.search.flags = SEARCH_SENSORS;
-    bounds box = capsule_bounds(capsule, 0.0);
+    /* A round foot dips into a ladder that ends at the top of its wall, and a flat one must too. */
+    double dip = is_flat(capsule) ? FLAT_DIP * capsule->radius : 0.0;
+    finding.dipped.center = vec3_add_scaled(capsule->center, *search->asker_up, -dip);
+    bounds box = capsule_bounds(capsule, dip);
     search_cover(search, &box);
     if (search->cache->kinds & NEAR_SENSOR) {
         amble_search_bodies(&finding.search, &box, consider_volume, &finding);

@@ -17,6 +17,7 @@ typedef struct crowd_pair {
     double push;          /* kg m */
     uint32_t members[2];
     bool pressed;
+    float yields[2]; /* the share of its mobility that each has against the other */
     double gap;
     double closing_speed;
     vec3 point;
@@ -84,6 +85,12 @@ static inline bool crowd_is_pressing(const crowd_pair *pair, const crowd_plan *f
                                      const crowd_plan *second) {
     return pair->softness > 0.05 * min_of(first->inverse_mass, second->inverse_mass) + 1e-12 &&
            crowd_shortfall(pair, first, second) > 1e-9;
+}
+
+/* How a unit of push along `normal` moves the member on that side. */
+static inline vec3 pair_mobility(const crowd_pair *pair, int side, const crowd_plan *plan,
+                                 vec3 normal) {
+    return vec3_scale(plan_mobility(plan, normal), pair->yields[side]);
 }
 
 static inline int crowd_side_of(const crowd_pair *pair, uint32_t index) {

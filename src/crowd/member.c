@@ -73,6 +73,7 @@ static void consider_neighbor(void *context, uint32_t index) {
     const character *self = character_at(tick->world, index);
     crowd_plan other;
     amble_plan_describe(&other, tick->world, self, &self->state, NULL);
+    tick->carries |= other.carrier == tick->index && !other.behind;
     if (!plans_collide(&finding->own, tick->index, &other, index)) {
         return;
     }
@@ -100,7 +101,8 @@ bool amble_find_neighbors(tick_context *tick, vec3 displacement) {
     crowd_plan *own = &finding.own;
     amble_plan_describe(own, tick->world, tick->self, tick->state, tick->memo);
     own->wish = displacement;
-    own->travel = vec3_length(displacement);
+    own->travel = (float)vec3_length(displacement) +
+                  (tick->state->stance.form == STANCE_LYING ? own->travel : 0.0f);
     /* The grid has those who are behind where they were before the step. */
     bounds box = capsule_bounds(&own->capsule, own->travel + PAIR_MARGIN);
     box = bounds_sweep(bounds_sweep(box, vec3_scale(own->capsule.axis, own->stride)),
@@ -269,7 +271,7 @@ static void take_pushes(tick_context *tick, crowd_links links) {
         if (struck || is_blow(pair, other, plan, vec3_negate(normal), tick->dt)) {
             impulse += rebound_impulse(pair, plan, other, impulse, tick->dt);
         }
-        vec3 change = vec3_scale(plan_mobility(plan, normal), impulse);
+        vec3 change = vec3_scale(pair_mobility(pair, side, plan, normal), impulse);
         state->velocity = vec3_add(state->velocity, change);
         if (struck) {
             amble_knock_back(tick, &met, vec3_length(change));

@@ -1,6 +1,7 @@
 #include "crowd/pairs.h"
 
 #include "base/trig.h"
+#include "character/strength.h"
 #include "crowd/forced.h"
 
 /* Within this sine of head-on, rounding does not get to choose a side to pass on. */
@@ -48,9 +49,11 @@ static void describe_pair(crowd_pair *pair, const amble_world *world, vec3 apart
         vec3_add_scaled(vec3_add_scaled(second->capsule.center, second->capsule.axis, along),
                         normal, second->capsule.radius + 0.5 * pair->gap);
     pair->least_parting = missing <= 0.0 ? missing : amble_plan_parting(missing, world->dt);
+    pair->yields[0] = yielding_share(first->firmness, second->strength);
+    pair->yields[1] = yielding_share(second->firmness, first->strength);
     pair->softness = plan_moves(first) && plan_moves(second)
-                         ? vec3_dot(plan_mobility(first, normal), normal) +
-                               vec3_dot(plan_mobility(second, normal), normal)
+                         ? vec3_dot(pair_mobility(pair, 0, first, normal), normal) +
+                               vec3_dot(pair_mobility(pair, 1, second, normal), normal)
                          : 0.0;
     pair->closing_speed = max_of(approach, 0.0) / world->dt;
     pair->push = 0.0;
@@ -83,6 +86,13 @@ static void consider_couple(pair_search *finding, uint32_t one, uint32_t other) 
     }
     finding->found->forced |= forced;
     double gap = vec3_length(apart) - (first->capsule.radius + second->capsule.radius);
+    bool flat = is_flat(&first->capsule) || is_flat(&second->capsule);
+    capsule_contact nearest;
+    if (flat) {
+        nearest = amble_flat_touch_shape(&first->capsule, &second->capsule);
+        apart = vec3_length_squared(apart) < 1e-12 ? apart : nearest.normal;
+        gap = nearest.gap;
+    }
     finding->deep_overlaps += gap < -DEEP_OVERLAP;
     crowd_pair *pair = LIST_APPEND(world_memory(finding->world), finding->found->pairs);
     if (!pair) {
@@ -93,6 +103,9 @@ static void consider_couple(pair_search *finding, uint32_t one, uint32_t other) 
     pair->members[0] = members[0];
     pair->members[1] = members[1];
     describe_pair(pair, finding->world, apart, along);
+    if (flat) {
+        pair->point = nearest.point;
+    }
 }
 
 static bool consider_couples(void *context, const grid_couple *couples, uint32_t count) {

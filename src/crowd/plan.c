@@ -2,6 +2,7 @@
 
 #include "base/trig.h"
 #include "character/ride.h"
+#include "character/strength.h"
 
 /* An overlap closes at this rate in 1/s, and no faster than this in m/s. */
 #define PARTING_RATE 15.0
@@ -41,7 +42,7 @@ void amble_plan_describe(crowd_plan *plan, const amble_world *world, const chara
         wish = vec3_add(jostle(world, state, memo->displacement), memo->owed);
     }
     plan->solved = plan->wish = wish;
-    plan->inverse_mass = memo ? 1.0 / self->def.mass : 0.0;
+    plan->inverse_mass = memo ? (float)(1.0 / self->def.mass) : 0.0f;
     plan->pressed_count = 0;
     plan->hurled = !(standing || (state->flags & STATE_FLOATS)) || state->control < 1.0;
     plan->crushed = (state->flags & (STATE_CRUSHED | STATE_WAS_CRUSHED)) != 0;
@@ -49,8 +50,11 @@ void amble_plan_describe(crowd_plan *plan, const amble_world *world, const chara
     plan->waits = plan->behind && (!self->def.manual || self->chosen);
     plan->ground_normal = standing ? state->stance.ground.normal : VEC3_ZERO;
     plan->correction[0] = plan->correction[1] = plan->correction[2] = 0;
-    plan->travel = memo ? sqrt(max_of(vec3_length_squared(wish), memo->last_travel_squared)) : 0.0;
-    plan->skin = self->def.skin;
+    plan->travel =
+        memo ? (float)sqrt(max_of(vec3_length_squared(wish), memo->last_travel_squared)) : 0.0f;
+    plan->skin = (float)self->def.skin;
+    plan->firmness = firmness_of(world, self);
+    plan->strength = strength_of(world, self);
     plan->capsule = stance_capsule(&state->stance);
     plan->carry = vec3_sub(state->stance.foot, state->previous_foot);
     if (plan->behind) {
@@ -59,10 +63,15 @@ void amble_plan_describe(crowd_plan *plan, const amble_world *world, const chara
     }
     plan->layers = self->def.layers;
     plan->mask = self->def.mask;
-    plan->knockback_speed = self->def.knockback_speed;
-    plan->restitution = self->def.restitution;
+    plan->knockback_speed = (float)self->def.knockback_speed;
+    plan->restitution = (float)self->def.restitution;
     plan->stride =
         memo && standing ? (float)max_of(self->def.step_height, self->def.snap_distance) : 0.0f;
+    if (state->stance.form == STANCE_LYING) {
+        /* Its axis is not the way that it steps. */
+        plan->travel += plan->stride;
+        plan->stride = 0.0f;
+    }
     plan->carrier = carrier_of(state);
 }
 

@@ -7,8 +7,9 @@
 /* In order of use: a neighbour reads the first cache line, and the solver the second too. */
 typedef struct crowd_plan {
     _Alignas(64) vec3 wish;
-    vec3 solved;         /* both are displacements */
-    double inverse_mass; /* 0 for one that stays put */
+    vec3 solved;        /* both are displacements */
+    float inverse_mass; /* 0 for one that stays put */
+    uint32_t carrier;   /* the character that it stands on, or NO_INDEX */
     uint32_t pressed_count;
     bool hurled; /* it is not moving by its own legs */
     bool crushed;
@@ -17,16 +18,14 @@ typedef struct crowd_plan {
 
     vec3 ground_normal; /* zero unless it is stable, and so can only be pushed along the ground */
     int64_t correction[3]; /* in fixed point, so that the order of its sum cannot show */
-    double travel;         /* m that it is likely to move */
-    double skin;
+    float travel;          /* m that it is likely to move */
+    float stride;          /* m that a step or a snap may add to its travel, along its axis */
+    float firmness, strength;
 
     capsule_shape capsule;
-
     vec3 carry; /* how far it has come since the step began */
     uint64_t layers, mask;
-    double knockback_speed, restitution;
-    float stride;     /* m that a step or a snap may add to its travel, along its axis */
-    uint32_t carrier; /* the character that it stands on, or NO_INDEX */
+    float skin, knockback_speed, restitution;
 } crowd_plan;
 
 /* Metres that a pressed pair may overlap. The give lets a packed crowd move as one. */
@@ -63,7 +62,8 @@ ALWAYS_INLINE bool plans_collide(const crowd_plan *a, uint32_t a_index, const cr
 
 /* Whether two whose axes are `apart` could touch in this step. */
 ALWAYS_INLINE bool plans_may_touch(const crowd_plan *a, const crowd_plan *b, vec3 apart) {
-    double reach = a->capsule.radius + b->capsule.radius + (a->travel + b->travel) + PAIR_MARGIN;
+    double reach = capsule_girth(&a->capsule) + capsule_girth(&b->capsule) +
+                   ((double)a->travel + b->travel) + PAIR_MARGIN;
     double height = fabs(vec3_dot(apart, a->capsule.axis));
     double beyond = max_of(height - max_of(a->stride, b->stride), 0.0);
     return vec3_length_squared(apart) - height * height + beyond * beyond < reach * reach;
@@ -71,7 +71,8 @@ ALWAYS_INLINE bool plans_may_touch(const crowd_plan *a, const crowd_plan *b, vec
 
 /* From its axis, for the pair grid. */
 ALWAYS_INLINE float reach_of(const crowd_plan *plan, double extra) {
-    return (float)(1.000001 * (plan->capsule.radius + plan->travel + extra + 0.5 * PAIR_MARGIN));
+    return (float)(1.000001 *
+                   (capsule_girth(&plan->capsule) + plan->travel + extra + 0.5 * PAIR_MARGIN));
 }
 
 /* `memo` is null for one that does not tick with the rest, and so stays put. */

@@ -58,8 +58,8 @@ static double solve_round(crowd_state *crowd) {
             continue;
         }
         pair->push += change;
-        add_correction(first, pair->normal, change);
-        add_correction(second, pair->normal, -change);
+        add_correction(first, pair->normal, change * pair->yields[0]);
+        add_correction(second, pair->normal, -change * pair->yields[1]);
         largest = max_of(largest, fabs(change) * pair->softness);
     }
     for (uint32_t i = 0; i < crowd->pushed.count; i++) {

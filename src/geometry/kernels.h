@@ -64,6 +64,18 @@ typedef struct local_contact {
 /* In one set. */
 enum { MAX_GATHERED_BLOCKS = 16 };
 
+/* What a cylinder or a box adds to its capsule. */
+typedef struct local_flat {
+    float side[3], front[3]; /* from its centre to two of its sides */
+    bool round;
+} local_flat;
+
+typedef struct near_triangles {
+    uint32_t count;
+    bool came_through; /* its centre may pass a one-sided triangle from behind */
+    uint8_t items[MAX_GATHERED_BLOCKS * BLOCK_SIZE];
+} near_triangles;
+
 typedef void (*touch_fn)(void *context, const local_contact *contact);
 
 typedef struct kernels {
@@ -81,6 +93,9 @@ typedef struct kernels {
      * `floor_triangle`: how far along that, staying over it and no other. */
     float (*measure_room)(const local_capsule *capsule, const gathered_set *set,
                           uint32_t floor_triangle, const float floor_normal[3]);
+    /* Lists the triangles whose planes a flat shape comes within its skin of, on its way. */
+    void (*cull_flat)(const local_capsule *capsule, const local_flat *flat, const gathered_set *set,
+                      near_triangles *near);
 } kernels;
 
 /* Makes a call to a kernel. A call through a pointer keeps the compiler from moving its sums out.

@@ -2,12 +2,13 @@
 #ifndef AMBLE_GEOMETRY_KERNELS_BODY_H
 #define AMBLE_GEOMETRY_KERNELS_BODY_H
 
+#include "geometry/kernels_flat.h"
 #include "geometry/kernels_gather.h"
 #include "geometry/kernels_room.h"
 #include "geometry/kernels_sweep.h"
 #include "geometry/kernels_touch.h"
 
 #define KERNELS_FOR(simd)                                                                          \
-    { simd, find_children, sweep_blocks, touch_blocks, gather_blocks, measure_room }
+    { simd, find_children, sweep_blocks, touch_blocks, gather_blocks, measure_room, cull_flat }
 
 #endif

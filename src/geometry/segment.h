@@ -1,15 +1,8 @@
-/* Lines against lines and boxes, in doubles. */
+/* Shapes against one another, in doubles. */
 #ifndef AMBLE_GEOMETRY_SEGMENT_H
 #define AMBLE_GEOMETRY_SEGMENT_H
 
-#include "base/bounds.h"
-
-#define MAX_CAPSULE_SIZE 1000.0 /* m */
-
-typedef struct capsule_shape {
-    vec3 center, axis;
-    double half_length, radius;
-} capsule_shape;
+#include "geometry/flat.h"
 
 /* From the nearest point on b's axis to the nearest on a's; `along_b` says where on b's that is. */
 static inline vec3 capsule_axes_apart(const capsule_shape *a, const capsule_shape *b,
@@ -28,19 +21,18 @@ static inline vec3 capsule_axes_apart(const capsule_shape *a, const capsule_shap
 }
 
 ALWAYS_INLINE bounds capsule_bounds(const capsule_shape *capsule, double margin) {
+    if (is_flat(capsule)) {
+        return bounds_around(capsule->center,
+                             vec3_add(amble_shape_half_size(capsule), vec3_splat(margin)));
+    }
     return bounds_of_capsule(capsule->center, capsule->axis, capsule->half_length,
                              capsule->radius + margin);
 }
 
-/* Where one capsule is nearest to another. */
-typedef struct capsule_contact {
-    vec3 normal; /* towards the first; zero if the axes meet */
-    vec3 point;  /* on the second */
-    double gap;
-    double time; /* share of a motion */
-} capsule_contact;
-
 static inline capsule_contact capsule_touch(const capsule_shape *a, const capsule_shape *b) {
+    if (is_flat(a) || is_flat(b)) {
+        return amble_flat_touch_shape(a, b);
+    }
     double along;
     vec3 apart = capsule_axes_apart(a, b, &along);
     double distance = vec3_length(apart);

@@ -3,6 +3,7 @@
 #include "character/frame.h"
 #include "modes/legs.h"
 #include "motor/ground.h"
+#include "motor/ledge.h"
 
 /* In radii: how near the wall must be to take hold from the front, and to keep hold. */
 #define GRABBING_REACH 0.1
@@ -23,18 +24,46 @@
 /* m/s at which it draws itself back to the wall. */
 #define FASTEST_PULL 4.0
 
-/* `distance` is how far the wall is along the way. */
-static bool find_wall(tick_context *tick, vec3 direction, double radii, contact *wall,
+/* A flat base leaves the top of a wall just above it, so it feels for that this many skins lower.
+ */
+#define FEELING_SKINS 3.0
+
+/* `distance` is how far the wall is along the way. `lift` moves the look up, in metres. */
+static bool find_wall(tick_context *tick, vec3 direction, double radii, double lift, contact *wall,
                       double *distance) {
     const stance *at = &tick->state->stance;
     double reach = min_of(radii * at->radius + tick->self->settings.skin, LONGEST_SWEEP);
     sweep cast;
-    if (!motor_probe(&tick->motor, at->foot, vec3_scale(direction, reach), &cast)) {
+    if (!motor_probe(&tick->motor, vec3_add_scaled(at->foot, at->up, lift),
+                     vec3_scale(direction, reach), &cast)) {
         return false;
     }
     *wall = cast.hit;
     *distance = reach * cast.hit.time;
     return vec3_dot(wall->normal, at->up) > -MOST_OVERHANG;
+}
+
+static bool find_held_wall(tick_context *tick, vec3 direction, bool may_be_below, contact *wall,
+                           double *distance) {
+    return find_wall(tick, direction, HOLDING_REACH, 0.0, wall, distance) ||
+           (may_be_below && stance_is_flat(&tick->state->stance) &&
+            find_wall(tick, direction, HOLDING_REACH, -FEELING_SKINS * tick->self->settings.skin,
+                      wall, distance));
+}
+
+/* A flat base has nothing to roll over the top with, so it stops just above that. */
+static double limit_climb(tick_context *tick, vec3 inward, double climb) {
+    contact wall;
+    double distance;
+    ledge_way way;
+    double rise = climb * tick->dt;
+    double spare = FEELING_SKINS * tick->self->settings.skin;
+    return stance_is_flat(&tick->state->stance) && climb > 0.0 &&
+                   !find_wall(tick, inward, HOLDING_REACH, rise, &wall, &distance) &&
+                   amble_motor_find_ledge(&tick->motor, inward, tick->state->stance.radius,
+                                          rise + spare, &way)
+               ? min_of(climb, (way.height + spare) / tick->dt)
+               : climb;
 }
 
 static bool is_floor(const tick_context *tick, const contact *found) {
@@ -48,6 +77,15 @@ static bool is_top(const tick_context *tick, const contact *wall) {
             vec3_dot(wall->normal, tick->state->stance.up) > LEAST_SUPPORT_COSINE);
 }
 
+static bool find_top(tick_context *tick, vec3 direction, contact *wall) {
+    double distance;
+    double above = FEELING_SKINS * tick->self->settings.skin;
+    return stance_is_flat(&tick->state->stance)
+               ? !find_wall(tick, direction, HOLDING_REACH, above, wall, &distance) &&
+                     find_held_wall(tick, direction, true, wall, &distance)
+               : find_held_wall(tick, direction, false, wall, &distance) && is_top(tick, wall);
+}
+
 static bool is_afloat(const tick_context *tick) {
     return tick->state->mode == AMBLE_MODE_SWIM ||
            tick->state->submersion >= tick->self->def.float_depth;
@@ -57,8 +95,8 @@ static bool is_afloat(const tick_context *tick) {
 static bool walks_over_an_edge(const tick_context *tick) {
     const character_state *state = tick->state;
     return is_grounded(state) ? amble_motor_is_on_ledge(&tick->motor)
-                              : state->previous_ground != AMBLE_GROUND_AIR &&
-                                    state->jumps_used == 0 && state->air_time <= 2.0 * tick->dt;
+                              : !(state->flags & STATE_PLACED) && state->jumps_used == 0 &&
+                                    state->air_time <= 2.0 * tick->dt;
 }
 
 /* m/s up the wall, whose level normal is `outward`. */
@@ -79,11 +117,9 @@ bool amble_starts_to_climb(tick_context *tick) {
     }
     contact wall;
     double distance;
-    bool from_above = walks_over_an_edge(tick) &&
-                      find_wall(tick, vec3_negate(heading), HOLDING_REACH, &wall, &distance) &&
-                      is_top(tick, &wall);
+    bool from_above = walks_over_an_edge(tick) && find_top(tick, vec3_negate(heading), &wall);
     /* What is low enough to step onto needs no ladder. */
-    if (!from_above && !(find_wall(tick, heading, GRABBING_REACH, &wall, &distance) &&
+    if (!from_above && !(find_wall(tick, heading, GRABBING_REACH, 0.0, &wall, &distance) &&
                          (wall.on_face || !is_standing(state)))) {
         return false;
     }
@@ -106,7 +142,7 @@ void amble_climb_turn(void *context, const amble_tick *call) {
     (void)context;
     tick_context *tick = tick_of(call);
     if (tick->self->def.face_mode == AMBLE_FACE_MOTION) {
-        amble_turn_towards(tick->self, vec3_negate(tick->state->wall_normal));
+        amble_turn_towards(tick, vec3_negate(tick->state->wall_normal));
     } else {
         amble_turn_as_commanded(tick);
     }
@@ -147,8 +183,12 @@ void amble_climb_update(void *context, const amble_tick *call) {
     contact wall;
     double distance;
     vec3 inward = vec3_normalize_or(vec3_negate(state->wall_normal), state->facing);
-    if (state->control < LEAST_CONTROL ||
-        !find_wall(tick, inward, HOLDING_REACH, &wall, &distance)) {
+    vec3 wish = wish_of(state);
+    bool rises = wanted_climb(state, vec3_level_direction(vec3_negate(inward), up)) > 0.0;
+    if (state->control < LEAST_CONTROL || !find_held_wall(tick, inward, !rises, &wall, &distance)) {
+        /* Where the wall ends, it goes on over the top. */
+        state->velocity =
+            rises && state->control >= LEAST_CONTROL ? vec3_flatten(wish, up) : state->velocity;
         let_go(state);
         return;
     }
@@ -157,8 +197,7 @@ void amble_climb_update(void *context, const amble_tick *call) {
     vec3 outward =
         vec3_level_direction(is_floor(tick, &wall) ? state->wall_normal : wall.normal, up);
     vec3 side = vec3_cross(up, outward);
-    vec3 wish = wish_of(state);
-    double climb = wanted_climb(state, outward);
+    double climb = limit_climb(tick, vec3_negate(outward), wanted_climb(state, outward));
     if (wants_to_jump(state) && def->max_jumps > 0) {
         amble_take_off(state);
         state->velocity = vec3_scale(vec3_add(up, outward),
@@ -183,9 +222,9 @@ void amble_climb_update(void *context, const amble_tick *call) {
     }
     state->wall_normal = wall.normal;
     vec3 uphill = vec3_cross(wall.normal, side);
-    double gap = -distance * vec3_dot(inward, wall.normal);
+    double gap = min_of(wall.gap - def->skin, 0.0) - distance * vec3_dot(inward, wall.normal);
     state->velocity = vec3_add_scaled(vec3_scale(uphill, climb), side, vec3_dot(wish, side));
-    if (gap > 0.2 * def->skin) {
+    if (fabs(gap) > 0.3 * def->skin) {
         state->velocity =
             vec3_add_scaled(state->velocity, wall.normal, -min_of(gap / tick->dt, FASTEST_PULL));
     }

@@ -68,8 +68,9 @@ ALWAYS_INLINE void turn_towards(character *self, vec3 target) {
         vec3_add_scaled(vec3_scale(state->facing, ahead * 1e6), left, aside * 1e6), up);
 }
 
-void amble_turn_towards(character *self, vec3 target) {
-    turn_towards(self, target);
+void amble_turn_towards(tick_context *tick, vec3 target) {
+    turn_towards(tick->self, target);
+    turn_shape_to_facing(tick);
 }
 
 void amble_turn_as_commanded(tick_context *tick) {
@@ -78,5 +79,6 @@ void amble_turn_as_commanded(tick_context *tick) {
     vec3 target = self->def.face_mode == AMBLE_FACE_LOOK ? command->look : command->move;
     if (self->def.face_mode != AMBLE_FACE_NEITHER && !vec3_is_zero(target)) {
         turn_towards(self, target);
+        turn_shape_to_facing(tick);
     }
 }

@@ -2,7 +2,7 @@
 #ifndef AMBLE_MODES_LEGS_H
 #define AMBLE_MODES_LEGS_H
 
-#include "character/place.h"
+#include "character/reshape.h"
 
 /* Within this many m/s of the wanted velocity it is there, so a stop ends in true rest. */
 #define CLOSE_ENOUGH_SPEED 1e-4
@@ -26,8 +26,8 @@ static inline void set_upward_speed(character_state *state, double speed) {
 
 ALWAYS_INLINE void follow_wanted_height(tick_context *tick) {
     double height = wanted_height(tick->self);
-    if (height != tick->state->stance.height && !amble_is_under_somebody(tick, height)) {
-        amble_try_resize(tick, tick->state->stance.radius, height);
+    if (height != tick->state->stance.height) {
+        amble_try_height(tick, height);
     }
 }
 
@@ -57,6 +57,6 @@ void amble_spend_jump_button(tick_context *tick);
 
 /* Towards its motion or its look, at its rate. */
 void amble_turn_as_commanded(tick_context *tick);
-void amble_turn_towards(character *self, vec3 target);
+void amble_turn_towards(tick_context *tick, vec3 target);
 
 #endif

@@ -15,7 +15,7 @@
 static bool drop_ball(const search_scope *search, vec3 center, vec3 up, double radius,
                       double distance, contact *hit) {
     sweep cast;
-    cast.query.capsule = (capsule_shape){center, up, 0.0, radius};
+    cast.query.capsule = round_capsule(center, up, 0.0, radius);
     cast.query.motion = vec3_scale(up, -distance);
     cast.query.limits = gap_limits_for(0.0);
     cast.walks = false;
@@ -49,15 +49,16 @@ static double overhang_of(const capsule_motor *motor, vec3 contact_normal) {
 
 /* Looks under the axis for walkable ground within a step of the foot, with a ball that is narrow
  * enough to pass the contact but does not fall down every crack. */
-static bool find_floor_below(const capsule_motor *motor, vec3 foot, vec3 contact_normal,
+static bool find_floor_below(const capsule_motor *motor, vec3 foot, const contact *hit,
                              contact *floor) {
+    vec3 contact_normal = hit->normal;
     const stance *at = motor->at;
     const motor_settings *settings = motor->settings;
     double cosine = vec3_dot(contact_normal, at->up);
     double radius =
         max_of(0.5 * overhang_of(motor, contact_normal) * (1.0 - cosine), SURFACE_BALL_RADIUS);
     double depth = max_of(settings->step_height, settings->snap_distance) + settings->skin;
-    return drop_ball(&motor->search, vec3_add_scaled(foot, at->up, at->radius), at->up, radius,
+    return drop_ball(&motor->search, stance_ball_at(at, foot, hit->point), at->up, radius,
                      at->radius - radius + depth, floor) &&
            (is_walkable(motor, floor->normal) ||
             (!floor->on_face && is_walkable(motor, amble_ground_surface_normal(motor, floor))));
@@ -73,30 +74,42 @@ bool amble_ground_is_stable(const capsule_motor *motor, vec3 foot, const contact
         return false;
     }
     contact floor;
-    if (!hit->on_face && overhang_of(motor, hit->normal) > motor->settings->ledge_overhang &&
-        !find_floor_below(motor, foot, hit->normal, &floor)) {
+    bool rolls = !hit->on_face && !stance_is_flat(motor->at);
+    if (rolls && overhang_of(motor, hit->normal) > motor->settings->ledge_overhang &&
+        !find_floor_below(motor, foot, hit, &floor)) {
         return false;
     }
     *ground = ground_on(hit, surface, AMBLE_GROUND_STABLE);
-    if (!hit->on_face) {
+    if (rolls) {
         /* A sweep gives an edge's normal from a little further on than it stops. */
-        vec3 center = vec3_add_scaled(foot, motor->at->up, motor->at->radius);
+        vec3 center = stance_ball_at(motor->at, foot, hit->point);
         ground->contact_normal = vec3_normalize_or(vec3_sub(center, hit->point), hit->normal);
     }
     return true;
+}
+
+double amble_ground_hover(const capsule_motor *motor) {
+    const stance *at = motor->at;
+    capsule_shape capsule = stance_capsule(at);
+    double cosine = max_of(vec3_dot(at->ground.normal, at->up), motor->settings->walkable_cosine);
+    return at->form == STANCE_CAPSULE
+               ? 0.0
+               : max_of(amble_shape_extent(&capsule, at->ground.normal) / cosine - 0.5 * at->height,
+                        0.0);
 }
 
 bool amble_motor_is_on_ledge(const capsule_motor *motor) {
     const ground_contact *ground = &motor->at->ground;
     contact floor;
     if (ground->state == AMBLE_GROUND_AIR ||
-        vec3_dot(ground->normal, ground->contact_normal) > SAME_FACE_COSINE) {
+        (motor->at->form == STANCE_CAPSULE &&
+         vec3_dot(ground->normal, ground->contact_normal) > SAME_FACE_COSINE)) {
         return false;
     }
     const stance *at = motor->at;
     double depth = at->radius +
                    max_of(motor->settings->step_height, motor->settings->snap_distance) +
-                   motor->settings->skin;
+                   motor->settings->skin + amble_ground_hover(motor);
     return !drop_ball(&motor->search, stance_anchor(at), at->up, SURFACE_BALL_RADIUS, depth,
                       &floor);
 }
@@ -110,11 +123,12 @@ static bool find_wedge(capsule_motor *motor, vec3 foot, const contact *first,
     double walkable_sine_squared =
         1.0 - motor->settings->walkable_cosine * motor->settings->walkable_cosine;
     vec3 down = vec3_scale(at->up, -distance);
-    plane planes[MAX_PLANES];
+    plane planes[PLANES_WITH_SPARES];
     planes[0] = (plane){first->normal, 0.0};
-    for (uint32_t count = 1; count <= COUNT_OF(planes); count++) {
+    for (uint32_t count = 1; count <= MAX_PLANES; count++) {
         vec3 slip;
-        if (!amble_planes_solve(planes, count, down, &slip)) {
+        if (!amble_planes_solve(planes, confine_to_plane(motor->settings, planes, count), down,
+                                &slip)) {
             slip = VEC3_ZERO;
         }
         if (count > 1 && vec3_length_squared(slip) <= walkable_sine_squared * distance * distance) {
@@ -124,7 +138,7 @@ static bool find_wedge(capsule_motor *motor, vec3 foot, const contact *first,
             return true;
         }
         sweep cast;
-        if (count == COUNT_OF(planes) ||
+        if (count == MAX_PLANES ||
             !motor_sweep(motor, foot, vec3_scale(vec3_normalize_or(slip, VEC3_ZERO), distance),
                          &cast)) {
             return false;
@@ -159,7 +173,7 @@ NEVER_INLINE void settle_on_edge_or_slope(capsule_motor *motor, const contact *h
     } else if (find_wedge(motor, foot, hit, &at->ground)) {
         return;
     } else if (was_stable && can_support(motor, hit->normal) &&
-               find_floor_below(motor, foot, hit->normal, &floor) && floor.on_face) {
+               find_floor_below(motor, foot, hit, &floor) && floor.on_face) {
         /* The bevel of a kerb, or a stone on the floor: too low to be a slide. */
         at->foot = foot;
         at->ground = ground_on(&floor, floor.normal, AMBLE_GROUND_STABLE);

@@ -14,6 +14,9 @@ bool amble_ground_is_stable(const capsule_motor *motor, vec3 foot, const contact
 /* Looks up to `reach` below the foot, settles on what is there, and sets the ground. */
 void amble_motor_find_ground(capsule_motor *motor, double reach);
 
+/* How far a slope holds the foot of a wide shape above the ground under its axis. */
+double amble_ground_hover(const capsule_motor *motor);
+
 /* Whether the axis is past an edge, over a drop of more than a step. */
 bool amble_motor_is_on_ledge(const capsule_motor *motor);
 

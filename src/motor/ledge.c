@@ -29,7 +29,9 @@ static bool try_top(capsule_motor *motor, const contact *wall, double inset, dou
     way->height = max_height * (1.0 - top.time);
     /* A sloping top is higher at its edge, or meets the foot off its middle. */
     double cosine = vec3_dot(top.face_normal, at->up);
-    double lift = 1.5 * skin + (at->radius + skin) * (1.0 / cosine - 1.0) +
+    capsule_shape capsule = stance_capsule(at);
+    double lift = 0.5 * skin + (amble_shape_extent(&capsule, top.face_normal) + skin) / cosine -
+                  0.5 * at->height +
                   max_of(-vec3_dot(top.face_normal, way->wall_normal), 0.0) * inset / cosine;
     way->corner = vec3_add_scaled(at->foot, at->up, way->height + lift);
     way->foot = vec3_add(way->corner, across);

@@ -17,19 +17,28 @@ typedef struct ground_contact {
 
 #define NO_GROUND ((ground_contact){.state = AMBLE_GROUND_AIR, .collider = NO_COLLIDER})
 
+/* The numbers are part of the saved format. */
+typedef enum stance_form { STANCE_CAPSULE, STANCE_CYLINDER, STANCE_BOX, STANCE_LYING } stance_form;
+
 /* All that the motor keeps from one move to the next. */
 typedef struct stance {
     vec3 foot, up;
     double radius, height;
+    uint32_t form;
     ground_contact ground;
+    double length; /* if it lies */
+    vec3 heading;  /* of a shape that turns: the character's facing, once there is room for that */
 } stance;
 
 typedef struct motor_settings {
     gap_limits gaps;
     bool slide_uphill, project_on_landing;
+    bool has_plane;
     double skin, step_height, snap_distance;
     double walkable_cosine;
     double ledge_overhang, ground_contact_height;
+    double min_step_mass;
+    vec3 plane_normal;
 } motor_settings;
 
 enum { MAX_HITS = 24, MAX_STEPS = 8 };
@@ -80,10 +89,34 @@ typedef struct capsule_motor {
     neighbor_list neighbors;
 } capsule_motor;
 
+ALWAYS_INLINE bool stance_is_flat(const stance *at) {
+    return at->form == STANCE_CYLINDER || at->form == STANCE_BOX;
+}
+
+/* Whether its facing matters to where it fits. */
+ALWAYS_INLINE bool stance_turns(const stance *at) {
+    return at->form >= STANCE_BOX;
+}
+
 ALWAYS_INLINE capsule_shape stance_capsule_at(const stance *at, vec3 foot) {
     double half_height = 0.5 * at->height;
-    return (capsule_shape){vec3_add_scaled(foot, at->up, half_height), at->up,
-                           half_height - at->radius, at->radius};
+    capsule_shape capsule = round_capsule(vec3_add_scaled(foot, at->up, half_height), at->up,
+                                          half_height - at->radius, at->radius);
+    if (at->form == STANCE_LYING) {
+        capsule.axis = at->heading;
+        capsule.half_length = 0.5 * at->length - at->radius;
+    } else if (at->form != STANCE_CAPSULE) {
+        capsule.form = at->form == STANCE_BOX ? FORM_BOX : FORM_CYLINDER;
+        vec3_to_floats(vec3_scale(at->heading, at->form == STANCE_BOX ? at->radius : 0.0),
+                       capsule.front);
+    }
+    return capsule;
+}
+
+/* How far it reaches from the line through its foot. */
+static inline double stance_half_width(const stance *at) {
+    return at->form == STANCE_LYING ? 0.5 * at->length
+                                    : at->radius * (at->form == STANCE_BOX ? 1.4143 : 1.0);
 }
 
 ALWAYS_INLINE capsule_shape stance_capsule(const stance *at) {
@@ -93,6 +126,43 @@ ALWAYS_INLINE capsule_shape stance_capsule(const stance *at) {
 /* The centre of the lower cap. It is the point that is carried, and whose velocity is meant. */
 ALWAYS_INLINE vec3 stance_anchor(const stance *at) {
     return vec3_add_scaled(at->foot, at->up, at->radius);
+}
+
+/* The centre of the round part that makes a contact, with the shape at `foot`. */
+ALWAYS_INLINE vec3 stance_ball_at(const stance *at, vec3 foot, vec3 point) {
+    vec3 center = vec3_add_scaled(foot, at->up, at->radius);
+    if (at->form != STANCE_LYING) {
+        return center;
+    }
+    double half = 0.5 * at->length - at->radius;
+    return vec3_add_scaled(center, at->heading,
+                           clamp(vec3_dot(vec3_sub(point, center), at->heading), -half, half));
+}
+
+/* Whether it is a dynamic body that is too light to be climbed. */
+ALWAYS_INLINE bool is_kicked(const capsule_motor *motor, uint32_t collider) {
+    if (motor->settings->min_step_mass == 0.0 || !collider_is_body(collider) ||
+        collider == motor->at->ground.collider) {
+        return false;
+    }
+    const body_object *body = &motor->search.world->bodies[collider];
+    return body->kind == AMBLE_BODY_DYNAMIC && body->mass > 0.0 &&
+           body->mass < motor->settings->min_step_mass;
+}
+
+/* What is left of a move that must keep to its plane. */
+ALWAYS_INLINE vec3 keep_to_plane(const motor_settings *settings, vec3 v) {
+    return settings->has_plane ? vec3_flatten(v, settings->plane_normal) : v;
+}
+
+/* Adds the two planes that keep a solution to that, and returns the new count. */
+ALWAYS_INLINE uint32_t confine_to_plane(const motor_settings *settings, plane *planes,
+                                        uint32_t count) {
+    if (settings->has_plane) {
+        planes[count++] = (plane){settings->plane_normal, 0.0};
+        planes[count++] = (plane){vec3_negate(settings->plane_normal), 0.0};
+    }
+    return count;
 }
 
 ALWAYS_INLINE bool is_walkable(const capsule_motor *motor, vec3 normal) {
@@ -158,12 +228,12 @@ ALWAYS_INLINE bool motor_probe(capsule_motor *motor, vec3 foot, vec3 motion, swe
  * it goes alone, unless one-sided faces need to know where the centre is. */
 ALWAYS_INLINE bool motor_probe_upright(capsule_motor *motor, vec3 foot, double rise, sweep *cast) {
     const stance *at = motor->at;
-    if (motor->search.world->has_had_one_sided) {
+    if (motor->search.world->has_had_one_sided || at->form != STANCE_CAPSULE) {
         return motor_probe(motor, foot, vec3_scale(at->up, rise), cast);
     }
-    cast->query.capsule = (capsule_shape){
+    cast->query.capsule = round_capsule(
         vec3_add_scaled(foot, at->up, rise < 0.0 ? at->radius : at->height - at->radius), at->up,
-        0.0, at->radius};
+        0.0, at->radius);
     cast->query.motion = vec3_scale(at->up, rise);
     cast->query.limits = motor->settings->gaps;
     cast->walks = false;

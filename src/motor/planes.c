@@ -72,7 +72,7 @@ bool amble_planes_solve(const plane *planes, uint32_t count, vec3 wish, vec3 *so
 
 bool amble_planes_solve_along(const plane *planes, uint32_t count, vec3 ground, vec3 wish,
                               vec3 *solution) {
-    plane upright[MAX_PLANES];
+    plane upright[PLANES_WITH_SPARES];
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
         vec3 normal = vec3_flatten(planes[i].normal, ground);

@@ -4,7 +4,8 @@
 
 #include "base/vector.h"
 
-enum { MAX_PLANES = 32 };
+/* Arrays have room for two more, which confine a solution to one plane. */
+enum { MAX_PLANES = 32, PLANES_WITH_SPARES = MAX_PLANES + 2 };
 
 /* Allows x where dot(normal, x) >= offset. The normal is unit. */
 typedef struct plane {

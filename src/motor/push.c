@@ -39,7 +39,7 @@ static double shortfall(const pushing *state, const push *by) {
  */
 static bool solve_pushes(const pushing *state, bool level, vec3 *move) {
     const capsule_motor *motor = state->motor;
-    plane planes[MAX_PLANES];
+    plane planes[PLANES_WITH_SPARES];
     uint32_t count = 0;
     double fastest = 0.0;
     for (uint32_t i = 0; i < state->count; i++) {
@@ -53,7 +53,8 @@ static bool solve_pushes(const pushing *state, bool level, vec3 *move) {
             planes[count++] = (plane){vec3_scale(along, 1.0 / share), limit.offset / share};
         }
     }
-    return amble_planes_solve(planes, count, VEC3_ZERO, move) &&
+    return amble_planes_solve(planes, confine_to_plane(motor->settings, planes, count), VEC3_ZERO,
+                              move) &&
            vec3_length(*move) <=
                FASTEST_ESCAPE * (fastest * state->span.left + motor->settings->skin);
 }
@@ -201,7 +202,8 @@ bool amble_motor_pass(capsule_motor *motor, passage span, const push_rider *ride
     /* Going along with the firmest body cannot lead into it, or into any that moves with it. */
     if (state.count > 0) {
         vec3 motion = amble_passage_motion(&state.span, pusher_body(&state, judge(&state).firmest));
-        at->foot = vec3_add_scaled(at->foot, motion, state.span.left);
+        at->foot =
+            vec3_add_scaled(at->foot, keep_to_plane(motor->settings, motion), state.span.left);
     }
     return true;
 }

@@ -30,7 +30,7 @@ typedef struct way_out {
 static bool cut_planes(const capsule_motor *motor, const search_scope *search, double gap,
                        way_out *way) {
     const stance *at = motor->at;
-    plane planes[MAX_RECOVERY_PLANES];
+    plane planes[PLANES_WITH_SPARES];
     way->offset = VEC3_ZERO;
     way->pierced_count = way->bodies.count = 0;
     double enough = gap - (1.0 - CLEAR_SHARE) * fabs(gap);
@@ -51,7 +51,8 @@ static bool cut_planes(const capsule_motor *motor, const search_scope *search, d
         planes[count] = limit;
         way->pierced_count += deepest.pierced;
         amble_body_set_add(&way->bodies, deepest.collider);
-        if (!amble_planes_solve(planes, count + 1, VEC3_ZERO, &way->offset) ||
+        if (!amble_planes_solve(planes, confine_to_plane(motor->settings, planes, count + 1),
+                                VEC3_ZERO, &way->offset) ||
             vec3_largest(way->offset) > AMBLE_MAX_DISTANCE) {
             return false;
         }
@@ -103,7 +104,8 @@ static bool recover_among(capsule_motor *motor, const search_scope *search, way_
         return false;
     }
     double length = vec3_length(way->offset);
-    if (length > max_of(at->height, 2.0) + 2.0 * at->radius) {
+    if (length > max_of(at->height, 2.0) +
+                     2.0 * (at->form == STANCE_CAPSULE ? at->radius : stance_half_width(at))) {
         return false;
     }
     uint32_t barrier =
@@ -156,7 +158,7 @@ void amble_motor_endure_squeeze(capsule_motor *motor) {
 bool amble_motor_squeeze_out(capsule_motor *motor, double gap) {
     stance *at = motor->at;
     double skin = motor->settings->skin;
-    plane planes[MAX_PLANES];
+    plane planes[PLANES_WITH_SPARES];
     vec3 offset = VEC3_ZERO;
     for (uint32_t count = 0; count < MAX_PLANES && vec3_length(offset) < at->radius; count++) {
         capsule_shape capsule = stance_capsule_at(at, vec3_add(at->foot, offset));
@@ -177,7 +179,8 @@ bool amble_motor_squeeze_out(capsule_motor *motor, double gap) {
             return clear;
         }
         planes[count] = (plane){limit.normal, limit.offset + vec3_dot(limit.normal, offset)};
-        if (!amble_planes_solve(planes, count + 1, VEC3_ZERO, &offset)) {
+        if (!amble_planes_solve(planes, confine_to_plane(motor->settings, planes, count + 1),
+                                VEC3_ZERO, &offset)) {
             return false;
         }
     }
@@ -187,6 +190,9 @@ bool amble_motor_squeeze_out(capsule_motor *motor, double gap) {
 /* The distance to the first free place along a direction, if that is less than `limit`. */
 static bool search_along(capsule_motor *motor, vec3 direction, double *limit) {
     const stance *at = motor->at;
+    if (fabs(vec3_dot(direction, motor->settings->plane_normal)) > 1e-9) {
+        return false;
+    }
     double skin = motor->settings->skin;
     double distance = 0.0;
     for (int i = 0; i < MAX_SEARCH_STEPS; i++) {
@@ -224,7 +230,10 @@ bool amble_motor_place(capsule_motor *motor) {
     if ((!found || !vec3_is_zero(way.offset)) && find_deepest(motor, at->foot, 0.0, &deepest) &&
         (!found || vec3_length(way.offset) > 2.0 * motor->settings->skin - deepest.gap)) {
         /* Inside a wall of several pieces, the way out of one leads into the next. */
-        vec3 normal = deepest.normal;
+        vec3 normal = motor->settings->has_plane
+                          ? vec3_normalize_or(keep_to_plane(motor->settings, deepest.normal),
+                                              vec3_cross(at->up, motor->settings->plane_normal))
+                          : deepest.normal;
         vec3 across = vec3_level_direction(normal, at->up);
         vec3 aside = vec3_cross(at->up, across);
         const vec3 directions[] = {at->up, normal, across, aside};

@@ -60,7 +60,7 @@ NEVER_INLINE vec3 solve_slide(const slide *path, const capsule_motor *motor, vec
                               slide_mode mode) {
     const stance *at = motor->at;
     vec3 moved = vec3_sub(at->foot, path->origin);
-    plane planes[MAX_PLANES];
+    plane planes[PLANES_WITH_SPARES];
     vec3 move = VEC3_ZERO;
     for (int restoring = 1; restoring >= 0; restoring--) {
         uint32_t count = path->count;
@@ -73,6 +73,7 @@ NEVER_INLINE vec3 solve_slide(const slide *path, const capsule_motor *motor, vec
         if (mode == SLIDE_WITHOUT_CLIMBING) {
             planes[count++] = (plane){vec3_negate(at->up), -max_of(vec3_dot(wish, at->up), 0.0)};
         }
+        count = confine_to_plane(motor->settings, planes, count);
         bool solved = mode == SLIDE_ALONG_GROUND
                           ? amble_planes_solve_along(planes, count, at->ground.normal, wish, &move)
                           : amble_planes_solve(planes, count, wish, &move);
@@ -110,6 +111,10 @@ ALWAYS_INLINE bool advance(capsule_motor *motor, vec3 move, vec3 *wish, sweep *c
 NEVER_INLINE bool get_past(capsule_motor *motor, slide *path, const contact *hit, vec3 rest,
                            vec3 *wish) {
     stance *at = motor->at;
+    if (is_kicked(motor, hit->collider)) {
+        record_hit(motor, hit, HIT_WALL);
+        return add_plane(path, motor, hit);
+    }
     if (hit->on_face && is_walkable(motor, hit->normal) && can_support(motor, hit->normal)) {
         record_hit(motor, hit, HIT_GROUND);
         at->ground = ground_on(hit, hit->face_normal, AMBLE_GROUND_STABLE);
@@ -141,6 +146,13 @@ NEVER_INLINE bool get_past(capsule_motor *motor, slide *path, const contact *hit
     return add_plane(path, motor, hit);
 }
 
+NEVER_INLINE vec3 lowest_point_of_flat(const stance *at, vec3 normal) {
+    capsule_shape capsule = stance_capsule(at);
+    flat_frame frame = amble_flat_frame(&capsule);
+    return vec3_add(capsule.center,
+                    out_of_flat(&frame, amble_flat_support(&frame, into_flat(&frame, normal))));
+}
+
 ALWAYS_INLINE void walk_path(capsule_motor *motor, slide *path, vec3 wish) {
     stance *at = motor->at;
     const motor_settings *settings = motor->settings;
@@ -156,7 +168,9 @@ ALWAYS_INLINE void walk_path(capsule_motor *motor, slide *path, vec3 wish) {
         }
         sweep cast;
         cast.walks = true;
-        cast.rest_cosine = rest_cosine;
+        /* The kernels look for a floor along the axis. */
+        cast.rest_cosine = at->form == STANCE_LYING ? 0.0f : rest_cosine;
+        cast.up = &at->up;
         cast.ground_point = &at->ground.point;
         cast.step_height = settings->step_height;
         vec3 before = at->foot;
@@ -166,6 +180,9 @@ ALWAYS_INLINE void walk_path(capsule_motor *motor, slide *path, vec3 wish) {
             vec3 normal = cast.rest.normal;
             vec3 point = vec3_add_scaled(vec3_add_scaled(at->foot, at->up, at->radius), normal,
                                          -at->radius - settings->skin);
+            if (at->form != STANCE_CAPSULE) {
+                point = vec3_add_scaled(lowest_point_of_flat(at, normal), normal, -settings->skin);
+            }
             at->ground = (ground_contact){point,
                                           normal,
                                           normal,

@@ -37,14 +37,21 @@ static double highest_raise(const capsule_motor *motor, vec3 point) {
 /* Whether the capsule could stand on top of the step, and not only lean on its edge. */
 static bool has_headroom(capsule_motor *motor, const contact *edge, double raise) {
     const stance *at = motor->at;
-    vec3 over = vec3_flatten(vec3_sub(edge->point, at->foot), at->up);
+    if (stance_is_flat(at)) {
+        return true; /* it is on top already */
+    }
+    vec3 over = vec3_flatten(vec3_sub(edge->point, at->form == STANCE_LYING
+                                                       ? stance_ball_at(at, at->foot, edge->point)
+                                                       : at->foot),
+                             at->up);
     double height = height_of(motor, edge->point);
     sweep cast;
     vec3 foot = vec3_add_scaled(at->foot, at->up, min_of(raise, height + motor->settings->skin));
     if (!motor_probe(motor, foot, over, &cast)) {
         return true;
     }
-    bool overhead = vec3_dot(vec3_sub(cast.hit.point, cast.query.capsule.center), at->up) > 0.0;
+    bool overhead = vec3_dot(vec3_sub(cast.hit.point, cast.query.capsule.center), at->up) >
+                    motor->settings->skin;
     return !overhead ||
            vec3_dot(vec3_flatten(cast.hit.normal, at->up), over) >
                -0.7 * vec3_length(over) * vec3_length(vec3_flatten(cast.hit.normal, at->up));
@@ -105,6 +112,7 @@ static landing land(capsule_motor *motor, vec3 from, double raise, bool ceiling_
         return LANDING_TOO_HIGH;
     }
     if (!can_support(motor, hit->normal) || collider_is_character(hit->collider) ||
+        is_kicked(motor, hit->collider) ||
         (ceiling_in_way && !hit->on_face && height_of(motor, hit->point) > raise)) {
         return LANDING_REFUSED;
     }

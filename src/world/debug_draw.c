@@ -47,6 +47,28 @@ static void draw_capsule(const pen *ink, const capsule_shape *capsule, vec3 faci
     }
 }
 
+static void draw_flat(const pen *ink, const capsule_shape *flat, vec3 facing) {
+    vec3 top = vec3_scale(flat->axis, flat->half_length + flat->radius);
+    vec3 ahead = vec3_scale(facing, flat->radius);
+    vec3 aside = vec3_cross(flat->axis, ahead);
+    for (int corner = 0; corner < 4; corner++) {
+        vec3 from = vec3_add(flat->center, flat->form == FORM_BOX ? vec3_add(ahead, aside) : ahead);
+        ink->draw_line(ink->context, vec3_sub(from, top), vec3_add(from, top), ink->color);
+        for (int end = -1; end <= 1; end += 2) {
+            vec3 corner_point = vec3_add_scaled(from, top, end);
+            if (flat->form == FORM_BOX) {
+                ink->draw_line(ink->context, corner_point,
+                               vec3_add_scaled(corner_point, ahead, -2.0), ink->color);
+            } else if (corner % 2 == 0) {
+                draw_arc(ink, vec3_add_scaled(flat->center, top, end), ahead, aside);
+            }
+        }
+        vec3 turned = vec3_negate(ahead);
+        ahead = aside;
+        aside = turned;
+    }
+}
+
 static void draw_contact(void *context, const contact *found) {
     const pen *ink = context;
     ink->draw_line(ink->context, found->point,
@@ -63,8 +85,9 @@ amble_result amble_character_debug_draw(const amble_world *world, amble_characte
     stance at = self->state.stance;
     capsule_shape capsule = stance_capsule(&at);
     if (flags & AMBLE_DRAW_CAPSULE) {
-        draw_capsule(&(pen){draw_line, context, ground_colors[at.ground.state], 0.0}, &capsule,
-                     self->state.facing);
+        (is_flat(&capsule) ? draw_flat : draw_capsule)(
+            &(pen){draw_line, context, ground_colors[at.ground.state], 0.0}, &capsule,
+            at.form == STANCE_LYING ? at.up : self->state.facing);
     }
     if ((flags & AMBLE_DRAW_GROUND) && at.ground.state != AMBLE_GROUND_AIR) {
         draw_line(context, at.ground.point,

@@ -9,7 +9,8 @@
 static inline void fetch_for_placing(const amble_world *world, const amble_character_def *def,
                                      vec3 position) {
     if (world->fetch) {
-        fetch_around(world, position, 3.0 * def->height + vec3_length(def->center_offset));
+        fetch_around(world, position,
+                     3.0 * max_of(def->height, def->length) + vec3_length(def->center_offset));
     }
 }
 
@@ -18,7 +19,8 @@ static inline void fetch_for_moving(const amble_world *world, const character *s
                                     double distance) {
     if (world->fetch) {
         const amble_character_def *def = &self->def;
-        double size = max_of(def->height, self->state.stance.height) / 2.0 +
+        double size = max_of(max_of(def->height, self->state.stance.height) / 2.0,
+                             stance_half_width(&self->state.stance)) +
                       max_of(def->step_height, def->snap_distance);
         fetch_around(world, stance_capsule(&self->state.stance).center, size + distance);
     }

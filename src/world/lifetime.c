@@ -212,10 +212,10 @@ amble_result amble_character_create(amble_world *world, const amble_character_de
                                 def.gravity_enabled ? def.gravity_scale : 0.0);
     vec3 up = vec3_normalize_or(
         def.up, vec3_normalize_or(vec3_negate(state->gravity), (vec3){0.0, 1.0, 0.0}));
-    state->stance =
-        (stance){.up = vec3_add(up, VEC3_ZERO), .radius = def.radius, .height = def.height};
+    state->stance = (stance){.up = vec3_add(up, VEC3_ZERO)};
+    take_shape_of(&state->stance, &def, def.height);
     state->previous_up = state->stance.up;
-    state->previous_facing = state->facing =
+    state->stance.heading = state->previous_facing = state->facing =
         vec3_level_direction(vec3_normalize_or(def.facing, up), up);
     state->control = 1.0;
     amble_put_down(world, index, vec3_add(def.position, center_offset_of(self, up, state->facing)),

@@ -61,7 +61,12 @@ amble_result amble_character_get_outlook(const amble_world *world, amble_charact
     double half_height = max_of(max_of(def->height, state->command.height), at->height) -
                          0.5 * at->height +
                          max_of(max_of(def->step_height, def->snap_distance), def->mantle_height);
-    double radius = (def->mantle_height > 0.0 ? 3.0 : 1.0) * at->radius;
+    double radius = (def->mantle_height > 0.0 ? 3.0 : 1.0) * stance_half_width(at);
+    /* The capsule below must hold corners, and a shape that gives way as it turns. */
+    radius *= at->form == STANCE_CAPSULE ? 1.0 : 1.5;
+    half_height += at->form == STANCE_CAPSULE ? 0.0 : radius;
+    half_height +=
+        def->resize_anchor == AMBLE_ANCHOR_FOOT ? 0.0 : max_of(def->height - at->height, 0.0);
     const amble_outlook outlook = {{center, amble_quat_from_frame(at->up, state->facing)},
                                    at->radius,
                                    at->height,
@@ -70,7 +75,10 @@ amble_result amble_character_get_outlook(const amble_world *world, amble_charact
                                                      radius + def->skin + speed * dt),
                                    speed,
                                    !has_hooks(def) && only_walks(state),
-                                   def->manual};
+                                   def->manual,
+                                   at->length,
+                                   public_shape(at),
+                                   0};
     copy_struct(out, size, &outlook, sizeof outlook);
     return AMBLE_OK;
 }

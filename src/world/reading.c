@@ -29,7 +29,10 @@ amble_result amble_character_get_state(const amble_world *world, amble_character
                                         state->submersion,
                                         state->mode_time,
                                         state->mode,
-                                        state->move_count};
+                                        state->move_count,
+                                        at->length,
+                                        public_shape(at),
+                                        0};
     copy_struct(out, size, &read, sizeof read);
     return AMBLE_OK;
 }

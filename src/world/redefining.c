@@ -1,6 +1,6 @@
 /* The calls that read and change a character's def. */
 #include "character/frame.h"
-#include "character/place.h"
+#include "character/reshape.h"
 #include "motor/ground.h"
 #include "motor/slide.h"
 #include "world/fetching.h"
@@ -25,7 +25,9 @@ static bool fit_capsule(amble_world *world, uint32_t index, const amble_characte
     tick_context tick;
     prepare_errand(&tick, world, index);
     world_activity activity = world_hold(world);
-    bool fits = amble_try_resize(&tick, def->radius, height);
+    stance wanted = tick.state->stance;
+    take_shape_of(&wanted, def, height);
+    bool fits = amble_try_reshape(&tick, &wanted);
     world_release(world, activity);
     return fits;
 }
@@ -40,6 +42,7 @@ static void shift_capsule(amble_world *world, uint32_t index, vec3 shift) {
     bool was_grounded = is_grounded(state);
     vec3 from = state->stance.foot;
     tick.motor.flags = MOTOR_FLOATS;
+    shift = keep_to_plane(tick.motor.settings, shift);
     amble_motor_fly(&tick.motor, &shift);
     if (was_grounded) {
         amble_motor_find_ground(&tick.motor, 0.0);
@@ -82,7 +85,10 @@ static amble_result redefine(amble_world *world, amble_character_id id,
         state->flags |= STATE_UNSETTLED;
     }
     vec3 offset = center_offset_of(self, state->stance.up, state->facing);
+    bool new_plane = !vec3_equal(def->plane_normal, self->def.plane_normal);
     amble_character_apply_def(self, def);
+    state->plane_offset =
+        new_plane ? vec3_dot(state->stance.foot, self->settings.plane_normal) : state->plane_offset;
     if (dt > 0.0) {
         amble_character_update_rates(self, dt);
     }
@@ -101,7 +107,11 @@ amble_result amble_character_set_def(amble_world *world, amble_character_id id,
     /* A program whose def is shorter leaves the newer settings as they are. */
     amble_character_def def = self->def;
     RETURN_IF_FAILED(amble_settings_read(world, given, &def));
-    bool resized = def.radius != self->def.radius || def.height != self->def.height;
+    const stance *at = &self->state.stance;
+    stance wanted = *at;
+    take_shape_of(&wanted, &def, def.height);
+    bool resized = def.radius != self->def.radius || def.height != self->def.height ||
+                   wanted.form != at->form || wanted.length != at->length;
     /* A crouch goes on, and the new height is what it will stand up to. */
     double height = self->state.command.height > 0.0
                         ? max_of(self->state.stance.height, 2.0 * def.radius)

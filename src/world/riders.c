@@ -1,5 +1,8 @@
 #include "world/riders.h"
 
+#include "base/sorting.h"
+#include "character/place.h"
+#include "crowd/member.h"
 #include "world/step.h"
 
 enum { TALLEST_STACK = 64 };
@@ -47,4 +50,56 @@ void amble_tick_riders(amble_world *world) {
         }
         count = waiting;
     }
+}
+
+typedef struct rider_list {
+    const amble_world *world;
+    uint32_t carrier, count;
+    uint32_t indices[MAX_NEIGHBORS];
+} rider_list;
+
+static void note_rider(void *context, uint32_t index) {
+    rider_list *list = context;
+    const character_state *state = &character_at(list->world, index)->state;
+    if (carrier_of(state) == list->carrier && !(state->flags & STATE_BEHIND) &&
+        collider_is_alive(list->world, state->frame_body)) {
+        list->count = insert_sorted(list->indices, list->count, MAX_NEIGHBORS, index);
+    }
+}
+
+/* Returns how far it got. */
+static vec3 take_along(amble_world *world, uint32_t index, vec3 shift) {
+    tick_context tick;
+    prepare_errand(&tick, world, index);
+    stance *at = &tick.state->stance;
+    const stance before = *at;
+    at->ground.state = AMBLE_GROUND_AIR;
+    amble_find_neighbors(&tick, shift);
+    amble_nudge(&tick, shift);
+    vec3 moved = vec3_sub(at->foot, before.foot);
+    if (!is_grounded(tick.state)) {
+        at->ground = before.ground;
+        at->ground.point = vec3_add(before.ground.point, moved);
+    }
+    tick.state->flags |= STATE_CARRIED | STATE_UNSETTLED;
+    wake(tick.self);
+    amble_population_track(world, index);
+    return moved;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than the tallest stack. */
+static void carry_stack(amble_world *world, uint32_t carrier, vec3 shift, int level) {
+    const character *self = character_at(world, carrier);
+    capsule_shape capsule = stance_capsule(&self->state.stance);
+    bounds box = bounds_sweep(capsule_bounds(&capsule, capsule.radius), vec3_negate(shift));
+    rider_list list = {.world = world, .carrier = carrier};
+    amble_grid_visit(&world->grid, &box, note_rider, &list);
+    for (uint32_t i = 0; i < list.count && level < TALLEST_STACK; i++) {
+        carry_stack(world, list.indices[i], take_along(world, list.indices[i], shift), level + 1);
+    }
+}
+
+void amble_carry_ticked_riders(amble_world *world, uint32_t carrier) {
+    const character_state *state = &character_at(world, carrier)->state;
+    carry_stack(world, carrier, vec3_sub(state->stance.foot, state->previous_foot), 0);
 }

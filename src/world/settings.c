@@ -2,6 +2,7 @@
 #include "world/settings.h"
 
 #include "amble/walker.h"
+#include "character/character.h"
 
 #define SETTING(type, field, default_value, low, high, unit)                                       \
     { low, high, default_value, type, offsetof(amble_character_def, field), #field, unit }
@@ -54,6 +55,12 @@ static const amble_setting settings[] = {
     NUMBER(float_depth, 0.75, 0.01, 0.99, ""),
     NUMBER(float_speed, 1, 0, AMBLE_MAX_SPEED, "m/s"),
     SWITCH(project_on_landing, 0),
+    COUNT(shape, AMBLE_CHARACTER_CAPSULE, AMBLE_CHARACTER_BOX),
+    NUMBER(length, 0, 0, MAX_CAPSULE_SIZE, "m"),
+    COUNT(resize_anchor, AMBLE_ANCHOR_FOOT, AMBLE_ANCHOR_HEAD),
+    SWITCH(guard_ledges, 0),
+    NUMBER(ground_hold, ENDLESS_HOLD, 0, ENDLESS_HOLD, "m/s"),
+    NUMBER(min_step_mass, 0, 0, 1e30, "kg"),
 };
 
 /* A program must never be told of a field that lies past the end of its own def. */
@@ -104,8 +111,18 @@ amble_result amble_settings_check(amble_world *world, const amble_character_def 
         CHECK_ARGUMENT(world, check_setting(def, &settings[i]), settings[i].name);
     }
     CHECK_ARGUMENT(world,
-                   def->height >= 2.0 * def->radius ? AMBLE_OK : AMBLE_ERROR_HEIGHT_TOO_SMALL,
+                   def->height >= 2.0 * def->radius || def->length > 0.0
+                       ? AMBLE_OK
+                       : AMBLE_ERROR_HEIGHT_TOO_SMALL,
                    "height");
+    if (def->length > 0.0) {
+        CHECK_ARGUMENT(world,
+                       def->shape == AMBLE_CHARACTER_CAPSULE ? AMBLE_OK : AMBLE_ERROR_UNSUPPORTED,
+                       "length");
+        CHECK_ARGUMENT(world, check_range(def->length, 2.0 * def->radius, MAX_CAPSULE_SIZE),
+                       "length");
+    }
+    CHECK_ARGUMENT(world, check_vector(def->plane_normal, 1e100), "plane_normal");
     return world_blame(world, check_vector(def->center_offset, MAX_CAPSULE_SIZE), "center_offset");
 }
 

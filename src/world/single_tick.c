@@ -4,6 +4,7 @@
 #include "character/report.h"
 
 #include "world/fetching.h"
+#include "world/riders.h"
 #include "world/step.h"
 
 #define FIRST_REPORT_SIZE SIZE_THROUGH(amble_move_report, ground_material)
@@ -31,6 +32,9 @@ static void step_alone(tick_context *tick, uint32_t phases) {
     world->activity = WORLD_TICKING;
     amble_step(world, tick, phases);
     amble_population_track(world, tick->index);
+    if (tick->carries && tick->out) {
+        amble_carry_ticked_riders(world, tick->index);
+    }
     amble_output_deliver(world, &world->population->loose);
     world->activity = WORLD_IDLE;
 }

@@ -2,6 +2,7 @@
 #include "character/place.h"
 #include "world/fetching.h"
 
+#include "character/reshape.h"
 #include "motor/recover.h"
 
 /* m/s. A velocity that was read as floats and set again differs by less. */
@@ -83,6 +84,16 @@ amble_result amble_character_set_facing(amble_world *world, amble_character_id i
                    vec3_length_squared(level) > 1e-12 ? AMBLE_OK : AMBLE_ERROR_ZERO_DIRECTION,
                    "facing");
     self->state.facing = vec3_level_direction(level, self->state.stance.up);
+    if (stance_turns(&self->state.stance)) {
+        fetch_for_moving(world, self, self->def.radius);
+        tick_context tick;
+        prepare_errand(&tick, world, id.index);
+        tick.in_batch = self->tick && self->tick->in_batch;
+        world_activity activity = world_hold(world);
+        turn_shape_to_facing(&tick);
+        world_release(world, activity);
+        amble_population_track(world, id.index);
+    }
     return AMBLE_OK;
 }
 

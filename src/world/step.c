@@ -1,5 +1,6 @@
 #include "world/step.h"
 
+#include "character/confine.h"
 #include "character/forces.h"
 #include "character/gravity.h"
 #include "character/impact.h"
@@ -24,6 +25,7 @@ static void run_phases(tick_context *tick, uint32_t phases) {
     RUN(PHASE_GROUND, report_ground); /* on_ground_hit, after_ground_update */
     RUN(PHASE_MODE, run_mode);        /* update_rotation, update_velocity */
     RUN(PHASE_FORCES, amble_apply_forces);
+    RUN(PHASE_CONFINE, confine);
     RUN(PHASE_TIMED, follow_timed_moves);
     RUN(PHASE_CROWD, join_crowd);
     RUN(PHASE_MOVE, amble_travel);

@@ -17,6 +17,11 @@ void refresh(actor *a) {
     now->gravity = scene_vector(s, now->gravity);
 }
 
+void set_outline(scene *s, outline shape) {
+    s->def.shape = shape == LYING ? AMBLE_CHARACTER_CAPSULE : (amble_character_shape)shape;
+    s->def.length = shape == LYING ? LYING_LENGTH : 0;
+}
+
 void make_weightless(scene *s) {
     s->def.gravity_enabled = false;
     s->def.up = AXIS_Y;
@@ -184,16 +189,24 @@ static void expect_clear_of(const scene *s, const scene_part *p, const amble_cap
         double radius = capsules[i].radius;
         amble_vec3 a = into_frame(pose, capsules[i].a);
         amble_vec3 b = into_frame(pose, capsules[i].b);
-        if (is_beyond(a.x, b.x, p->extent.x + radius) ||
-            is_beyond(a.y, b.y, p->extent.y + radius) ||
-            is_beyond(a.z, b.z, p->extent.z + radius)) {
+        const amble_character_state *now = &s->actors[i].now;
+        double girth = now->shape == AMBLE_CHARACTER_CAPSULE ? radius : 2 * radius;
+        if (is_beyond(a.x, b.x, p->extent.x + girth) || is_beyond(a.y, b.y, p->extent.y + girth) ||
+            is_beyond(a.z, b.z, p->extent.z + girth)) {
             continue;
         }
         double depth = radius - segment_to_figure(a, b, p->shape, radius);
-        if (depth > MILLIMETRE) {
+        const prism shrunk = {{times(plus(a, b), 0.5),
+                               combine(undo(pose.rotation), world_rotation(s, now->rotation))},
+                              radius - MILLIMETRE,
+                              now->height / 2 - MILLIMETRE,
+                              now->shape == AMBLE_CHARACTER_CYLINDER};
+        if (depth > MILLIMETRE ||
+            (now->shape != AMBLE_CHARACTER_CAPSULE && prism_meets_figure(&shrunk, p->shape))) {
             amble_vec3 at = s->actors[i].now.position;
-            fail_at(HERE("character"), "#%d at (%.4f, %.4f, %.4f) is %.4f m inside part %d", i,
-                    at.x, at.y, at.z, depth, (int)(p - s->parts));
+            fail_at(HERE("character"),
+                    "#%d at (%.4f, %.4f, %.4f) is at least %.4f m inside part %d", i, at.x, at.y,
+                    at.z, fmax(depth, MILLIMETRE), (int)(p - s->parts));
         }
     }
 }
@@ -201,6 +214,13 @@ static void expect_clear_of(const scene *s, const scene_part *p, const amble_cap
 static amble_capsule capsule_in_the_world(const actor *a) {
     const amble_character_state *now = &a->now;
     amble_vec3 foot = plus(now->position, rotate(now->rotation, a->scene->def.center_offset));
+    if (now->length > 0) {
+        amble_vec3 center = along(foot, now->up, now->radius);
+        double half = now->length / 2 - now->radius;
+        return world_capsule(a->scene,
+                             (amble_capsule){along(center, now->facing, -half),
+                                             along(center, now->facing, half), now->radius});
+    }
     return world_capsule(a->scene, (amble_capsule){along(foot, now->up, now->radius),
                                                    along(foot, now->up, now->height - now->radius),
                                                    now->radius});

@@ -151,3 +151,79 @@ int hull_triangles(const amble_vec3 *points, int count, triangle *faces) {
     }
     return found;
 }
+
+enum { PRISM_SIDES = 96, MOST_CORNERS = PRISM_SIDES + 8 };
+
+/* Keeps the part of a polygon that lies behind a plane, and returns its count of corners. */
+static int clip_polygon(amble_vec3 *corners, int count, amble_vec3 normal, double offset) {
+    amble_vec3 kept[MOST_CORNERS];
+    int kept_count = 0;
+    for (int i = 0; i < count && kept_count + 2 <= MOST_CORNERS; i++) {
+        amble_vec3 next = corners[(i + 1) % count];
+        double here = dot(corners[i], normal) - offset;
+        double there = dot(next, normal) - offset;
+        if (here <= 0) {
+            kept[kept_count++] = corners[i];
+        }
+        if ((here <= 0) != (there <= 0)) {
+            kept[kept_count++] = along(corners[i], minus(next, corners[i]), here / (here - there));
+        }
+    }
+    for (int i = 0; i < kept_count; i++) {
+        corners[i] = kept[i];
+    }
+    return kept_count;
+}
+
+static bool prism_meets_triangle(const prism *solid, const triangle *face) {
+    amble_vec3 corners[MOST_CORNERS] = {face->corners[0], face->corners[1], face->corners[2]};
+    int count = clip_polygon(corners, 3, AXIS_Y, solid->half_height);
+    count = clip_polygon(corners, count, vec(0, -1, 0), solid->half_height);
+    int sides = solid->round ? PRISM_SIDES : 4;
+    double inset = solid->round ? cos(radians(180.0 / sides)) : 1;
+    /* By quarters first, which drops most triangles at once. */
+    for (int i = 0; i < sides && count > 0; i++) {
+        int quarter = i % 4;
+        int within = i / 4;
+        double angle = radians(90.0 * quarter + 360.0 * within / sides);
+        count = clip_polygon(corners, count, vec(cos(angle), 0, sin(angle)), solid->radius * inset);
+    }
+    return count > 0;
+}
+
+/* The distance is convex along the segment. */
+static double prism_to_segment(const prism *solid, amble_vec3 a, amble_vec3 b) {
+    double ends[2] = {0, 1};
+    double distances[2] = {0, 0};
+    for (int step = 0; step < 50; step++) {
+        double thirds[2] = {(2 * ends[0] + ends[1]) / 3, (ends[0] + 2 * ends[1]) / 3};
+        for (int i = 0; i < 2; i++) {
+            amble_vec3 p = along(a, minus(b, a), thirds[i]);
+            double aside = solid->round ? fmax(hypot(p.x, p.z) - solid->radius, 0)
+                                        : hypot(fmax(fabs(p.x) - solid->radius, 0),
+                                                fmax(fabs(p.z) - solid->radius, 0));
+            distances[i] = hypot(aside, fmax(fabs(p.y) - solid->half_height, 0));
+        }
+        int worse = distances[1] > distances[0];
+        ends[worse] = thirds[worse];
+    }
+    return distances[0];
+}
+
+bool prism_meets_figure(const prism *solid, const figure *shape) {
+    for (int i = 0; i < shape->count; i++) {
+        triangle face;
+        for (int k = 0; k < 3; k++) {
+            face.corners[k] = into_frame(solid->pose, shape->triangles[i].corners[k]);
+        }
+        bool met = prism_meets_triangle(solid, &face);
+        for (int k = 0; k < 3 && shape->margin > 0; k++) {
+            met |=
+                prism_to_segment(solid, face.corners[k], face.corners[(k + 1) % 3]) < shape->margin;
+        }
+        if (met) {
+            return true;
+        }
+    }
+    return false;
+}

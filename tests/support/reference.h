@@ -34,4 +34,14 @@ void box_triangles(amble_vec3 size, triangle faces[12]);
 /* Tries every triple of points. `faces` needs room for count^3 / 3 + 1. Returns how many. */
 int hull_triangles(const amble_vec3 *points, int count, triangle *faces);
 
+/* An upright box, or a cylinder as a prism that lies just within it. */
+typedef struct prism {
+    amble_pose pose; /* of its centre */
+    double radius, half_height;
+    bool round;
+} prism;
+
+/* Whether it meets the figure's surface, or holds all of it. */
+bool prism_meets_figure(const prism *solid, const figure *shape);
+
 #endif

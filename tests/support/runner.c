@@ -8,13 +8,13 @@
 
 #include <cmocka.h>
 
-enum { STILL_VARIANTS = 36, VARIANT_COUNT = 6 * STILL_VARIANTS };
+enum { STILL_VARIANTS = 36, PLAIN_VARIANTS = 6 * STILL_VARIANTS };
 enum { FAILURES_SHOWN = 6, FAILURES_SHOWN_PER_CASE = 2 };
 
 static struct {
     jmp_buf escape;
     scene *scene;
-    char variant_name[64];
+    char variant_name[80];
     char failure[768];
 } running;
 
@@ -32,8 +32,32 @@ void fail_at(source_place place, const char *format, ...) {
     longjmp(running.escape, 1);
 }
 
+/* Beside those: the other kinds of geometry, and the other shapes of character. */
+static const variant further_variants[] = {{CHUNKS, 60, false, false, STILL, false, UPRIGHT},
+                                           {CHUNKS, 30, true, true, RACING, true, UPRIGHT},
+                                           {FIELDS, 60, false, false, STILL, false, UPRIGHT},
+                                           {FIELDS, 30, true, true, RACING, true, UPRIGHT},
+                                           {SOURCE, 60, false, false, STILL, false, UPRIGHT},
+                                           {SOURCE, 30, true, true, RACING, true, UPRIGHT},
+                                           {HALVES, 60, false, false, STILL, false, UPRIGHT},
+                                           {HALVES, 30, true, true, RACING, true, UPRIGHT},
+                                           {BOX, 60, false, false, STILL, false, CYLINDER},
+                                           {MESH, 30, true, true, RACING, true, CYLINDER},
+                                           {HULL, 240, true, false, STILL, false, CYLINDER},
+                                           {BOX, 60, false, false, STILL, false, CUBOID},
+                                           {MESH, 30, true, true, RACING, true, CUBOID},
+                                           {HULL, 240, true, false, STILL, false, CUBOID},
+                                           {BOX, 60, false, false, STILL, false, LYING},
+                                           {MESH, 30, true, true, RACING, true, LYING},
+                                           {HULL, 240, true, false, STILL, false, LYING}};
+
+enum { VARIANT_COUNT = PLAIN_VARIANTS + COUNT(further_variants) };
+
 static variant variant_at(int index) {
     static const int rates[] = {60, 30, 240};
+    if (index >= PLAIN_VARIANTS) {
+        return further_variants[index - PLAIN_VARIANTS];
+    }
     return (variant){.geometry = (geometry)(index % 3),
                      .rate = rates[index / 3 % 3],
                      .turned = index / 9 % 2 == 1,
@@ -52,8 +76,26 @@ static bool is_sampled(spread variants, int index, bool hardest) {
     return getenv("AMBLE_THOROUGH") || (index % STILL_VARIANTS + way) % 7 == 0;
 }
 
+static bool includes_further(spread variants, variant v) {
+    if (getenv("AMBLE_BRIEF") && v.drift != RACING) {
+        return false;
+    }
+    if (variants == EVERY_STANDING) {
+        return v.outline != LYING;
+    }
+    if (v.outline == UPRIGHT) {
+        return variants == EVERY_VARIANT || variants == EVERY_CAPSULE;
+    }
+    return variants == EVERY_VARIANT ||
+           (v.geometry == MESH && (variants == EVERY_FRAME || variants == COSTLY_ROW));
+}
+
 static bool spread_includes(spread variants, int index) {
     variant v = variant_at(index);
+    if (index >= PLAIN_VARIANTS) {
+        return includes_further(variants, v);
+    }
+    variants = variants == EVERY_CAPSULE || variants == EVERY_STANDING ? EVERY_VARIANT : variants;
     bool plainest = v.geometry == BOX && v.rate == 60 && !v.turned && !v.far;
     bool hardest = v.geometry == MESH && v.rate == 30 && v.turned && v.far;
     if (getenv("AMBLE_BRIEF") && !plainest && !hardest) {
@@ -102,12 +144,14 @@ static bool variant_is_wanted(const char *name) {
 }
 
 static void name_variant(variant v, int case_index) {
-    static const char *const geometries[] = {"box", "hull", "mesh"};
+    static const char *const geometries[] = {"box",    "hull",   "mesh",  "chunks",
+                                             "fields", "source", "halves"};
+    static const char *const outlines[] = {"capsule", "cylinder", "cuboid", "lying"};
     static const char *const drifts[] = {"still", "creeping", "racing"};
-    (void)snprintf(running.variant_name, sizeof running.variant_name, "%s/%dhz/%s/%s/%s/%s/case%d",
-                   geometries[v.geometry], v.rate, v.turned ? "turned" : "level",
-                   v.far ? "far" : "near", drifts[v.drift], v.eased ? "eased" : "instant",
-                   case_index);
+    (void)snprintf(running.variant_name, sizeof running.variant_name,
+                   "%s/%dhz/%s/%s/%s/%s/%s/case%d", geometries[v.geometry], v.rate,
+                   v.turned ? "turned" : "level", v.far ? "far" : "near", drifts[v.drift],
+                   v.eased ? "eased" : "instant", outlines[v.outline], case_index);
 }
 
 static bool passes(const scene_test *test, variant v, int case_index) {

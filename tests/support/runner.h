@@ -12,13 +12,16 @@
 
 typedef enum spread {
     /* Box, hull, mesh; 30, 60, 240 Hz; level, turned; near, far. A sample of those also runs with
-     * the scene drifting at 1 cm/s and 100 m/s, and at the default ground_response. */
+     * the scene drifting at 1 cm/s and 100 m/s, and at the default ground_response; and a few with
+     * the other geometries and outlines. */
     EVERY_VARIANT,
-    EVERY_FRAME,  /* the same, for a test that fixes its geometry */
-    FEW_VARIANTS, /* three still ones, which between them have every value */
-    COSTLY,       /* the hardest still one: mesh, 30 Hz, turned, far */
-    COSTLY_ROW,   /* that, and the same at 100 m/s and the default response */
-    ONE_VARIANT   /* box, 60 Hz, level, near: the scene's frame is the world's */
+    EVERY_STANDING, /* the same but for the lying outline, for a test that needs some height */
+    EVERY_CAPSULE, /* or but for all outlines, for one that chooses its own or needs a round foot */
+    EVERY_FRAME,   /* the same, for a test that fixes its geometry */
+    FEW_VARIANTS,  /* three still ones, which between them have every value */
+    COSTLY,        /* the hardest still one: mesh, 30 Hz, turned, far */
+    COSTLY_ROW,    /* that, and the same at 100 m/s and the default response */
+    ONE_VARIANT    /* box, 60 Hz, level, near: the scene's frame is the world's */
 } spread;
 
 typedef struct scene_test {

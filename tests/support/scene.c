@@ -40,6 +40,8 @@ scene *scene_create(variant v, int case_index) {
     counting_allocator_attach(&s->allocator, &s->world_def);
     amble_character_def_init(&s->def, sizeof s->def);
     s->def.ground_response = v.eased ? s->def.ground_response : 0;
+    set_outline(s, v.outline);
+    s->def.face_mode = v.outline >= CUBOID ? AMBLE_FACE_NEITHER : AMBLE_FACE_MOTION;
     dice own = {s->dice.state + v.drift};
     s->drift =
         v.drift == STILL ? ZERO : times(random_direction(&own), v.drift == RACING ? 100 : 0.01);

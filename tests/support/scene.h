@@ -25,7 +25,13 @@
 
 enum { EVENT_TYPES = AMBLE_EVENT_IMPACT + 1, MAX_ACTORS = 256, MAX_PARTS = 256 };
 
-typedef enum geometry { BOX, HULL, MESH } geometry;
+/* The last four make each face of a box a shape of its own, or the box two solids. */
+typedef enum geometry { BOX, HULL, MESH, CHUNKS, FIELDS, SOURCE, HALVES } geometry;
+
+/* Of the characters. Those that would turn keep facing +Z, unless a test says otherwise. */
+typedef enum outline { UPRIGHT, CYLINDER, CUBOID, LYING } outline;
+
+#define LYING_LENGTH 1.0
 
 typedef enum drift { STILL, CREEPING, RACING } drift; /* 0, 0.01 and 100 m/s */
 
@@ -35,6 +41,7 @@ typedef struct variant {
     bool turned, far;
     drift drift;
     bool eased; /* ground_response is the default, and not 0 */
+    outline outline;
 } variant;
 
 /* A character as of the latest tick, in the scene's frame. */
@@ -156,8 +163,12 @@ amble_body_id add_floor(scene *s);
 amble_vec3 slope_normal(double degrees);
 amble_body_id add_slope(scene *s, double degrees);
 
-/* Where the foot rests over the origin of that slope. */
-amble_vec3 rest_on_slope(double degrees);
+/* How far the next character to be spawned reaches from its centre along a unit direction. */
+double extent_along(const scene *s, amble_vec3 direction);
+double height_of_spawn(const scene *s);
+
+/* Where its foot rests over the origin of that slope. */
+amble_vec3 rest_on_slope(const scene *s, double degrees);
 
 amble_pose body_pose(const scene *s, amble_body_id body);
 void move_body(scene *s, amble_body_id body, amble_vec3 position, amble_quat rotation);
@@ -171,6 +182,8 @@ bool cast_ray(const scene *s, amble_vec3 origin, amble_vec3 travel, const amble_
 double ground_height(const scene *s, double x, double z);
 
 /* ---- Characters and time (actors.c) ---- */
+
+void set_outline(scene *s, outline shape);
 
 /* Those spawned from now on feel no gravity, and still stand upright in the scene. */
 void make_weightless(scene *s);

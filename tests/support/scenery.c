@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "support/pieced_box.h"
 #include "support/scene.h"
 
 static amble_shape_id with_figure(scene *s, amble_shape_id shape, figure reference) {
@@ -51,6 +52,10 @@ amble_shape_id box_shape(scene *s, amble_vec3 size) {
     box_triangles(size, faces);
     if (s->variant.geometry == MESH) {
         return mesh_shape(s, faces, 12);
+    }
+    if (s->variant.geometry > MESH) {
+        return with_figure(s, pieced_box(s, size, faces),
+                           (figure){faces, 12, s->variant.geometry == HALVES, 0});
     }
     amble_shape_id shape = {0};
     if (s->variant.geometry == HULL) {
@@ -144,8 +149,29 @@ amble_body_id add_slope(scene *s, double degrees) {
     return add_body(s, face_def(s, ZERO, slope_normal(degrees), 80));
 }
 
-amble_vec3 rest_on_slope(double degrees) {
-    return vec(0, REACH / cos(radians(degrees)) - RADIUS, 0);
+double height_of_spawn(const scene *s) {
+    return s->def.length > 0 ? 2 * s->def.radius : s->def.height;
+}
+
+double extent_along(const scene *s, amble_vec3 direction) {
+    const amble_character_def *def = &s->def;
+    double upright = fabs(direction.y) * def->height / 2;
+    double ahead = fabs(dot(direction, def->facing));
+    if (def->shape == AMBLE_CHARACTER_CYLINDER) {
+        return upright + def->radius * length(horizontal(direction));
+    }
+    if (def->shape == AMBLE_CHARACTER_BOX) {
+        return upright + def->radius * (ahead + fabs(dot(direction, cross(AXIS_Y, def->facing))));
+    }
+    return def->radius + (def->length > 0 ? ahead * (def->length / 2 - def->radius)
+                                          : upright - fabs(direction.y) * def->radius);
+}
+
+amble_vec3 rest_on_slope(const scene *s, double degrees) {
+    return vec(0,
+               (extent_along(s, slope_normal(degrees)) + SKIN) / cos(radians(degrees)) -
+                   height_of_spawn(s) / 2,
+               0);
 }
 
 amble_pose body_pose(const scene *s, amble_body_id body) {

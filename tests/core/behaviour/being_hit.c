@@ -71,7 +71,7 @@ static void crush_under_a_ceiling(scene *s) {
     describe(s, "%g m/s", speed);
     add_block(s, vec(-9, 3, -9), vec(9, 3.05, 9));
     add_kinematic(s, block_def(s, vec(-5, -3, -5), vec(5, 0, 5)), vec(0, speed, 0));
-    expect_crush(spawn_at(s, 0, 0), AXIS_Y, 3, HEIGHT, speed, 3 - HEIGHT);
+    expect_crush(spawn_at(s, 0, 0), AXIS_Y, 3, height_of_spawn(s), speed, 3 - height_of_spawn(s));
 }
 
 static void fast_blade_misses_nobody(scene *s) {

@@ -76,7 +76,10 @@ static void climbs_down_from_the_top(scene *s) {
     tower t = build_tower(s, vec(1, TOP + SKIN, 0));
     go(&t, -speed, 3.6 / speed);
     EXPECT_EQUAL(t.hero->now.mode, AMBLE_MODE_CLIMB);
-    EXPECT_NEAR(aboard(&t).x, -REACH, 0.005);
+    /* The ship turns on while a box is in the air between the top and the ladder. */
+    amble_vec3 outward = rotate(body_pose(s, t.deck).rotation, AXIS_X);
+    s->def.facing = t.hero->now.facing;
+    EXPECT_NEAR(aboard(&t).x, -extent_along(s, outward) - SKIN, 0.005);
     EXPECT_NEAR(t.hero->now.velocity.y, -speed, 0.01);
     go(&t, -speed, 4 / speed);
     EXPECT_EQUAL(t.hero->now.ground, AMBLE_GROUND_STABLE);
@@ -105,7 +108,7 @@ static void mantles(scene *s) {
     add_floor(s);
     add_kinematic(s, block_def(s, vec(0, -9, -3), vec(12, height, 3)), vec(0, lift, 0));
     if (roof > 0) {
-        add_block(s, vec(0, height + roof, -3), vec(12, 6, 3));
+        add_block(s, vec(0, height + roof + height_of_spawn(s) - HEIGHT, -3), vec(12, 6, 3));
     }
     s->def.mantle_height = 1;
     actor *hero = spawn_at(s, -0.6, 0);

@@ -70,6 +70,7 @@ static int steer_through_the_door(scene *s) {
 }
 
 static void crowd(scene *s) {
+    s->def.length = s->def.length > 0 ? 0.69 : 0; /* so that they start apart */
     add_floor(s);
     add_block(s, vec(0, 0, 1), vec(0.3, 3, 40));
     add_block(s, vec(0, 0, -40), vec(0.3, 3, -1));
@@ -147,6 +148,7 @@ static void row_pushed_into_a_dead_end_is_crushed(scene *s) {
 static void rider_of_a_fast_deck_meets_a_bystander(scene *s) {
     double speed = s->case_index == 0 ? 5 : 60;
     describe(s, "%g m/s", speed);
+    s->def.facing = AXIS_X;
     add_block(s, vec(-90, -1, 0.02), vec(90, 0, 9));
     add_kinematic(s, block_def(s, vec(-90, -1, -9), vec(90, 0, 0)), vec(speed, 0, 0));
     actor *rider = spawn_at(s, -2.7, -0.1);
@@ -174,9 +176,9 @@ static void stands_up_only_when_nobody_is_above(scene *s) {
     EXPECT_NEAR(under->now.height, s->def.height, MILLIMETRE);
 }
 
-SUITE(crowds, TEST(stands_up_only_when_nobody_is_above, 2, EVERY_VARIANT),
+SUITE(crowds, TEST(stands_up_only_when_nobody_is_above, 2, EVERY_STANDING),
       TEST(two_characters_head_on, 2, EVERY_VARIANT),
       TEST(two_characters_heavy_and_light, 2, EVERY_VARIANT), TEST(crowd, 1, COSTLY_ROW),
       TEST(jump_at_another_on_a_deck, 6, EVERY_VARIANT), TEST(wall_pushes_a_row, 6, EVERY_VARIANT),
-      TEST(row_pushed_into_a_dead_end_is_crushed, 1, EVERY_VARIANT),
+      TEST(row_pushed_into_a_dead_end_is_crushed, 1, EVERY_STANDING),
       TEST(rider_of_a_fast_deck_meets_a_bystander, 2, EVERY_VARIANT));

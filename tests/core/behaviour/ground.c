@@ -193,6 +193,6 @@ static void sensor(scene *s) {
 }
 
 SUITE(ground, TEST(ground_flag, 1, EVERY_VARIANT), TEST(fall, 2, EVERY_VARIANT),
-      TEST(ledge, COUNT(ledges), EVERY_VARIANT), TEST(walk_to_a_ledge, 1, EVERY_VARIANT),
+      TEST(ledge, COUNT(ledges), EVERY_CAPSULE), TEST(walk_to_a_ledge, 1, EVERY_VARIANT),
       TEST(tiny_moves, 2, EVERY_VARIANT), TEST(zero_time_in_flight, 1, EVERY_FRAME),
       TEST(dense_mesh, 1, EVERY_FRAME), TEST(sensor, 4, EVERY_VARIANT));

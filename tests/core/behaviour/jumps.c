@@ -13,7 +13,7 @@ static void jump_height(scene *s) {
     describe(s, "%g degrees, %g m/s uphill, gravity %g", slope, speed, gravity);
     set_gravity(s, vec(0, -gravity, 0));
     add_slope(s, slope);
-    actor *hero = spawn(s, rest_on_slope(slope));
+    actor *hero = spawn(s, rest_on_slope(s, slope));
     walk(hero, vec(speed, 0, 0));
     run_for(s, 0.2);
     double start = hero->highest = hero->now.position.y;

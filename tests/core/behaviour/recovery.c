@@ -60,10 +60,10 @@ static void recovery_from_a_corner(scene *s) {
     add_block(s, vec(-5, 0, 0), vec(1, 5, 1));
     actor *hero = spawn_at(s, -3, -3);
     teleport(hero, vec(-0.2, -0.1, -0.15));
-    expect_recovered(hero, vec(-REACH, SKIN, -REACH));
+    expect_recovered(hero, vec(-REACH, SKIN, -extent_along(s, AXIS_Z) - SKIN));
 }
 
 SUITE(recovery, TEST(recovery_from_coincident_boxes, 4, EVERY_VARIANT),
       TEST(recovery_from_a_wall, COUNT(wall_teleports), EVERY_VARIANT),
-      TEST(recovery_across_a_triangle, 2, EVERY_FRAME),
+      TEST(recovery_across_a_triangle, 2, EVERY_STANDING),
       TEST(recovery_from_a_corner, 1, EVERY_VARIANT));

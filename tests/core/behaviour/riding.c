@@ -74,7 +74,8 @@ static void turntable_that_rolls(scene *s) {
         move_body(s, deck, vec(0, -0.5, 0), turn(AXIS_Z, roll));
         step(s);
         /* An upright capsule touches a tilted deck beside its foot, so either may stay put. */
-        double tilt_allowance = REACH * fabs(sin(radians(roll))) * 1.02;
+        double tilt_allowance = REACH * fabs(sin(radians(roll))) * 1.02 *
+                                (s->def.shape == AMBLE_CHARACTER_CAPSULE ? 1 : sqrt(2));
         EXPECT_VECTOR(place_on(hero, deck), place, MILLIMETRE + tilt_allowance);
         EXPECT_VECTOR(hero->now.up, AXIS_Y, 1e-5);
         EXPECT_EQUAL(hero->now.ground, AMBLE_GROUND_STABLE);
@@ -220,13 +221,13 @@ static void flight_on_a_lift_takes_the_usual_time(scene *s) {
 /* The roof's edge meets the upper cap, which cannot duck. */
 static void carried_under_a_low_roof(scene *s) {
     static const double shortfalls[] = {0.005, 0.02, 0.1, 0.25};
-    double roof = HEIGHT - shortfalls[s->case_index % 4];
+    double roof = height_of_spawn(s) - shortfalls[s->case_index % 4];
     double speed = s->case_index < 4 ? 2.5 : 10;
     describe(s, "%g m high at %g m/s", roof, speed);
     add_kinematic(s, deck_def(s, 60), vec(speed, 0, 0));
     add_block(s, vec(1, roof, -9), vec(9, 4, 9));
     actor *hero = spawn_at(s, 0, 0);
-    double above = roof - (SKIN + HEIGHT - RADIUS);
+    double above = roof - (SKIN + height_of_spawn(s) - RADIUS);
     DURING(s, 1) {
         EXPECT_AT_MOST(hero->now.position.x, 1 - sqrt(RADIUS * RADIUS - above * above));
         EXPECT(!hero->now.crushed);

@@ -8,7 +8,7 @@ static void groove(scene *s) {
     actor *hero = spawn(s, vec(0.4 * s->case_index, 2, 0)); /* over the crease, or over a face */
     run_for(s, 2);
     amble_vec3 rest = hero->now.position;
-    EXPECT_NEAR(rest.y, 0.305, 0.01);
+    EXPECT_NEAR(rest.y, rest_on_slope(s, 60).y, 0.01);
     DURING(s, 0.5) {
         EXPECT(hero->now.ground != AMBLE_GROUND_AIR);
         EXPECT_VECTOR(hero->now.position, rest, MILLIMETRE);
@@ -29,7 +29,7 @@ static void no_creep(scene *s) {
     double degrees = slopes[s->case_index];
     describe(s, "%g degrees", degrees);
     add_slope(s, degrees);
-    actor *hero = spawn(s, rest_on_slope(degrees));
+    actor *hero = spawn(s, rest_on_slope(s, degrees));
     amble_vec3 start = hero->now.position;
     DURING(s, 60) {
         EXPECT_EQUAL(hero->now.ground, AMBLE_GROUND_STABLE);
@@ -42,7 +42,7 @@ static void slope_heading(scene *s) {
     static const double headings[] = {45, 135, -70, 90};
     describe(s, "%g degrees from uphill", headings[s->case_index]);
     add_slope(s, 30);
-    actor *hero = spawn(s, rest_on_slope(30));
+    actor *hero = spawn(s, rest_on_slope(s, 30));
     amble_vec3 heading = rotate(turn(AXIS_Y, headings[s->case_index]), AXIS_X);
     walk(hero, times(heading, WALK));
     DURING(s, 2) {
@@ -114,17 +114,17 @@ static void crests(scene *s) {
 static void steep_slope(scene *s) {
     add_slope(s, 60);
     s->def.slide_friction = 0;
-    actor *hero = spawn(s, rest_on_slope(60));
+    actor *hero = spawn(s, rest_on_slope(s, 60));
     DURING(s, 1) {
         EXPECT_EQUAL(hero->now.ground, AMBLE_GROUND_SLIDING);
     }
-    EXPECT_NEAR(distance(hero->now.position, rest_on_slope(60)), 4.25, 0.1);
+    EXPECT_NEAR(distance(hero->now.position, rest_on_slope(s, 60)), 4.25, 0.1);
 }
 
 static void steep_slope_uphill(scene *s) {
     add_slope(s, 60);
     s->def.slide_friction = 0;
-    actor *hero = spawn(s, rest_on_slope(60));
+    actor *hero = spawn(s, rest_on_slope(s, 60));
     walk(hero, rotate(turn(AXIS_Y, 45 * s->case_index), vec(8, 0, 0)));
     DURING(s, 1) {
         EXPECT_AT_MOST(hero->moved.y, 0.01 * MILLIMETRE);
@@ -156,7 +156,10 @@ static void funnel(scene *s) {
         /* It can also stand in a crease that is within the slope limit. */
         double steepness = radians(55 + 5 * i);
         if (tan(steepness) * cos(PI / sides) > tan(radians(s->def.slope_limit))) {
-            EXPECT_NEAR(hero->now.position.y, REACH / cos(steepness) - RADIUS, 0.01);
+            /* Only a shape that is round from above meets every side alike. */
+            double fits = rest_on_slope(s, 55 + 5 * i).y;
+            EXPECT_BETWEEN(hero->now.position.y, fits - 0.01,
+                           s->variant.outline >= CUBOID ? 3 : fits + 0.01);
         }
         starts[i] = hero->highest = hero->now.position.y;
         jump(hero);
@@ -173,7 +176,7 @@ static void first_touch_of_a_slope_is_a_landing(scene *s) {
         add_slope(s, 60);
     }
     for (int i = 0; i < 12; i++) {
-        spawn(s, plus(rest_on_slope(60), vec(0, 0.004 * i, i)));
+        spawn(s, plus(rest_on_slope(s, 60), vec(0, 0.004 * i, i)));
     }
     if (!slope_first) {
         add_slope(s, 60);

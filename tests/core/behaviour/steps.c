@@ -89,12 +89,12 @@ static void ceiling_high_door(scene *s) {
 
 static void ceiling_low_door(scene *s) {
     add_floor(s);
-    add_ceiling(s, 0, 0.5, 1.75);
+    add_ceiling(s, 0, 0.5, height_of_spawn(s) - 0.05);
     actor *hero = spawn_at(s, -1, 0);
     walk(hero, vec(WALK, 0, 0));
     run_for(s, 0.5);
     /* The lintel's edge meets the upper cap, this far above the cap's centre. */
-    double above = 1.75 - (SKIN + HEIGHT - RADIUS);
+    double above = s->def.shape == AMBLE_CHARACTER_CAPSULE ? RADIUS - SKIN - 0.05 : 0;
     DURING(s, 1) {
         EXPECT_NEAR(hero->now.position.x, -sqrt(REACH * REACH - above * above), 0.01);
         EXPECT_NEAR(hero->now.position.y, SKIN, MILLIMETRE);
@@ -105,13 +105,13 @@ static void ceiling_low_door(scene *s) {
 
 static void ceiling_jump(scene *s) {
     add_floor(s);
-    add_ceiling(s, -3, 3, 2.2);
+    add_ceiling(s, -3, 3, height_of_spawn(s) + 0.4);
     actor *hero = spawn_at(s, 0, 0);
     jump(hero);
     while (!(hero->now.touched & AMBLE_TOUCHED_ABOVE) && s->time < 0.2) {
         step(s);
     }
-    double room = 2.2 - HEIGHT - 2 * SKIN;
+    double room = 0.4 - 2 * SKIN;
     EXPECT_NEAR(hero->highest - SKIN, room, 0.01);
     EXPECT_AT_MOST(hero->now.velocity.y, 0.001);
     double bump = s->time;
@@ -124,9 +124,9 @@ static void ceiling_over_a_step(scene *s) {
     /* Both leave less room than step_height; only the lower step leaves enough to stand on it. */
     bool fits = s->case_index == 1;
     double height = fits ? 0.15 : 0.3;
-    describe(s, "a step of %g m under 2 m", height);
+    describe(s, "a step of %g m with 0.2 m to spare", height);
     add_floor(s);
-    add_ceiling(s, -3, 9, 2);
+    add_ceiling(s, -3, 9, height_of_spawn(s) + 0.2);
     add_block(s, vec(0, 0, -3), vec(9, height, 3));
     actor *hero = spawn_at(s, -1, 0);
     walk(hero, vec(WALK, 0, 0));
@@ -220,6 +220,6 @@ SUITE(steps, TEST(stairs, 2 * APPROACH_COUNT * COUNT(stair_speeds), EVERY_VARIAN
       TEST(step_limit, 2 * COUNT(block_speeds), EVERY_VARIANT),
       TEST(ceiling_high_door, 1, EVERY_VARIANT), TEST(ceiling_low_door, 1, EVERY_VARIANT),
       TEST(ceiling_jump, 1, EVERY_VARIANT), TEST(ceiling_over_a_step, 2, EVERY_VARIANT),
-      TEST(crouch, 1, EVERY_VARIANT), TEST(round_things_lower_than_a_step, 8, EVERY_FRAME),
+      TEST(crouch, 1, EVERY_STANDING), TEST(round_things_lower_than_a_step, 8, EVERY_FRAME),
       TEST(pipes_higher_than_a_step, 1, EVERY_FRAME),
-      TEST(one_sided_ceiling_keeps_it_crouched, 5, EVERY_FRAME));
+      TEST(one_sided_ceiling_keeps_it_crouched, 5, EVERY_STANDING));

@@ -1,7 +1,7 @@
 /* Floating, swimming, currents, and getting out of the water. The surface is at y = 0. */
 #include "support/runner.h"
 
-#define FLOATING (-0.75 * HEIGHT)
+#define FLOATING (-0.75 * height_of_spawn(s))
 
 static actor *spawn_afloat(scene *s, double x) {
     actor *hero = spawn(s, vec(x, FLOATING, 0));

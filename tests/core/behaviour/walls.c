@@ -50,7 +50,10 @@ static void corner(scene *s) {
     actor *hero = spawn_at(s, -4, 0);
     walk(hero, rotate(turn(AXIS_Y, heading), vec(WALK, 0, 0)));
     run_for(s, 3);
-    EXPECT_NEAR(length(horizontal(hero->now.position)), 1.17, 0.02);
+    EXPECT_NEAR(length(horizontal(hero->now.position)),
+                (extent_along(s, vec(sin(radians(15)), 0, cos(radians(15)))) + SKIN) /
+                    sin(radians(15)),
+                0.01);
     DURING(s, 1) {
         EXPECT_AT_MOST(length(hero->moved), 0.1 * MILLIMETRE);
     }
@@ -75,14 +78,15 @@ static void add_fine_wall(scene *s) {
 }
 
 static void wall_is_not_ground(scene *s) {
+    double reach = extent_along(s, AXIS_Z) + SKIN;
     add_floor(s);
     add_fine_wall(s);
-    actor *hero = spawn_at(s, 0, -REACH);
+    actor *hero = spawn_at(s, 0, -reach);
     walk(hero, vec(0, 0, WALK));
     run_for(s, 0.2);
     jump(hero);
     DURING(s, 1.2) {
-        EXPECT_NEAR(hero->now.position.z, -REACH, SKIN);
+        EXPECT_NEAR(hero->now.position.z, -reach, SKIN);
         if (hero->now.position.y > SKIN + MILLIMETRE) {
             EXPECT_EQUAL(hero->now.ground, AMBLE_GROUND_AIR);
         }

@@ -33,7 +33,7 @@ static void move_lands_and_takes_off(scene *s) {
 
 static void move_drops_gravity_on_a_slope(scene *s) {
     add_slope(s, 40);
-    actor *hero = spawn_manual(s, rest_on_slope(40));
+    actor *hero = spawn_manual(s, rest_on_slope(s, 40));
     for (int i = 0; i < 50; i++) {
         EXPECT_VECTOR(move_by(hero, vec(0, -0.2, 0), 0).displacement, ZERO, 1e-5);
     }
@@ -143,7 +143,7 @@ static void first_move_after_a_step_rides_the_ground(scene *s) {
 
 static void leaving_the_ground_is_respected(scene *s) {
     add_slope(s, -20);
-    actor *hero = spawn_manual(s, rest_on_slope(20));
+    actor *hero = spawn_manual(s, rest_on_slope(s, 20));
     EXPECT_OK(amble_character_leave_ground(s->world, hero->id));
     amble_move_report report = move_by(hero, vec(0.3, 0, 0), 0);
     EXPECT_VECTOR(report.displacement, vec(0.3, 0, 0), 1e-5);

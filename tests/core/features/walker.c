@@ -128,7 +128,7 @@ static void forward_is_along_the_facing(scene *s) {
 static void slide_friction_slows_a_slide(scene *s) {
     s->def.slide_friction = 0.5;
     add_slope(s, 60);
-    actor *hero = spawn(s, rest_on_slope(60));
+    actor *hero = spawn(s, rest_on_slope(s, 60));
     run_for(s, 1);
     EXPECT_NEAR(length(hero->now.velocity), GRAVITY * (sin(radians(60)) - 0.5 * cos(radians(60))),
                 0.05);
@@ -138,19 +138,19 @@ static void slide_uphill_lets_momentum_climb(scene *s) {
     s->def.slide_uphill = s->case_index == 1;
     s->def.slide_friction = 0;
     add_slope(s, 60);
-    actor *hero = spawn(s, rest_on_slope(60));
+    actor *hero = spawn(s, rest_on_slope(s, 60));
     set_velocity(hero, times(vec(cos(radians(60)), sin(radians(60)), 0), 5));
     run_for(s, 1);
     /* Without the option the slope adds nothing to the upward speed that it already has. */
     double speed = s->def.slide_uphill ? 5 : 5 * sin(radians(60));
     double climb = speed * speed / (2 * GRAVITY);
-    EXPECT_NEAR(hero->highest - rest_on_slope(60).y, climb, 0.03);
+    EXPECT_NEAR(hero->highest - rest_on_slope(s, 60).y, climb, 0.03);
 }
 
 static void control_fades_on_steep_ground(scene *s) {
     s->def.slide_friction = 0;
     add_slope(s, 60);
-    actor *hero = spawn(s, rest_on_slope(60));
+    actor *hero = spawn(s, rest_on_slope(s, 60));
     walk(hero, vec(0, 0, WALK));
     run_for(s, s->def.slide_control_time + 0.1);
     double sideways = hero->now.velocity.z;
@@ -164,13 +164,14 @@ static void slope_limit_is_a_setting(scene *s) {
     s->def.slope_limit = s->case_index == 0 ? 29 : 70;
     double degrees = s->case_index == 0 ? 30 : 69;
     add_slope(s, degrees);
-    actor *hero = spawn(s, rest_on_slope(degrees));
+    actor *hero = spawn(s, rest_on_slope(s, degrees));
     walk(hero, AXIS_X);
     run_for(s, 1);
     if (s->case_index == 0) {
         EXPECT(hero->now.ground == AMBLE_GROUND_SLIDING && hero->now.position.y < 0);
     } else {
-        EXPECT_NEAR(hero->now.position.y - rest_on_slope(degrees).y, sin(radians(degrees)), 0.01);
+        EXPECT_NEAR(hero->now.position.y - rest_on_slope(s, degrees).y, sin(radians(degrees)),
+                    0.01);
     }
 }
 

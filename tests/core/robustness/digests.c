@@ -57,8 +57,8 @@ static const struct {
     void (*build)(scene *s);
     uint64_t digest;
 } pinned[] = {{"alone on one mesh", alone_on_one_mesh, 0x0c2df9ddb506e982U},
-              {"among steps and pillars", among_steps_and_pillars, 0x6aa49adf8d85a204U},
-              {"on a turning ship", on_a_turning_ship, 0xcdacc403d0bfa999U}};
+              {"among steps and pillars", among_steps_and_pillars, 0xd56264413ad5356dU},
+              {"on a turning ship", on_a_turning_ship, 0xcc4089ec20cbde2dU}};
 
 static void trajectories_are_as_pinned(scene *s) {
     describe(s, "%s", pinned[s->case_index].name);

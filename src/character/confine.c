@@ -1,0 +1,34 @@
+#include "character/confine.h"
+
+#include "motor/guard.h"
+
+/* The most, in skins, that a tick takes back of the rounding that has led it off its plane. */
+#define MOST_DRIFT_SKINS 0.05
+
+static void keep_in_plane(tick_context *tick) {
+    character_state *state = tick->state;
+    const motor_settings *settings = &tick->self->settings;
+    double most = MOST_DRIFT_SKINS * settings->skin;
+    double drift = vec3_dot(state->stance.foot, settings->plane_normal) - state->plane_offset;
+    if (fabs(drift) > 1e-7) {
+        state->stance.foot =
+            vec3_add_scaled(state->stance.foot, settings->plane_normal, -clamp(drift, -most, most));
+    }
+    state->velocity = keep_to_plane(settings, state->velocity);
+    state->frame_velocity = keep_to_plane(settings, state->frame_velocity);
+    tick->memo->displacement = keep_to_plane(settings, tick->memo->displacement);
+}
+
+void amble_confine(tick_context *tick) {
+    character_state *state = tick->state;
+    if (tick->self->settings.has_plane) {
+        keep_in_plane(tick);
+    }
+    vec3 *displacement = &tick->memo->displacement;
+    if (tick->self->def.guard_ledges && is_standing(state) && state->control == 1.0 &&
+        collider_is_body(state->stance.ground.collider) && !vec3_is_zero(*displacement) &&
+        amble_motor_guard_ledges(&tick->motor, displacement) && tick->dt > 0.0) {
+        state->velocity =
+            vec3_limit(vec3_scale(*displacement, 1.0 / tick->dt), vec3_length(state->velocity));
+    }
+}

@@ -1,0 +1,29 @@
+/* Feet push back: a dynamic ground pays for the level speed that its rider gains. */
+#ifndef AMBLE_CHARACTER_FOOTING_H
+#define AMBLE_CHARACTER_FOOTING_H
+
+#include "character/tick.h"
+
+ALWAYS_INLINE bool has_loose_footing(const tick_context *tick) {
+    uint32_t ground = tick->state->stance.ground.collider;
+    const body_object *body =
+        ground < tick->world->body_slots.all.count ? &tick->world->bodies[ground] : NULL;
+    return body && body->kind == AMBLE_BODY_DYNAMIC && body->mass > 0.0 && body->take_impulse;
+}
+
+/* For m/s that it gains from its ground; or, negated, from anything else. */
+ALWAYS_INLINE void charge_footing(const tick_context *tick, vec3 gain) {
+    if (has_loose_footing(tick)) {
+        tick->state->footing_debt =
+            vec3_limit(vec3_add(tick->state->footing_debt, gain), AMBLE_MAX_SPEED);
+        tick->state->flags |= STATE_OWES_FOOTING;
+    }
+}
+
+/* As it rides, with the change in its ground's velocity. */
+void amble_watch_footing(tick_context *tick, vec3 change);
+
+/* As a tick ends. `pushed` is the impulse that it gave other bodies. */
+void amble_pay_footing(tick_context *tick, vec3 pushed);
+
+#endif

@@ -1,0 +1,23 @@
+/* Changing a character's size, shape or heading where there is room for that. */
+#ifndef AMBLE_CHARACTER_RESHAPE_H
+#define AMBLE_CHARACTER_RESHAPE_H
+
+#include "character/tick.h"
+
+/* Takes the shape and size of `wanted`. False, with nothing changed, if there is no room. */
+bool amble_try_reshape(tick_context *tick, const stance *wanted);
+
+/* The same for its height alone, which also waits for other characters. */
+void amble_try_height(tick_context *tick, double height);
+
+void amble_turn_shape(tick_context *tick);
+
+/* After its facing was set: turns its shape that way, and takes the facing back to where it got. */
+ALWAYS_INLINE void turn_shape_to_facing(tick_context *tick) {
+    const character_state *state = tick->state;
+    if (stance_turns(&state->stance) && !vec3_equal(state->stance.heading, state->facing)) {
+        amble_turn_shape(tick);
+    }
+}
+
+#endif
