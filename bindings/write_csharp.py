@@ -31,7 +31,13 @@ DEF_CLASSES: dict[str, set[str]] = {
 INTERNAL_FIELDS = {"amble_move_report": {"struct_size", "hit_capacity", "hit_size", "hits"}}
 
 # For fields that are plain integers in C.
-FIELD_TYPES = {"touched": "Touched", "mode": "Mode", "previous_mode": "Mode", "movement_mode": "Mode"}
+FIELD_TYPES = {
+    "touched": "Touched",
+    "mode": "Mode",
+    "previous_mode": "Mode",
+    "movement_mode": "Mode",
+    "shape": "CharacterShape",
+}
 
 
 def document(comment: str) -> str:

@@ -14,7 +14,7 @@ namespace Amble
         public BodyFilter? Filter { get; set; }
     }
 
-    /// <summary>A capsule with mass. Its position is its foot; in its own frame +Y is up and +Z is forward.</summary>
+    /// <summary>A shape with mass. Its position is its foot; in its own frame +Y is up and +Z is forward.</summary>
     public sealed unsafe partial class Character : WorldObject
     {
         private static readonly IntPtr s_filter = EntryPoint.Of<amble_filter_fn>(Filter);
@@ -115,6 +115,15 @@ namespace Amble
 
         public static implicit operator CharacterId(Character? character) => character?.Id ?? default;
 
+        /// <summary>Where its shape is, and where a step of dt seconds can look.</summary>
+        public Outlook GetOutlook(double dt)
+        {
+            Outlook outlook;
+            AmbleException.Check(
+                Native.amble_character_get_outlook(WorldHandle, Id, dt, &outlook, (nuint)sizeof(Outlook)));
+            return outlook;
+        }
+
         /// <summary>Its def as it is now, in a new object or in the one that is given.</summary>
         public CharacterDef GetDef(CharacterDef? into = null)
         {
@@ -126,7 +135,7 @@ namespace Amble
             return into;
         }
 
-        /// <summary>Position, up and facing are ignored. A larger capsule that does not fit is refused.</summary>
+        /// <summary>Position, up and facing are ignored. A size or shape that does not fit is refused.</summary>
         public void SetDef(CharacterDef def)
         {
             IntPtr handle = WorldHandle;
@@ -152,7 +161,7 @@ namespace Amble
         /// <inheritdoc cref="Native.amble_character_set_up"/>
         public void SetUp(Vec3 up) => World.Check(Native.amble_character_set_up(WorldHandle, Id, up));
 
-        /// <summary>Changes the capsule now, keeping its foot. Returns false if there is no room.</summary>
+        /// <summary>Changes its size now, about its ResizeAnchor. Returns false if there is no room.</summary>
         public bool TryResize(double radius, double height) =>
             HadRoom(Native.amble_character_resize(WorldHandle, Id, radius, height));
 

@@ -68,6 +68,25 @@ namespace Amble.Tests
         }
 
         [Test]
+        public void ATurnedBoxLeadsWithItsEdge()
+        {
+            static Box At(double x) =>
+                new(new Pose(new Vec3(x, 1, 0), Quat.FromAxisAngle(Vec3.UnitY, 45)), new Vec3(2, 1, 2));
+
+            Body near = AddWall(5), far = AddWall(8);
+            var travel = new Vec3(10, 0, 0);
+            Expect.True(World.CastBox(At(0), travel, out Hit hit) && hit.Body == near);
+            Expect.Near(hit.Distance, 5 - Math.Sqrt(2));
+            var onlyFar = new QueryDef { Filter = (in FilterQuery query) => query.Body == far };
+            Expect.True(World.CastBox(At(0), travel, out hit, onlyFar));
+            Expect.Near(hit.Distance, 8 - Math.Sqrt(2));
+            Expect.Equal(World.FindBoxOverlaps(At(7), stackalloc Hit[1]), 2);
+            Expect.True(World.FindBoxPenetration(At(3.8), out hit));
+            Expect.Near(hit.Normal * hit.Distance, new Vec3(5 - 3.8 - Math.Sqrt(2), 0, 0));
+            Expect.True(!World.FindBoxPenetration(At(3.5), out _));
+        }
+
+        [Test]
         public void QueriesMeasureAndFilter()
         {
             Body near = AddWall(2), far = AddWall(5);

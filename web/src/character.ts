@@ -39,6 +39,10 @@ export interface CharacterState extends Omit<abi.CharacterState, 'mode'> {
   mode: ModeName;
 }
 
+export interface Outlook extends Omit<abi.Outlook, 'shape'> {
+  shape: abi.CharacterShape;
+}
+
 export interface TimedMoveOptions extends Partial<Omit<abi.TimedMoveDef, 'body'>> {
   /** Default null. The point of the path 'to' moves with it. */
   body?: Body | null;
@@ -62,7 +66,13 @@ export function putCommand(command: Command): number {
   });
 }
 
-/** An upright capsule with mass. Its position is its foot; in its own frame +Y is up, +Z forward. */
+export function withModeName(world: World, state: abi.CharacterState): CharacterState {
+  return { ...state, mode: modeName(world, state.mode) };
+}
+
+const tickFlags = (replay: boolean): number => (replay ? abi.AMBLE_TICK_REPLAY : 0);
+
+/** A shape with mass. Its position is its foot; in its own frame +Y is up, +Z forward. */
 export class Character extends Handle {
   readonly #declared: Partial<Record<abi.FieldSet, Declaration>> = {};
 
@@ -107,7 +117,7 @@ export class Character extends Handle {
     this.change((w, id) => call(w, id, put(abi.vec3, value, name)));
   }
 
-  /** Changes the settings and hooks that are given. A larger capsule that does not fit is refused. */
+  /** Changes the settings and hooks that are given. A size or shape that does not fit is refused. */
   configure(changes: CharacterChanges): void {
     this.change((w, id) =>
       c.amble_character_set_def(
@@ -127,7 +137,15 @@ export class Character extends Handle {
     const state = take(abi.characterState, (at, size) =>
       this.ask((w, id) => c.amble_character_get_state(w, id, at, size)),
     );
-    return { ...state, mode: modeName(this.world, state.mode) };
+    return withModeName(this.world, state);
+  }
+
+  /** Where its shape is, and where a step of `dt` seconds can look, for an engine's adapter. */
+  getOutlook(dt: number): Outlook {
+    const outlook = take(abi.outlook, (at, size) =>
+      this.ask((w, id) => c.amble_character_get_outlook(w, id, number(dt, 'dt'), at, size)),
+    );
+    return { ...outlook, shape: abi.characterShape.toWord(outlook.shape) };
   }
 
   getGround(): Ground {
@@ -178,9 +196,18 @@ export class Character extends Handle {
 
   /** One tick of a `manual` character. A replay raises no event and gives no impulse. */
   tick(dt: number, { replay = false } = {}): void {
+    this.change((w, id) => c.amble_character_tick(w, id, number(dt, 'dt'), tickFlags(replay)));
+  }
+
+  /** The same tick in its two phases. After the first it has found its ground and ridden it. */
+  beginTick(dt: number, { replay = false } = {}): void {
     this.change((w, id) =>
-      c.amble_character_tick(w, id, number(dt, 'dt'), replay ? abi.AMBLE_TICK_REPLAY : 0),
+      c.amble_character_begin_tick(w, id, number(dt, 'dt'), tickFlags(replay)),
     );
+  }
+
+  finishTick(): void {
+    this.change(c.amble_character_finish_tick);
   }
 
   /** Puts it at the nearest free place to `position`. Velocity is kept. */
@@ -228,7 +255,7 @@ export class Character extends Handle {
     this.#setVector(c.amble_character_set_up, up, 'up');
   }
 
-  /** Keeps the foot where it is, or throws AMBLE_ERROR_NO_ROOM. */
+  /** Changes its size about its `resizeAnchor`, or throws AMBLE_ERROR_NO_ROOM. */
   resize(radius: number, height: number): void {
     this.change((w, id) =>
       c.amble_character_resize(w, id, number(radius, 'radius'), number(height, 'height')),

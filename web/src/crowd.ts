@@ -1,7 +1,7 @@
 import { array, number } from './binding/codec.js';
 import { c, check } from './binding/core.js';
-import { putBytes, reserve, scoped } from './binding/scratch.js';
-import { Character } from './character.js';
+import { putBytes, reserve, scoped, take } from './binding/scratch.js';
+import { Character, type CharacterState, withModeName } from './character.js';
 import * as abi from './generated/abi.js';
 import { idOf } from './handle.js';
 import type { World } from './world.js';
@@ -37,6 +37,22 @@ export class Crowd {
         c.amble_walker_set_moves(this.world.pointer, putBytes(this.#ids), length, putBytes(moves)),
       ),
     );
+  }
+
+  getStates(): CharacterState[] {
+    const { length } = this.characters;
+    const states = take(array(abi.characterState, length), (at) =>
+      check(
+        c.amble_character_get_states(
+          this.world.pointer,
+          putBytes(this.#ids),
+          length,
+          at,
+          abi.characterState.size,
+        ),
+      ),
+    );
+    return states.map((state) => withModeName(this.world, state));
   }
 
   /**

@@ -8,6 +8,7 @@ export {
   type Command,
   Draw,
   type DrawLine,
+  type Outlook,
   type TimedMoveOptions,
 } from './character.js';
 export { Crowd } from './crowd.js';
@@ -17,7 +18,10 @@ export type {
   BodyKind,
   BodyMotion,
   Bounds,
+  Box,
   Capsule,
+  CharacterShape,
+  Counters,
   EventType,
   FaceMode,
   ForceMode,
@@ -25,6 +29,7 @@ export type {
   Motion,
   Pose,
   Quat,
+  ResizeAnchor,
   Simd,
   Vec3,
   Volume,
@@ -35,6 +40,7 @@ export type { Ledge, ModeName, ModeOptions } from './mode.js';
 export { type MoveOptions, type MoveReport, Touched } from './move.js';
 export type { QueryOptions } from './query.js';
 export type { Filter, FilterQuery, Ground, Hit, Impulse, WorldEvent } from './reports.js';
+export { quatFromAxisAngle } from './rotation.js';
 export { type CharacterSettings, listSettings, type SettingInfo } from './settings.js';
 export {
   type CompoundChild,

@@ -1,7 +1,7 @@
 import { register, release } from './binding/callbacks.js';
 import { bool, uint32 } from './binding/codec.js';
 import { c, callbackPointers, check } from './binding/core.js';
-import { put, putDef, reserve, scoped, take } from './binding/scratch.js';
+import { putDef, reserve, scoped, take } from './binding/scratch.js';
 import { Body } from './body.js';
 import { Character } from './character.js';
 import * as abi from './generated/abi.js';
@@ -50,16 +50,13 @@ export function findOne(world: World, options: QueryOptions, find: FindOne): Hit
   });
 }
 
-export function findOverlaps(world: World, capsule: abi.Capsule, options: QueryOptions): Hit[] {
+type FindAll = (def: number, hits: number, size: number, capacity: number, count: number) => number;
+
+export function findAll(world: World, options: QueryOptions, find: FindAll): Hit[] {
   return withDef(world, options, (def) => {
-    const shape = put(abi.capsule, capsule, 'capsule');
     for (let capacity = 16; ;) {
       const hits = reserve(capacity * abi.hit.size);
-      const count = take(uint32, (at) =>
-        check(
-          c.amble_world_find_overlaps(world.pointer, shape, def, hits, abi.hit.size, capacity, at),
-        ),
-      );
+      const count = take(uint32, (at) => check(find(def, hits, abi.hit.size, capacity, at)));
       if (count <= capacity) return readHits(world, hits, count);
       capacity = count;
     }

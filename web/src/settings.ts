@@ -1,3 +1,4 @@
+import type { Enumeration } from './binding/codec.js';
 import { c, readString, view } from './binding/core.js';
 import { camelCase } from './binding/names.js';
 import * as abi from './generated/abi.js';
@@ -15,8 +16,18 @@ export interface SettingInfo extends Pick<abi.Setting, 'min' | 'max'> {
   /** Empty if it has none. */
   unit: string;
   type: abi.SettingType;
-  defaultValue: number | boolean | abi.FaceMode;
+  defaultValue: number | boolean | Word;
+  /** What it can be, if its values are words. */
+  words?: Word[];
 }
+
+type Word = Extract<CharacterSettings[keyof CharacterSettings], string>;
+
+const wordSettings: Partial<Record<keyof CharacterSettings, Pick<Enumeration<Word>, 'toWord'>>> = {
+  faceMode: abi.faceMode,
+  shape: abi.characterShape,
+  resizeAnchor: abi.resizeAnchor,
+};
 
 /** Every number and switch of a character, with its range, unit and default, for editors. */
 export function listSettings(): SettingInfo[] {
@@ -33,7 +44,11 @@ export function listSettings(): SettingInfo[] {
       max,
       defaultValue: type === 'bool' ? defaultValue !== 0 : defaultValue,
     };
-    if (info.name === 'faceMode') info.defaultValue = abi.faceMode.toWord(defaultValue);
+    const enumeration = wordSettings[info.name];
+    if (enumeration) {
+      info.defaultValue = enumeration.toWord(defaultValue);
+      info.words = Array.from({ length: max + 1 }, (_, value) => enumeration.toWord(value));
+    }
     list.push(info);
   }
   return list;
@@ -44,6 +59,7 @@ export function pickSettings(def: abi.CharacterDef): CharacterSettings {
     ...listSettings().map(({ name }) => name),
     'manual',
     'centerOffset',
+    'planeNormal',
     'layers',
     'mask',
   ] as const;

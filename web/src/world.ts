@@ -8,7 +8,7 @@ import { AmbleError } from './error.js';
 import * as abi from './generated/abi.js';
 import { HandleTable } from './handle.js';
 import { addMode, type ModeOptions } from './mode.js';
-import { findOne, findOverlaps, type QueryOptions } from './query.js';
+import { findAll, findOne, type QueryOptions } from './query.js';
 import { type Hit, readEvent, type WorldEvent } from './reports.js';
 import { type Difference, findDifferences, saveState } from './state.js';
 
@@ -182,7 +182,9 @@ export class World {
 
   /** The deepest hit on each thing that the capsule overlaps. */
   findOverlaps(capsule: abi.Capsule, options: QueryOptions = {}): Hit[] {
-    return findOverlaps(this, capsule, options);
+    return findAll(this, options, (...rest) =>
+      c.amble_world_find_overlaps(this.pointer, put(abi.capsule, capsule, 'capsule'), ...rest),
+    );
   }
 
   /** The deepest overlap of all. Its normal times its distance leads out of that piece. */
@@ -190,6 +192,42 @@ export class World {
     return findOne(this, options, (...rest) =>
       c.amble_world_find_penetration(this.pointer, put(abi.capsule, capsule, 'capsule'), ...rest),
     );
+  }
+
+  /** As `castCapsule`, for a box. */
+  castBox(box: abi.Box, travel: abi.Vec3, options: QueryOptions = {}): Hit | null {
+    return findOne(this, options, (...rest) =>
+      c.amble_world_cast_box(
+        this.pointer,
+        put(abi.box, box, 'box'),
+        put(abi.vec3, travel, 'travel'),
+        ...rest,
+      ),
+    );
+  }
+
+  findBoxOverlaps(box: abi.Box, options: QueryOptions = {}): Hit[] {
+    return findAll(this, options, (...rest) =>
+      c.amble_world_find_box_overlaps(this.pointer, put(abi.box, box, 'box'), ...rest),
+    );
+  }
+
+  findBoxPenetration(box: abi.Box, options: QueryOptions = {}): Hit | null {
+    return findOne(this, options, (...rest) =>
+      c.amble_world_find_box_penetration(this.pointer, put(abi.box, box, 'box'), ...rest),
+    );
+  }
+
+  /** The work done so far, for profiling. It depends on caches, so steer no game by it. */
+  getCounters(): abi.Counters {
+    return take(abi.counters, (at, size) =>
+      check(c.amble_world_get_counters(this.pointer, at, size)),
+    );
+  }
+
+  /** Frees what characters remember of their surroundings. It changes speed, never results. */
+  dropCaches(): void {
+    this.change(c.amble_world_drop_caches);
   }
 
   /** Gravity, every character, every body that moves or has a key, and `extra` bytes of the game's own. */

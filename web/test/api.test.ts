@@ -187,6 +187,10 @@ test('a crowd is steered and read in one call each', () => {
     code: 'AMBLE_ERROR_NOT_FINITE',
   });
   run(world, 1);
+  assert.deepEqual(
+    crowd.getStates(),
+    characters.map((each) => each.getState()),
+  );
   const matrices = new Float32Array(32);
   crowd.getDrawMatrices(matrices);
   [vec(1, SKIN, 0), vec(-3, SKIN, 9)].forEach((expected, i) => {
@@ -217,4 +221,23 @@ test('calls still work after the memory has grown', () => {
   near(world.castRay(vec(2000.3, 0, 2000.6), vec(0, -9, 0))?.distance, 5, 1e-3);
   assert.equal(hero.getState().ground, 'stable');
   world.destroy();
+});
+
+test('a tick in two phases, or with caches dropped, gives the bits of a plain one', () => {
+  const hashes = [false, true].map((inPhases) => {
+    const { world } = worldWithFloor();
+    const hero = new Character(world, { manual: true });
+    hero.setCommand({ move: vec(4, 0, 0), jump: true });
+    for (let tick = 0; tick < 90; tick++) {
+      if (inPhases) {
+        world.dropCaches();
+        hero.beginTick(DT);
+        hero.finishTick();
+      } else hero.tick(DT);
+    }
+    assert.equal(world.getCounters().ticks, 90n);
+    assert.throws(() => hero.finishTick(), { code: 'AMBLE_ERROR_WRONG_PHASE' });
+    return hero.hash();
+  });
+  assert.equal(hashes[0], hashes[1]);
 });

@@ -143,3 +143,13 @@ test("a client sees another's jump and mode, and steps a crate that it is near",
   there.destroy();
   here.destroy();
 });
+
+test('an alias needs a body that the server has, and one of its own world', () => {
+  const { world, floor } = worldWithFloor();
+  const server = new NetServer(world);
+  const mirror = new Body(world, { shape: Shape.sphere(world, 1) });
+  assert.throws(() => server.addBodyAlias(1, mirror), { name: 'AmbleError' });
+  server.addBody(1, floor, 'replicated');
+  server.addBodyAlias(1, mirror);
+  assert.throws(() => server.addBodyAlias(1, worldWithFloor().floor), /alias/);
+});

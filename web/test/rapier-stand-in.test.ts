@@ -69,3 +69,29 @@ test('a fixed sensor sees a stand-in from the step after it enters until the one
   });
   assert.ok(ticksInside > 0);
 });
+
+test("a stand-in takes its character's shape and offset, and turns with it", () => {
+  const { physics, adapter, hero } = createScene();
+  adapter.addStandIn(hero);
+  const gap = (origin: RAPIER.Vector, direction: RAPIER.Vector) =>
+    physics.castRay(new RAPIER.Ray(origin, direction), 9, true)?.timeOfImpact ?? NaN;
+  const topAt = (x: number, z: number) => 5 - gap(vec(x, 5, z), vec(0, -1, 0));
+  const become = (changes: Parameters<typeof hero.configure>[0]) => {
+    hero.configure(changes);
+    run(adapter, 0.1);
+  };
+
+  become({ shape: 'cylinder' });
+  near(topAt(0.29, 0), 1.8 + SKIN, 0.002);
+  near(topAt(0.29, 0.29), 0, 0.002);
+  become({ shape: 'box' });
+  near(topAt(0.29, 0.29), 1.8 + SKIN, 0.002);
+  become({ shape: 'capsule', length: 2 });
+  near(topAt(0, 0.69), 0.6 + SKIN, 0.002);
+  near(topAt(0.69, 0), 0, 0.002);
+  hero.setFacing(vec(1, 0, 0));
+  run(adapter, 0.1);
+  near(gap(vec(5, 0.3 + SKIN, 0), vec(-1, 0, 0)), 4, 0.002);
+  become({ length: 0, centerOffset: vec(0, 0, 1) });
+  near(topAt(1, 0), 1.8 + SKIN, 0.002);
+});

@@ -29,6 +29,11 @@ namespace Amble
         public Capsule(Vec3 a, Vec3 b, double radius) => (A, B, Radius) = (a, b, radius);
     }
 
+    public partial struct Box
+    {
+        public Box(Pose pose, Vec3 size) => (Pose, Size) = (pose, size);
+    }
+
     /// <summary>A 3 by 3 matrix, by rows.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public struct Matrix3

@@ -17,10 +17,9 @@ const folderStarts: Partial<Record<keyof Tuning, string>> = {
   groundResponse: 'Walking and jumping',
   slideUphill: 'Switches',
   airBraking: 'Air and water',
+  shape: 'Shape and grip',
   walk: 'Input',
 };
-
-const words: Partial<Record<keyof Tuning, string[]>> = { faceMode: ['motion', 'look', 'neither'] };
 
 function addNumber(folder: GUI, binding: NumberBinding): void {
   const unit = binding.range.unit.replace('degrees', '°').replace('^2', '²');
@@ -46,16 +45,17 @@ function addChoice<T extends Value>(
 }
 
 function addTuningField(folder: GUI, playground: Playground, field: TuningField): void {
-  const { name, key, defaultValue, max } = field;
+  const { name, key, defaultValue, max, words } = field;
   const title = key.replaceAll('_', ' ');
   const get = (): Value => valueIn(playground.tuning, field);
   const set = (value: Value): void => playground.tune({ [name]: value });
   if (typeof defaultValue !== 'number') {
-    addChoice(folder, title, { get, set }, words[name]);
+    addChoice(folder, title, { get, set }, words);
     return;
   }
   // The library allows far more than a slider can resolve.
-  const sliderTop = Math.min(max, 5 * Math.abs(defaultValue) || 10);
+  const isUsual = defaultValue !== 0 && (defaultValue < max || max <= 10);
+  const sliderTop = Math.min(max, isUsual ? 5 * Math.abs(defaultValue) : 10);
   addNumber(folder, { title, range: field, sliderTop, get: () => Number(get()), set });
 }
 

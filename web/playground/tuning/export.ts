@@ -4,10 +4,18 @@ import { changedFields, CROUCH_PACE, crouchHeight, settingFields, type Tuning } 
 /** Drops the noise of a product, such as that in 1.0799999999999998. */
 const tidy = (value: number): number => Number(value.toPrecision(15));
 
+/** What comes before a word in its C enumerator. */
+const prefixes: Partial<Record<keyof Tuning, string>> = {
+  faceMode: 'AMBLE_FACE_',
+  shape: 'AMBLE_CHARACTER_',
+  resizeAnchor: 'AMBLE_ANCHOR_',
+};
+
 export function tuningAsC(tuning: Tuning): string {
   const lines = changedFields(tuning, settingFields()).map(({ name, key, unit }) => {
     const value = tuning[name];
-    const literal = typeof value === 'string' ? `AMBLE_FACE_${value.toUpperCase()}` : Number(value);
+    const literal =
+      typeof value === 'string' ? (prefixes[name] ?? '') + value.toUpperCase() : Number(value);
     return `def.${key} = ${literal};${unit && ` /* ${unit} */`}`;
   });
   return [

@@ -18,6 +18,8 @@ export interface Field<Name extends string = string> extends Range {
   /** Its name in C, in scene files and in the address. */
   key: string;
   defaultValue: Value;
+  /** What it can be, if its values are words. */
+  words?: string[];
 }
 
 /** Reads exactly the number that was written, with a decimal point or comma, or says why not. */

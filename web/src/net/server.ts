@@ -69,6 +69,18 @@ export class NetServer extends Resource {
     this.call((server) => c.amble_net_server_remove_body(server, unsigned(id, 'id')));
   }
 
+  /** Characters on `alias` ride the body with this id: for a mirror that an adapter may replace. */
+  addBodyAlias(id: number, alias: Body): void {
+    const handle = idOf(alias, Body, this.world, 'alias');
+    this.call((server) =>
+      c.amble_net_server_add_body_alias(
+        server,
+        unsigned(id, 'id'),
+        put(abi.bodyId, handle, 'alias'),
+      ),
+    );
+  }
+
   /** Changes who owns a character (0 is nobody) and its mode, from the end of the next tick. */
   setAuthority(id: number, owner: number, mode: abi.NetMode): void {
     this.call((server) =>

@@ -1,20 +1,26 @@
 import RAPIER from '@dimforge/rapier3d-compat';
-import type { Character } from '../character.js';
-import type { Vec3 } from '../generated/abi.js';
-import { rotate } from './vectors.js';
+import type { Character, Outlook } from '../character.js';
 
 const { ALL, KINEMATIC_FIXED } = RAPIER.ActiveCollisionTypes;
 
+/** Rapier's capsules run along Y, and one that lies runs along its character's Z. */
+const LYING = { x: Math.SQRT1_2, y: 0, z: 0, w: Math.SQRT1_2 };
+const UPRIGHT = { x: 0, y: 0, z: 0, w: 1 };
+
+function shapeOf({ shape, radius, height, length }: Outlook): RAPIER.Shape {
+  if (shape === 'box') return new RAPIER.Cuboid(radius, height / 2, radius);
+  if (shape === 'cylinder') return new RAPIER.Cylinder(height / 2, radius);
+  return new RAPIER.Capsule((length || height) / 2 - radius, radius);
+}
+
 /**
- * A character's capsule in Rapier, for its queries and sensors. It is in no solver group, because
+ * A character's shape in Rapier, for its queries and sensors. It is in no solver group, because
  * a kinematic capsule that pushes has endless strength and shoves crates through walls.
  */
 export class StandIn {
   readonly body: RAPIER.RigidBody;
   readonly collider: RAPIER.Collider;
-  readonly #centerOffset: Vec3;
-  #radius = 0;
-  #height = 0;
+  #shaped: Outlook | undefined;
   #meetsFixed = true;
 
   constructor(
@@ -23,7 +29,6 @@ export class StandIn {
     /** The adapter keeps it up to date. */
     readonly fixedSensors: ReadonlySet<RAPIER.Collider>,
   ) {
-    this.#centerOffset = character.getSettings().centerOffset;
     this.body = physics.createRigidBody(RAPIER.RigidBodyDesc.kinematicPositionBased());
     const capsule = RAPIER.ColliderDesc.capsule(1, 1)
       .setSolverGroups(0)
@@ -34,20 +39,14 @@ export class StandIn {
 
   /**
    * Rapier's queries find a collider by where it was as the latest step ended. So each step carries
-   * the capsule on to where the character is heading, and this then puts it right. Sensors see it
+   * the collider on to where the character is heading, and this then puts it right. Sensors see it
    * where it is as a step begins.
    */
   follow(): void {
-    const { position, velocity, rotation, radius, height } = this.character.getState();
-    if (radius !== this.#radius || height !== this.#height) {
-      this.collider.setShape(new RAPIER.Capsule(height / 2 - radius, radius));
-      [this.#radius, this.#height] = [radius, height];
-    }
-    const { x, y, z } = rotate(rotation, {
-      ...this.#centerOffset,
-      y: this.#centerOffset.y + height / 2,
-    });
-    const center = { x: position.x + x, y: position.y + y, z: position.z + z };
+    const outlook = this.character.getOutlook(0);
+    const { position: center, rotation } = outlook.pose;
+    const { velocity } = this.character.getState();
+    this.#takeShape(outlook);
     const dt = this.physics.timestep;
     this.body.setTranslation(center, false);
     this.body.setRotation(rotation, false);
@@ -56,14 +55,24 @@ export class StandIn {
       y: center.y + velocity.y * dt,
       z: center.z + velocity.z * dt,
     });
-    this.#meetFixedIf(this.#isNearFixedSensor(center));
+    this.#meetFixedIf(this.#isNearFixedSensor(outlook));
   }
 
-  #isNearFixedSensor(center: Vec3): boolean {
+  #takeShape(outlook: Outlook): void {
+    const sizes = ['shape', 'radius', 'height', 'length'] as const;
+    if (sizes.every((name) => outlook[name] === this.#shaped?.[name])) return;
+    this.#shaped = outlook;
+    this.collider.setShape(shapeOf(outlook));
+    this.collider.setRotationWrtParent(outlook.length > 0 ? LYING : UPRIGHT);
+  }
+
+  #isNearFixedSensor({ pose, radius, height, length }: Outlook): boolean {
     if (this.fixedSensors.size === 0) return false;
-    const reach = { x: this.#height / 2, y: this.#height / 2, z: this.#height / 2 };
+    // As far as a box's corner, whichever way it is turned.
+    const half = Math.hypot(Math.max(height, length) / 2, radius, radius);
+    const reach = { x: half, y: half, z: half };
     let found = false;
-    this.physics.collidersWithAabbIntersectingAabb(center, reach, (collider) => {
+    this.physics.collidersWithAabbIntersectingAabb(pose.position, reach, (collider) => {
       found ||= this.fixedSensors.has(collider);
       return !found;
     });
