@@ -105,6 +105,7 @@ add_library(amble_core OBJECT
   world/lifetime.c
   world/outlook.c
   world/outputs.c
+  world/presets.c
   world/properties.c
   world/reading.c
   world/redefining.c

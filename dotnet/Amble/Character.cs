@@ -5,13 +5,25 @@ using Amble.Interop;
 namespace Amble
 {
     /// <summary>What a character starts with, or is changed to.</summary>
-    public sealed partial class CharacterDef
+    public sealed unsafe partial class CharacterDef
     {
+        /// <summary>Starts from a preset in place of the defaults.</summary>
+        public CharacterDef(Preset preset) : this() => Apply(preset);
+
         /// <summary>Default null: the walker steers it.</summary>
         public ICharacterHooks? Hooks { get; set; }
 
         /// <summary>Default null. Decides whether it meets each body.</summary>
         public BodyFilter? Filter { get; set; }
+
+        /// <inheritdoc cref="Native.amble_character_def_apply_preset"/>
+        public void Apply(Preset preset)
+        {
+            fixed (amble_character_def* raw = &Raw)
+            {
+                AmbleException.Check(Native.amble_character_def_apply_preset(raw, preset), "Preset");
+            }
+        }
     }
 
     /// <summary>A shape with mass. Its position is its foot; in its own frame +Y is up and +Z is forward.</summary>

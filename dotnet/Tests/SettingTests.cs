@@ -20,6 +20,19 @@ namespace Amble.Tests
         }
 
         [Test]
+        public void APresetJumpsAsItsValuesSayAndReplacesAnother()
+        {
+            AddFloor(World);
+            var def = new CharacterDef(Preset.Platformer) { Mass = 90 };
+            var hero = new Character(World, def) { Command = new Command { Jump = true } };
+            Run(Math.Sqrt(2 * 2 / (2.5 * Gravity)));
+            Expect.Near(hero.Position.Y, 2 + Skin);
+            def.Apply(Preset.Shooter);
+            Expect.Refused(Result.ValueOutOfRange, "Preset", () => def.Apply((Preset)4));
+            Expect.Equal((def.MaxJumps, def.FaceMode, def.Mass), (1u, FaceMode.Look, 90));
+        }
+
+        [Test]
         public void EachShapeStopsAsFarFromAWallAsItReaches()
         {
             AddFloor(World);

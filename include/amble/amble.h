@@ -2,7 +2,7 @@
  *
  *   1. Create a world (world.h).
  *   2. Create shapes (shape.h) and place them as bodies (body.h).
- *   3. Create a character (character.h).
+ *   3. Create a character (character.h), perhaps from a preset (preset.h).
  *   4. Each tick, give it a command (walker.h), call amble_world_step, then read its state and
  *      the world's events.
  *
@@ -27,6 +27,7 @@
 #include "amble/fields.h"
 #include "amble/mode.h"
 #include "amble/move.h"
+#include "amble/preset.h"
 #include "amble/query.h"
 #include "amble/shape.h"
 #include "amble/state.h"

@@ -72,6 +72,15 @@ const amble_setting *amble_character_setting(uint32_t index) {
     return amble_character_def_setting(index, FIRST_CHARACTER_DEF_SIZE);
 }
 
+void amble_setting_write(amble_character_def *def, const amble_setting *setting, double value) {
+    unsigned char *field = (unsigned char *)def + setting->offset;
+    if (setting->type == AMBLE_SETTING_DOUBLE) {
+        memcpy(field, &value, sizeof value);
+    } else {
+        memcpy(field, &(uint32_t){(uint32_t)value}, sizeof(uint32_t));
+    }
+}
+
 void amble_character_def_init(amble_character_def *def, size_t size) {
     amble_character_def defaults = {.facing = {0.0, 0.0, 1.0},
                                     .layers = 1,
@@ -79,12 +88,7 @@ void amble_character_def_init(amble_character_def *def, size_t size) {
                                     .update_rotation = amble_walker_update_rotation,
                                     .update_velocity = amble_walker_update_velocity};
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
-        unsigned char *field = (unsigned char *)&defaults + settings[i].offset;
-        if (settings[i].type == AMBLE_SETTING_DOUBLE) {
-            memcpy(field, &settings[i].default_value, sizeof(double));
-        } else {
-            memcpy(field, &(uint32_t){(uint32_t)settings[i].default_value}, sizeof(uint32_t));
-        }
+        amble_setting_write(&defaults, &settings[i], settings[i].default_value);
     }
     write_def(def, size, &defaults, sizeof defaults);
 }

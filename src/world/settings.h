@@ -7,6 +7,8 @@
 
 #define FIRST_CHARACTER_DEF_SIZE SIZE_THROUGH(amble_character_def, reserved_pointer)
 
+void amble_setting_write(amble_character_def *def, const amble_setting *setting, double value);
+
 amble_result amble_settings_check(amble_world *world, const amble_character_def *def);
 
 /* Copies it over `def`, which keeps what it lacks, and checks that. */

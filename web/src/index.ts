@@ -28,6 +28,7 @@ export type {
   GroundState,
   Motion,
   Pose,
+  Preset,
   Quat,
   ResizeAnchor,
   Simd,
@@ -38,6 +39,7 @@ export type {
 export type { Hook, Hooks, Tick } from './hooks.js';
 export type { Ledge, ModeName, ModeOptions } from './mode.js';
 export { type MoveOptions, type MoveReport, Touched } from './move.js';
+export { getPreset, presets } from './presets.js';
 export type { QueryOptions } from './query.js';
 export type { Filter, FilterQuery, Ground, Hit, Impulse, WorldEvent } from './reports.js';
 export { quatFromAxisAngle } from './rotation.js';

@@ -23,7 +23,9 @@ export interface SettingInfo extends Pick<abi.Setting, 'min' | 'max'> {
 
 type Word = Extract<CharacterSettings[keyof CharacterSettings], string>;
 
-const wordSettings: Partial<Record<keyof CharacterSettings, Pick<Enumeration<Word>, 'toWord'>>> = {
+const wordSettings: Partial<
+  Record<keyof CharacterSettings, Pick<Enumeration<Word>, 'toWord' | 'words'>>
+> = {
   faceMode: abi.faceMode,
   shape: abi.characterShape,
   resizeAnchor: abi.resizeAnchor,
@@ -47,7 +49,7 @@ export function listSettings(): SettingInfo[] {
     const enumeration = wordSettings[info.name];
     if (enumeration) {
       info.defaultValue = enumeration.toWord(defaultValue);
-      info.words = Array.from({ length: max + 1 }, (_, value) => enumeration.toWord(value));
+      info.words = [...enumeration.words];
     }
     list.push(info);
   }

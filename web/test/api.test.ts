@@ -5,7 +5,9 @@ import {
   Character,
   Crowd,
   Draw,
+  getPreset,
   listSettings,
+  presets,
   readExtra,
   Shape,
   Touched,
@@ -240,4 +242,26 @@ test('a tick in two phases, or with caches dropped, gives the bits of a plain on
     return hero.hash();
   });
   assert.equal(hashes[0], hashes[1]);
+});
+
+test('a preset jumps as its values say, replaces another, and leaves the size alone', () => {
+  const { world } = worldWithFloor();
+  const hero = new Character(world, { radius: 0.4 });
+  const before = hero.getSettings();
+  assert.deepEqual(presets, ['default', 'platformer', 'shooter', 'physical']);
+  const jumps = [
+    ['platformer', 2, 2.5],
+    ['shooter', 1, 1.6],
+    ['physical', 0.5, 1],
+  ] as const;
+  for (const [preset, height, gravityScale] of jumps) {
+    hero.configure(getPreset(preset));
+    hero.setCommand({ jump: true });
+    let flight = 0;
+    run(world, 2, () => (flight += hero.getState().ground === 'air' ? DT : 0));
+    near(flight, 2 * Math.sqrt((2 * height) / (9.81 * gravityScale)), DT);
+  }
+  hero.configure(getPreset('default'));
+  assert.deepEqual(hero.getSettings(), before);
+  assert.throws(() => getPreset('racer' as 'shooter'), /preset must be one of .*not "racer"/);
 });

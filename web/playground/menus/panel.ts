@@ -1,10 +1,17 @@
 // The settings panel. It keeps no values: it shows those in force, and asks for changes.
+import { getPreset, type Preset, presets } from 'amble';
 import GUI from 'lil-gui';
 import type { OwnLevel } from '../own-level.js';
 import type { Playground } from '../playground.js';
 import { tuningAsC, tuningAsScene } from '../tuning/export.js';
 import type { Value } from '../tuning/field.js';
-import { type Tuning, type TuningField, tuningFields, valueIn } from '../tuning/tuning.js';
+import {
+  presetOf,
+  type Tuning,
+  type TuningField,
+  tuningFields,
+  valueIn,
+} from '../tuning/tuning.js';
 import { element } from '../ui/dom.js';
 import { attempt, showMessage } from '../ui/message.js';
 import { type NumberBinding, NumberController } from './number-controller.js';
@@ -57,6 +64,13 @@ function addTuningField(folder: GUI, playground: Playground, field: TuningField)
   const isUsual = defaultValue !== 0 && (defaultValue < max || max <= 10);
   const sliderTop = Math.min(max, isUsual ? 5 * Math.abs(defaultValue) : 10);
   addNumber(folder, { title, range: field, sliderTop, get: () => Number(get()), set });
+}
+
+function addPresets(gui: GUI, playground: Playground): void {
+  const get = (): Preset | 'your own' => presetOf(playground.tuning) ?? 'your own';
+  const set = (preset: ReturnType<typeof get>): void =>
+    playground.tune(preset === 'your own' ? {} : getPreset(preset));
+  addChoice(gui, 'preset', { get, set }, [...presets, 'your own']);
 }
 
 function addTuning(gui: GUI, playground: Playground): void {
@@ -139,6 +153,7 @@ export function createPanel(playground: Playground, ownLevel: OwnLevel): void {
   const [network, level] = [gui.addFolder('Network').open(), gui.addFolder('Your level').open()];
   addNetwork(network, playground);
   addPlacement(level, ownLevel);
+  addPresets(gui, playground);
   addTuning(gui, playground);
   addOverlays(gui.addFolder('Overlays'), playground);
   addButtons(gui, playground);

@@ -1,5 +1,13 @@
 // All that decides how the player feels: the library's settings, and the speeds asked of it.
-import { Character, type CharacterSettings, listSettings, World } from 'amble';
+import {
+  Character,
+  type CharacterSettings,
+  getPreset,
+  listSettings,
+  type Preset,
+  presets,
+  World,
+} from 'amble';
 import { MAX_MOVE_SPEED } from '../simulation/connection.js';
 import type { Field, Value } from './field.js';
 
@@ -52,6 +60,13 @@ export function valueIn(tuning: Tuning, { name }: TuningField): Value {
 
 export function changedFields(tuning: Tuning, fields: TuningField[]): TuningField[] {
   return fields.filter(({ name, defaultValue }) => tuning[name] !== defaultValue);
+}
+
+/** The preset whose every value the tuning has, if there is one. */
+export function presetOf(tuning: Tuning): Preset | undefined {
+  const isInForce = ([name, value]: [string, unknown]): boolean =>
+    tuning[name as keyof Tuning] === value;
+  return presets.find((preset) => Object.entries(getPreset(preset)).every(isInForce));
 }
 
 /** The part that the library takes. */

@@ -85,6 +85,7 @@ export const bool: Codec<boolean> = {
 };
 
 export interface Enumeration<T> extends Codec<T> {
+  readonly words: readonly T[];
   toNumber(word: T, name: string): number;
   toWord(value: number): T;
 }
@@ -97,6 +98,7 @@ export function enumeration<T extends string>(numbers: Record<T, number>): Enume
     words.find((word) => numbers[word] === value) ?? refuse('an enumerator', 'known', value);
   return {
     size: 4,
+    words,
     toNumber,
     toWord,
     read: (view, at) => toWord(view.getUint32(at, true)),

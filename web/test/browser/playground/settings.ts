@@ -112,6 +112,32 @@ export function testSettings(s: Session): void {
     assert.match(await s.copied('C'), /walk_speed = 4;.*run_speed = 8;.*crouch_height = 1\.08;/s);
   });
 
+  test('a preset acts at once, keeps the size, and is named until a value leaves it', async () => {
+    await s.visit('Stairs');
+    await s.setField('radius (m)', '0.4');
+    for (const [preset, height] of [
+      ['platformer', 2],
+      ['shooter', 1],
+      ['physical', 0.5],
+    ] as const) {
+      assert.equal(await s.setField('preset', preset), preset);
+      await s.setSheet('settings', false);
+      near(Math.max(...(await s.hold('jump', 60)).map(({ y }) => y)), height + SKIN, 0.002);
+    }
+    assert.equal((await inForce()).radius, 0.4);
+    await s.setField('jump height (m)', '0.6');
+    assert.equal(await (await s.row('preset')).locator('select').inputValue(), 'your own');
+
+    await s.setField('preset', 'shooter');
+    await s.setField('shape', 'box');
+    assert.match(
+      await s.copied('C'),
+      /AMBLE_FACE_LOOK;.*AMBLE_CHARACTER_BOX;.*AMBLE_ANCHOR_HEAD;/s,
+    );
+    await s.pressButton('Back to defaults');
+    assert.equal(await (await s.row('preset')).locator('select').inputValue(), 'default');
+  });
+
   test('the defaults come back even where they do not fit', async () => {
     await s.visit('Ledges and doors');
     await s.setField('height (m)', '1');
