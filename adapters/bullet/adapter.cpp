@@ -29,11 +29,34 @@ public:
     }
 };
 
-struct capsule_object final : btCollisionObject {
+/* A box or a cylinder, whose margin lies inside it and rounds its edges. */
+void resize_flat(btConvexInternalShape &shape, double radius, double height) {
+    const auto margin = btScalar(radius / 200);
+    shape.setMargin(margin);
+    shape.setImplicitShapeDimensions(to_bullet(amble_vec3{radius, height / 2, radius}) -
+                                     btVector3(margin, margin, margin));
+}
+
+struct stand_in_object final : btCollisionObject {
     resizable_capsule capsule;
+    btCylinderShape cylinder{btVector3(1, 1, 1)};
+    btBoxShape box{btVector3(1, 1, 1)};
+
+    stand_in_object() {
+        reshape(AMBLE_CHARACTER_CAPSULE);
+    }
+
+    void reshape(amble_character_shape shape) {
+        btCollisionShape *const shapes[] = {&capsule, &cylinder, &box};
+        setCollisionShape(shapes[shape]);
+    }
 
     void place(const amble_pose &pose, double radius, double height) {
-        capsule.resize(radius, height);
+        if (getCollisionShape() == &capsule) {
+            capsule.resize(radius, height);
+        } else {
+            resize_flat(*static_cast<btConvexInternalShape *>(getCollisionShape()), radius, height);
+        }
         setWorldTransform(to_bullet(pose));
         setInterpolationWorldTransform(getWorldTransform());
         m_checkCollideWith = true; /* setIgnoreCollisionCheck may have cleared it */
@@ -90,9 +113,8 @@ struct bullet_adapter {
 
     amble_result create_stand_in(const amble_pose *pose, double radius, double height,
                                  amble_host_object *stand_in) const {
-        auto *object = new capsule_object;
+        auto *object = new stand_in_object;
         object->place(*pose, radius, height);
-        object->setCollisionShape(&object->capsule);
         object->setCollisionFlags(btCollisionObject::CF_KINEMATIC_OBJECT |
                                   btCollisionObject::CF_NO_CONTACT_RESPONSE |
                                   btCollisionObject::CF_CHARACTER_OBJECT);
@@ -104,15 +126,27 @@ struct bullet_adapter {
 
     void place_stand_in(amble_host_object stand_in, const amble_pose *pose, double radius,
                         double height) const {
-        auto &object = static_cast<capsule_object &>(object_of(stand_in));
+        auto &object = static_cast<stand_in_object &>(object_of(stand_in));
         object.place(*pose, radius, height);
         if (object.getBroadphaseHandle()) {
             def.collision_world->updateSingleAabb(&object);
         }
     }
 
+    /* Bullet keeps an algorithm for each pair, which it chose by their shapes. */
+    amble_host_object reshape_stand_in(amble_host_object stand_in,
+                                       amble_character_shape shape) const {
+        auto &object = static_cast<stand_in_object &>(object_of(stand_in));
+        object.reshape(shape);
+        if (object.getBroadphaseHandle()) {
+            def.collision_world->getPairCache()->cleanProxyFromPairs(
+                object.getBroadphaseHandle(), def.collision_world->getDispatcher());
+        }
+        return stand_in;
+    }
+
     void destroy_stand_in(amble_host_object stand_in) const {
-        auto *object = static_cast<capsule_object *>(&object_of(stand_in));
+        auto *object = static_cast<stand_in_object *>(&object_of(stand_in));
         def.collision_world->removeCollisionObject(object);
         delete object;
     }

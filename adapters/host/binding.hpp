@@ -31,6 +31,9 @@ amble_result create_host(amble_world *world, Adapter *adapter, const amble_host_
     calls.place_stand_in = [](void *self, auto... rest) {
         static_cast<Adapter *>(self)->place_stand_in(rest...);
     };
+    calls.reshape_stand_in = [](void *self, auto... rest) {
+        return static_cast<Adapter *>(self)->reshape_stand_in(rest...);
+    };
     calls.destroy_stand_in = [](void *self, auto... rest) {
         static_cast<Adapter *>(self)->destroy_stand_in(rest...);
     };

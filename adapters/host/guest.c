@@ -18,6 +18,11 @@ static bool measure_stand_in(const amble_host *host, amble_character_id characte
         return false;
     }
     capsule->pose.position = vector_subtract(capsule->pose.position, host->def.origin);
+    if (capsule->length > 0) {
+        const amble_quat y_to_z = {sqrt(0.5), 0, 0, sqrt(0.5)};
+        capsule->pose.rotation = quaternion_product(capsule->pose.rotation, y_to_z);
+        capsule->height = capsule->length;
+    }
     return true;
 }
 
@@ -61,6 +66,9 @@ amble_result amble_guest_add(amble_host *host, amble_character_id character, gue
         free(visitor);
         return result;
     }
+    if (capsule.shape != visitor->shape) {
+        amble_guest_place_stand_in(host, visitor);
+    }
     host->grid_is_current = false;
     *added = visitor;
     return AMBLE_OK;
@@ -83,10 +91,23 @@ void amble_guest_remove(amble_host *host, guest *visitor) {
     free(visitor);
 }
 
-void amble_guest_place_stand_in(const amble_host *host, const guest *visitor) {
+static void reshape_stand_in(amble_host *host, guest *visitor, amble_character_shape shape) {
+    amble_table_remove(&host->guests_by_stand_in, &visitor->by_stand_in);
+    visitor->by_stand_in.key =
+        host->adapter.reshape_stand_in(host->adapter.context, visitor->by_stand_in.key, shape);
+    /* It cannot fail, since the entry's own room is still there. */
+    (void)amble_table_insert(&host->guests_by_stand_in, &visitor->by_stand_in);
+    visitor->shape = shape;
+}
+
+void amble_guest_place_stand_in(amble_host *host, guest *visitor) {
     amble_outlook capsule;
-    if (measure_stand_in(host, visitor->character, &capsule)) {
-        host->adapter.place_stand_in(host->adapter.context, visitor->by_stand_in.key, &capsule.pose,
-                                     capsule.radius, capsule.height);
+    if (!measure_stand_in(host, visitor->character, &capsule)) {
+        return;
     }
+    if (capsule.shape != visitor->shape && host->adapter.reshape_stand_in) {
+        reshape_stand_in(host, visitor, capsule.shape);
+    }
+    host->adapter.place_stand_in(host->adapter.context, visitor->by_stand_in.key, &capsule.pose,
+                                 capsule.radius, capsule.height);
 }

@@ -21,10 +21,11 @@ typedef struct guest {
     table_entry by_character; /* the handle's index and generation */
     table_entry by_stand_in;
     amble_character_id character;
-    list sightings;   /* in the order offered, which seldom changes from tick to tick */
-    bool must_search; /* in the next tick, even if the game announces its changes */
-    bool sees_movers; /* some of its sightings are not of fixed objects */
-    bool has_news;    /* in this tick, one of them has come or changed */
+    amble_character_shape shape; /* of its stand-in */
+    list sightings;              /* in the order offered, which seldom changes from tick to tick */
+    bool must_search;            /* in the next tick, even if the game announces its changes */
+    bool sees_movers;            /* some of its sightings are not of fixed objects */
+    bool has_news;               /* in this tick, one of them has come or changed */
     region around;
     table_entry by_cell; /* see guest_grid.h */
     bool is_in_grid;
@@ -39,7 +40,7 @@ guest *amble_guest_find(const amble_host *host, amble_character_id character);
 /* False if its character was destroyed. */
 bool amble_guest_measure(const amble_host *host, amble_character_id character,
                          amble_outlook *outlook);
-void amble_guest_place_stand_in(const amble_host *host, const guest *visitor);
+void amble_guest_place_stand_in(amble_host *host, guest *visitor);
 
 static inline guest *guest_at(const amble_host *host, uint32_t index) {
     return ((guest **)host->guests.items)[index];

@@ -10,7 +10,9 @@
 #include "jolt/shapes.hpp"
 
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
+#include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
+#include <Jolt/Physics/Collision/Shape/CylinderShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/RegisterTypes.h>
@@ -45,8 +47,14 @@ float half_length(double radius, double height) {
     return float(height / 2 - radius);
 }
 
-/* Jolt refuses a capsule without a straight part. */
-Shape *create_capsule(double radius, double height) {
+Shape *create_shape(EShapeSubType kind, double radius, double height) {
+    if (kind == EShapeSubType::Cylinder) {
+        return new CylinderShape(float(height / 2), float(radius), 0);
+    }
+    if (kind == EShapeSubType::Box) {
+        return new BoxShape(Vec3(float(radius), float(height / 2), float(radius)), 0);
+    }
+    /* Jolt refuses a capsule without a straight part. */
     if (half_length(radius, height) > 0) {
         return new CapsuleShape(half_length(radius, height), float(radius));
     }
@@ -114,7 +122,7 @@ struct jolt_adapter {
     /* A kinematic sensor pushes nothing, and rays and other sensors find it. */
     amble_result create_stand_in(const amble_pose *pose, double radius, double height,
                                  amble_host_object *stand_in) {
-        BodyCreationSettings settings(create_capsule(radius, height),
+        BodyCreationSettings settings(create_shape(EShapeSubType::Capsule, radius, height),
                                       to_jolt_position(pose->position), to_jolt(pose->rotation),
                                       EMotionType::Kinematic, ObjectLayer(def.character_layer));
         settings.mIsSensor = true;
@@ -130,9 +138,10 @@ struct jolt_adapter {
 
     void place_stand_in(amble_host_object stand_in, const amble_pose *pose, double radius,
                         double height) const {
-        if (!has_size(*body_of(stand_in).GetShape(), radius, height)) {
-            bodies().SetShape(id_of(stand_in), create_capsule(radius, height), false,
-                              EActivation::DontActivate);
+        const Shape &shape = *body_of(stand_in).GetShape();
+        if (!has_size(shape, radius, height)) {
+            bodies().SetShape(id_of(stand_in), create_shape(shape.GetSubType(), radius, height),
+                              false, EActivation::DontActivate);
         }
         const Body &body = body_of(stand_in);
         const RVec3 position = to_jolt_position(pose->position);
@@ -141,6 +150,15 @@ struct jolt_adapter {
             bodies().SetPositionAndRotation(id_of(stand_in), position, rotation,
                                             EActivation::DontActivate);
         }
+    }
+
+    amble_host_object reshape_stand_in(amble_host_object stand_in,
+                                       amble_character_shape shape) const {
+        const EShapeSubType kinds[] = {EShapeSubType::Capsule, EShapeSubType::Cylinder,
+                                       EShapeSubType::Box};
+        bodies().SetShape(id_of(stand_in), create_shape(kinds[shape], 1, 2), false,
+                          EActivation::DontActivate);
+        return stand_in;
     }
 
     void destroy_stand_in(amble_host_object stand_in) {

@@ -209,10 +209,35 @@ static void place_stand_in(void *context, amble_host_object stand_in, const ambl
     const amble_quat z_to_y = {-sqrt(0.5), 0, 0, sqrt(0.5)};
     const amble_quat turn = quaternion_product(pose->rotation, z_to_y);
     const dQuaternion rotation = {turn.w, turn.x, turn.y, turn.z};
-    dGeomID capsule = geom_of(stand_in);
-    dGeomCapsuleSetParams(capsule, radius, fmax(height - 2 * radius, 0));
-    dGeomSetPosition(capsule, pose->position.x, pose->position.y, pose->position.z);
-    dGeomSetQuaternion(capsule, rotation);
+    dGeomID geom = geom_of(stand_in);
+    if (dGeomGetClass(geom) == dCylinderClass) {
+        dGeomCylinderSetParams(geom, radius, height);
+    } else if (dGeomGetClass(geom) == dBoxClass) {
+        dGeomBoxSetLengths(geom, 2 * radius, 2 * radius, height);
+    } else {
+        dGeomCapsuleSetParams(geom, radius, fmax(height - 2 * radius, 0));
+    }
+    dGeomSetPosition(geom, pose->position.x, pose->position.y, pose->position.z);
+    dGeomSetQuaternion(geom, rotation);
+}
+
+/* A geom cannot change its class, so a new one takes over all that the game may have set. */
+static amble_host_object reshape_stand_in(void *context, amble_host_object stand_in,
+                                          amble_character_shape shape) {
+    (void)context;
+    dGeomID old = geom_of(stand_in);
+    dSpaceID space = dGeomGetSpace(old);
+    dGeomID geom = shape == AMBLE_CHARACTER_CYLINDER ? dCreateCylinder(space, 1, 1)
+                   : shape == AMBLE_CHARACTER_BOX    ? dCreateBox(space, 1, 1, 1)
+                                                     : dCreateCapsule(space, 1, 1);
+    dGeomSetCategoryBits(geom, dGeomGetCategoryBits(old));
+    dGeomSetCollideBits(geom, dGeomGetCollideBits(old));
+    dGeomSetData(geom, dGeomGetData(old));
+    if (!dGeomIsEnabled(old)) {
+        dGeomDisable(geom);
+    }
+    dGeomDestroy(old);
+    return (uintptr_t)geom;
 }
 
 static dGeomID create_capsule(const amble_ode_def *def, dSpaceID space) {
@@ -300,7 +325,8 @@ amble_result amble_ode_create(amble_world *world, const amble_ode_def *def,
                                      .place_stand_in = place_stand_in,
                                      .destroy_stand_in = destroy_stand_in,
                                      .prepare = prepare,
-                                     .release = release};
+                                     .release = release,
+                                     .reshape_stand_in = reshape_stand_in};
     result = amble_host_create(world, &calls, host_def, host);
     if (result != AMBLE_OK) {
         release(adapter);

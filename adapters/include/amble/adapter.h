@@ -5,6 +5,7 @@
 #define AMBLE_ADAPTER_H
 
 #include "amble/body.h"
+#include "amble/character.h"
 #include "amble/host.h"
 #include "amble/shape.h"
 
@@ -124,7 +125,8 @@ typedef struct amble_adapter_def {
     void (*push)(void *context, amble_host_object object, const amble_impulse *impulse);
 
     /* A stand-in is a capsule along Y, centred on its pose, that no solver reacts to. Its height
-     * includes the caps. place_stand_in is called in each tick, and the size may have changed. */
+     * includes the caps. place_stand_in is called in each tick, and the size may have changed. For
+     * a character that lies, the pose is turned and the height is its length. */
     amble_result (*create_stand_in)(void *context, const amble_pose *pose, double radius,
                                     double height, amble_host_object *stand_in);
     void (*place_stand_in)(void *context, amble_host_object stand_in, const amble_pose *pose,
@@ -140,6 +142,12 @@ typedef struct amble_adapter_def {
      * prepare, find, read and build may then also run in a query on the world. */
     void (*find_moving)(void *context, const amble_bounds *boxes, uint32_t box_count,
                         amble_finder *finder);
+
+    /* Optional; default null, and every stand-in stays a capsule. Makes it a cylinder along Y, a
+     * box two radii square or a capsule again, and place_stand_in follows with the size. Returns
+     * the stand-in, or a new object that has taken its place. */
+    amble_host_object (*reshape_stand_in)(void *context, amble_host_object stand_in,
+                                          amble_character_shape shape);
 } amble_adapter_def;
 
 AMBLE_API void amble_adapter_def_init(amble_adapter_def *def, size_t size);

@@ -85,7 +85,8 @@ AMBLE_API amble_result amble_host_add_character(amble_host *host, amble_characte
 /* A character that is destroyed is also removed, in the next tick. */
 AMBLE_API amble_result amble_host_remove_character(amble_host *host, amble_character_id character);
 
-/* The capsule that stands for it in the engine. Change its filter or user data as you like. */
+/* What stands for it in the engine, with its shape. Change its filter or user data as you like. On
+ * ODE a change of shape replaces the object, so ask again after that tick. */
 AMBLE_API amble_result amble_host_get_stand_in(const amble_host *host, amble_character_id character,
                                                amble_host_object *stand_in);
 

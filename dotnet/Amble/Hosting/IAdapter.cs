@@ -35,6 +35,12 @@ namespace Amble
         /// <summary>Called in each tick. The size may have changed.</summary>
         void PlaceStandIn(ulong standIn, Pose pose, double radius, double height);
 
+        /// <summary>
+        /// Makes it a cylinder along Y, a box two radii square or a capsule again, and PlaceStandIn follows
+        /// with the size. Returns the stand-in, or a new object that has taken its place.
+        /// </summary>
+        ulong ReshapeStandIn(ulong standIn, CharacterShape shape) => standIn;
+
         void DestroyStandIn(ulong standIn);
     }
 

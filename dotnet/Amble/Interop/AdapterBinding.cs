@@ -19,6 +19,8 @@ namespace Amble.Interop
             EntryPoint.Of<amble_adapter_def_create_stand_in_fn>(CreateStandIn);
         private static readonly IntPtr s_placeStandIn =
             EntryPoint.Of<amble_adapter_def_place_stand_in_fn>(PlaceStandIn);
+        private static readonly IntPtr s_reshapeStandIn =
+            EntryPoint.Of<amble_adapter_def_reshape_stand_in_fn>(ReshapeStandIn);
         private static readonly IntPtr s_destroyStandIn =
             EntryPoint.Of<amble_adapter_def_destroy_stand_in_fn>(DestroyStandIn);
 
@@ -37,6 +39,7 @@ namespace Amble.Interop
             calls.Push = s_push;
             calls.CreateStandIn = s_createStandIn;
             calls.PlaceStandIn = s_placeStandIn;
+            calls.ReshapeStandIn = s_reshapeStandIn;
             calls.DestroyStandIn = s_destroyStandIn;
             return calls;
         }
@@ -179,6 +182,22 @@ namespace Amble.Interop
             catch (Exception error)
             {
                 Callback.Fail(error);
+            }
+        }
+
+        [MonoPInvokeCallback(typeof(amble_adapter_def_reshape_stand_in_fn))]
+        private static ulong ReshapeStandIn(void* context, ulong standIn, CharacterShape shape)
+        {
+            Host host = Callback.Target<Host>(context);
+            using var callback = new Callback(host.World);
+            try
+            {
+                return host.Adapter.ReshapeStandIn(standIn, shape);
+            }
+            catch (Exception error)
+            {
+                Callback.Fail(error);
+                return standIn;
             }
         }
 
