@@ -19,7 +19,6 @@ typedef struct tick_memo {
     bool disturbed;             /* something near it may have changed */
     bool only_shifted;          /* but all of that moved just as it did */
     bool drops;                 /* through one-way bodies */
-    bool has_free_footing;      /* its dynamic ground kept the speed that it was given */
     bool in_mode;               /* a function of its mode is running */
     bool took_jump;             /* its mode has dealt with the jump button */
     double weight;              /* the share of gravity that acts */
@@ -31,6 +30,7 @@ typedef struct tick_memo {
     vec3 filter_foot;    /* where filters are told that it is */
     immersion immersion; /* measured only in a world that has had volumes */
     vec3 first_foot;     /* as the tick began */
+    double most_kick;    /* m/s that its dynamic ground has shown that it may be given */
     vec3 unsteered_velocity; /* in world axes, before its mode ran */
     push_log pushes;
 } tick_memo;

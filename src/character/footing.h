@@ -4,11 +4,14 @@
 
 #include "character/tick.h"
 
-ALWAYS_INLINE bool has_loose_footing(const tick_context *tick) {
-    uint32_t ground = tick->state->stance.ground.collider;
+ALWAYS_INLINE bool is_loose_footing(const amble_world *world, uint32_t collider) {
     const body_object *body =
-        ground < tick->world->body_slots.all.count ? &tick->world->bodies[ground] : NULL;
+        collider < world->body_slots.all.count ? &world->bodies[collider] : NULL;
     return body && body->kind == AMBLE_BODY_DYNAMIC && body->mass > 0.0 && body->take_impulse;
+}
+
+ALWAYS_INLINE bool has_loose_footing(const tick_context *tick) {
+    return is_loose_footing(tick->world, tick->state->stance.ground.collider);
 }
 
 /* For m/s that it gains from its ground; or, negated, from anything else. */

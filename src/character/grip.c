@@ -13,9 +13,11 @@ static void throw_off(tick_context *tick, vec3 change) {
     vec3 unheld = state->unheld;
     state->velocity = vec3_add(state->velocity, vec3_add(unheld, change));
     state->unheld = VEC3_ZERO;
-    /* Feet that are torn from under it would find their ground again at once. */
-    if (vec3_dot(unheld, normal) < tick->self->def.knockback_lift &&
-        vec3_length(vec3_flatten(unheld, normal)) > vec3_dot(unheld, normal) && !tick->is_move) {
+    /* What tears its feet from under it is a blow, as far as its hold did not take it. */
+    const amble_character_def *def = &tick->self->def;
+    double torn = vec3_length(vec3_flatten(unheld, normal));
+    if (torn > def->ground_hold + def->knockback_speed &&
+        vec3_dot(unheld, normal) < min_of(torn, def->knockback_lift) && !tick->is_move) {
         tick->memo->knock_speed = vec3_length(unheld);
         amble_lose_control(tick);
     }

@@ -1,10 +1,41 @@
 #include "character/hands.h"
 
 #include "character/contacts.h"
+#include "collision/long_cast.h"
 
 /* 1/s. How fast hands turn the face of a crate towards the way that the character walks. */
 #define SQUARING_RATE 3.0
 #define HAND_FRICTION 0.25
+#define FLUSH_COSINE 0.999
+#define FLUSH_GAP 0.02 /* m */
+
+static bool has_surface_at(const tick_context *tick, const motor_hit *hit, vec3 point) {
+    search_scope search = tick->motor.search;
+    search.only_body = hit->at.collider;
+    contact surface;
+    return amble_ray(&search, vec3_add_scaled(point, hit->at.normal, FLUSH_GAP),
+                     vec3_scale(hit->at.normal, -2.0 * FLUSH_GAP), &surface);
+}
+
+/* A box's face or a lying capsule's flank meets a flat side over its width, of which the sweep
+ * reports either end. Moves `point` from there to the part that is nearest the centre of mass. */
+static vec3 move_across_patch(const tick_context *tick, const motor_hit *hit, vec3 center,
+                              vec3 point) {
+    const stance *at = &tick->state->stance;
+    vec3 normal = hit->at.normal;
+    vec3 across = vec3_cross(at->up, normal);
+    if (fabs(vec3_dot(across, at->heading)) < FLUSH_COSINE &&
+        (at->form != STANCE_BOX || fabs(vec3_dot(normal, at->heading)) < FLUSH_COSINE)) {
+        return point;
+    }
+    double half = at->form == STANCE_BOX ? at->radius : 0.5 * at->length - at->radius;
+    double wanted = clamp(vec3_dot(vec3_sub(center, hit->foot), across), -half, half);
+    vec3 moved =
+        vec3_add_scaled(point, across, wanted - vec3_dot(vec3_sub(point, hit->foot), across));
+    return vec3_dot(normal, hit->at.face_normal) >= FLUSH_COSINE || has_surface_at(tick, hit, moved)
+               ? moved
+               : point;
+}
 
 /* A flat side touches the capsule along a line. Pushing level with the centre of mass keeps a crate
  * from being tipped by whichever end of that line the sweep happened to report. */
@@ -13,10 +44,12 @@ static vec3 point_of_push(const tick_context *tick, const motor_hit *hit, const 
     if (fabs(vec3_dot(hit->at.normal, at->up)) > 0.1) {
         return hit->at.point;
     }
+    vec3 center = body_world_center(body);
     double height = vec3_dot(vec3_sub(hit->at.point, hit->foot), at->up);
-    double wanted = clamp(vec3_dot(vec3_sub(body_world_center(body), hit->foot), at->up),
-                          at->radius, at->height - at->radius);
-    return vec3_add_scaled(hit->at.point, at->up, wanted - height);
+    double wanted =
+        clamp(vec3_dot(vec3_sub(center, hit->foot), at->up), at->radius, at->height - at->radius);
+    vec3 point = vec3_add_scaled(hit->at.point, at->up, wanted - height);
+    return stance_turns(at) ? move_across_patch(tick, hit, center, point) : point;
 }
 
 /* Pushed at one point, a crate turns aside within a few metres. Two hands share the load so that

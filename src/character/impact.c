@@ -147,6 +147,8 @@ static void push_other(tick_context *tick, const motor_hit *hit, const meeting *
     if (collider_is_body(hit->at.collider)) {
         amble_give_impulse(tick, hit->at.collider, push, met->point, VEC3_ZERO);
         tick->pushed = vec3_add(tick->pushed, push);
+        tick->pushed_at = met->point;
+        tick->pushed_body = hit->at.collider;
     } else if (tick->out) {
         character *struck = character_at(tick->world, collider_index(hit->at.collider));
         character_state *other = &struck->state;
@@ -211,6 +213,8 @@ static bool kick(tick_context *tick, const motor_hit *hit) {
         vec3_scale(away, (1.0 + KICK_BOUNCE) * closing / (1.0 / mass + 1.0 / body->mass));
     amble_give_impulse(tick, hit->at.collider, impulse, body_world_center(body), VEC3_ZERO);
     tick->pushed = vec3_add(tick->pushed, impulse);
+    tick->pushed_at = body_world_center(body);
+    tick->pushed_body = hit->at.collider;
     state->velocity = vec3_add_scaled(state->velocity, impulse, -1.0 / mass);
     return true;
 }

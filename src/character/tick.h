@@ -23,6 +23,8 @@ typedef struct tick_context {
     vec3 arrival_velocity;        /* in world axes, before the move met anything */
     vec3 carrier_velocity;        /* of the member of its crowd that it has landed on */
     vec3 pushed;                  /* N s that its hits have given bodies */
+    vec3 pushed_at;               /* where the last of them did */
+    uint32_t pushed_body;         /* and which */
     ground_contact ground_before; /* the move */
     capsule_motor motor;
     double closing_speeds[MAX_HITS];
@@ -124,10 +126,10 @@ ALWAYS_INLINE void float_motor(tick_context *tick) {
 ALWAYS_INLINE void reset_memo(tick_context *tick) {
     tick_memo *memo = tick->memo;
     memo->dt = tick->motor.dt = tick->dt;
-    memo->disturbed = memo->only_shifted = memo->in_mode = memo->took_jump =
-        memo->has_free_footing = memo->pushes.overrun = false;
+    memo->disturbed = memo->only_shifted = memo->in_mode = memo->took_jump = memo->pushes.overrun =
+        false;
     memo->pushes.count = memo->pushes.shifts.count = 0;
-    memo->knock_speed = memo->ground_jolt = 0.0;
+    memo->knock_speed = memo->ground_jolt = memo->most_kick = 0.0;
     memo->owed = VEC3_ZERO;
     memo->weight = 1.0;
     tell_filters(memo, tick->state->stance.foot);

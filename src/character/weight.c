@@ -4,6 +4,8 @@
 #include "character/weight.h"
 
 #include "character/events.h"
+#include "character/frame.h"
+#include "motor/ground.h"
 
 /* m/s. On boarding, the falling speed starts at its settled value if that is below this. */
 #define MOST_BOARDING_SPEED 0.5
@@ -20,14 +22,32 @@
  * squeeze it out, on a slope or an edge, the smaller number. */
 #define MOST_LOAD 100.0
 #define MOST_UNEVEN_LOAD 20.0
+#define MOST_ROLLING_LOAD 2.0 /* on a light one that has begun to roll away */
 #define LEVEL_COSINE 0.9999
 
-static double most_mass_borne(const ground_contact *ground, const body_object *body, vec3 down,
-                              double softness) {
-    if (-vec3_dot(ground->contact_normal, down) > LEVEL_COSINE && body->mass > 0.0) {
-        return MOST_LOAD * body->mass;
+typedef struct load {
+    vec3 point;
+    bool is_even;
+} load;
+
+/* A wide base touches at any point of its rim, but its weight acts along its axis. */
+static load place_load(const tick_context *tick, vec3 down) {
+    const stance *at = &tick->state->stance;
+    bool is_level = -vec3_dot(at->ground.contact_normal, down) > LEVEL_COSINE;
+    if (at->form == STANCE_CAPSULE) {
+        return (load){at->ground.point, is_level};
     }
-    return MOST_UNEVEN_LOAD / max_of(softness, 1e-30);
+    return amble_motor_is_over_its_ground(&tick->motor) ? (load){at->foot, is_level}
+                                                        : (load){at->ground.point, false};
+}
+
+static double most_mass_borne(const tick_context *tick, load placed, const body_object *body,
+                              double softness) {
+    if (amble_ground_is_loose(tick)) {
+        return MOST_ROLLING_LOAD / max_of(softness, 1e-30);
+    }
+    return placed.is_even && body->mass > 0.0 ? MOST_LOAD * body->mass
+                                              : MOST_UNEVEN_LOAD / max_of(softness, 1e-30);
 }
 
 void amble_press_on_ground(tick_context *tick, bool boarded) {
@@ -37,8 +57,9 @@ void amble_press_on_ground(tick_context *tick, bool boarded) {
     double mass = tick->self->def.mass;
     vec3 down = vec3_normalize_or(state->gravity, vec3_negate(state->stance.up));
     double gain = vec3_length(state->gravity) * tick->dt;
-    double softness = amble_body_inverse_mass_at(body, ground->point, down);
-    double body_speed = vec3_dot(body_velocity_at(body, ground->point), down);
+    load placed = place_load(tick, down);
+    double softness = amble_body_inverse_mass_at(body, placed.point, down);
+    double body_speed = vec3_dot(body_velocity_at(body, placed.point), down);
     bool arrived = boarded || (state->flags & STATE_PLACED);
     bool fell = arrived && state->reported_ground == AMBLE_GROUND_AIR;
     if (arrived) {
@@ -54,12 +75,12 @@ void amble_press_on_ground(tick_context *tick, bool boarded) {
         impulse = min_of(impulse * (1.0 + tick->dt / LOADING_TIME), mass * gain);
     }
     if (!fell) {
-        impulse = min_of(impulse, most_mass_borne(ground, body, down, softness) * gain);
+        impulse = min_of(impulse, most_mass_borne(tick, placed, body, softness) * gain);
     }
     state->sink_speed = body_speed + impulse * softness;
     if (fell) {
         /* The two go on together, at least until whatever is under the body has answered. */
         state->frame_velocity = vec3_add_scaled(state->frame_velocity, down, impulse * softness);
     }
-    amble_give_impulse(tick, ground->collider, vec3_scale(down, impulse), ground->point, VEC3_ZERO);
+    amble_give_impulse(tick, ground->collider, vec3_scale(down, impulse), placed.point, VEC3_ZERO);
 }

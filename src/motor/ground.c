@@ -98,6 +98,15 @@ double amble_ground_hover(const capsule_motor *motor) {
                         0.0);
 }
 
+bool amble_motor_is_over_its_ground(const capsule_motor *motor) {
+    const stance *at = motor->at;
+    search_scope search = motor->search;
+    search.only_body = at->ground.collider;
+    contact floor;
+    return drop_ball(&search, stance_anchor(at), at->up, SURFACE_BALL_RADIUS,
+                     2.0 * at->radius + amble_ground_hover(motor), &floor);
+}
+
 bool amble_motor_is_on_ledge(const capsule_motor *motor) {
     const ground_contact *ground = &motor->at->ground;
     contact floor;

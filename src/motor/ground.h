@@ -17,6 +17,9 @@ void amble_motor_find_ground(capsule_motor *motor, double reach);
 /* How far a slope holds the foot of a wide shape above the ground under its axis. */
 double amble_ground_hover(const capsule_motor *motor);
 
+/* Whether its ground lies under its axis, and not only under one end or side. */
+bool amble_motor_is_over_its_ground(const capsule_motor *motor);
+
 /* Whether the axis is past an edge, over a drop of more than a step. */
 bool amble_motor_is_on_ledge(const capsule_motor *motor);
 
