@@ -15,6 +15,7 @@ add_library(amble_levels STATIC
   levels/assimp/read.c
   levels/checker.c
   levels/distance.c
+  levels/figure.c
   levels/gltf/accessor.c
   levels/gltf/document.c
   levels/gltf/meshopt.c

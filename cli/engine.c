@@ -58,7 +58,7 @@ static bool mirror_starts(engine *physics, problem *error) {
     bool ok = true;
     for (uint32_t i = 0; ok && i < physics->script->character_count; i++) {
         const amble_character_def *def = &physics->script->characters[i].def;
-        const double room = 2 * def->height + vector_length(def->center_offset);
+        const double room = 2 * fmax(def->height, def->length) + vector_length(def->center_offset);
         const amble_vec3 half = {room, room, room};
         const amble_bounds around = {vector_subtract(def->position, half),
                                      vector_add(def->position, half)};

@@ -118,6 +118,7 @@ struct bullet_world {
 struct geometry {
     std::unique_ptr<btTriangleIndexVertexArray> triangles;
     std::vector<std::unique_ptr<btCollisionShape>> shapes;
+    std::unique_ptr<btHingeConstraint> hinge;
 
     template <typename Shape> Shape *keep(Shape *shape) {
         shapes.emplace_back(shape);
@@ -233,6 +234,19 @@ void set_pose(void *solver, amble_host_object object, const amble_pose *pose) {
     world_of(solver).updateSingleAabb(&body);
 }
 
+/* Bullet's hinges turn about the Z of their frames. */
+std::unique_ptr<btHingeConstraint> create_hinge(btRigidBody &body, const scene_hinge &def) {
+    const btTransform frame(shortestArcQuat(btVector3(0, 0, 1), to_bullet(def.axis)),
+                            to_bullet(def.point));
+    auto hinge =
+        std::make_unique<btHingeConstraint>(body, btTypedConstraint::getFixedBody(),
+                                            body.getWorldTransform().inverseTimes(frame), frame);
+    if (def.limited) {
+        hinge->setLimit(btScalar(def.least), btScalar(def.most));
+    }
+    return hinge;
+}
+
 bool add(void *solver, const solver_body *def, amble_host_object *object, problem *) {
     const bool dynamic = def->kind == AMBLE_BODY_DYNAMIC;
     const btScalar mass = dynamic ? btScalar(def->mass) : 0;
@@ -252,6 +266,10 @@ bool add(void *solver, const solver_body *def, amble_host_object *object, proble
         body->setActivationState(DISABLE_DEACTIVATION);
     }
     world_of(solver).addRigidBody(body);
+    if (!to_bullet(def->hinge.axis).isZero()) {
+        owner->hinge = create_hinge(*body, def->hinge);
+        world_of(solver).addConstraint(owner->hinge.get());
+    }
     *object = uintptr_t(static_cast<btCollisionObject *>(body));
     if (def->kind != AMBLE_BODY_STATIC) {
         set_velocity(solver, *object, def->motion.linear_velocity, def->motion.angular_velocity);
@@ -261,8 +279,12 @@ bool add(void *solver, const solver_body *def, amble_host_object *object, proble
 
 void remove_body(void *solver, amble_host_object object) {
     btRigidBody *body = &body_of(object);
+    const auto *owner = static_cast<geometry *>(body->getUserPointer());
+    if (owner->hinge) {
+        world_of(solver).removeConstraint(owner->hinge.get());
+    }
     world_of(solver).removeRigidBody(body);
-    delete static_cast<geometry *>(body->getUserPointer());
+    delete owner;
     delete body;
 }
 

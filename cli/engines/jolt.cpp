@@ -15,8 +15,11 @@
 #include <Jolt/Physics/Collision/Shape/OffsetCenterOfMassShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
+#include <Jolt/Physics/Constraints/HingeConstraint.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/RegisterTypes.h>
+
+#include <map>
 
 using namespace JPH;
 
@@ -72,6 +75,7 @@ struct jolt_world {
     TempAllocatorImplWithMallocFallback scratch{128U << 20U};
     JobSystemSingleThreaded jobs{cMaxPhysicsJobs};
     PhysicsSystem system;
+    std::map<BodyID, Ref<Constraint>> hinges;
     bool broad_phase_is_stale = false;
 };
 
@@ -201,6 +205,20 @@ BodyCreationSettings describe_body(const solver_body &def, const Shape *shape) {
     return settings;
 }
 
+void add_hinge(void *solver, BodyID id, const scene_hinge &def) {
+    HingeConstraintSettings settings;
+    settings.mPoint1 = settings.mPoint2 = to_jolt_position(def.point);
+    settings.mHingeAxis1 = settings.mHingeAxis2 = to_jolt(def.axis);
+    settings.mNormalAxis1 = settings.mNormalAxis2 = to_jolt(def.axis).GetNormalizedPerpendicular();
+    if (def.limited) {
+        settings.mLimitsMin = float(def.least);
+        settings.mLimitsMax = float(def.most);
+    }
+    Constraint *hinge = bodies_of(solver).CreateConstraint(&settings, BodyID(), id);
+    world_of(solver).hinges[id] = hinge;
+    world_of(solver).system.AddConstraint(hinge);
+}
+
 bool add(void *solver, const solver_body *def, amble_host_object *object, problem *error) {
     const Shape::ShapeResult shape =
         describe_shape(*def->shape, def->kind == AMBLE_BODY_DYNAMIC)->Create();
@@ -211,10 +229,19 @@ bool add(void *solver, const solver_body *def, amble_host_object *object, proble
         bodies_of(solver).CreateAndAddBody(describe_body(*def, shape.Get()), EActivation::Activate);
     *object = id.GetIndexAndSequenceNumber();
     world_of(solver).broad_phase_is_stale = true;
-    return !id.IsInvalid() || PROBLEM(error, "Jolt has no room for it");
+    if (id.IsInvalid()) {
+        return PROBLEM(error, "Jolt has no room for it");
+    }
+    if (!to_jolt(def->hinge.axis).IsNearZero()) {
+        add_hinge(solver, id, def->hinge);
+    }
+    return true;
 }
 
 void remove_body(void *solver, amble_host_object object) {
+    if (const auto hinge = world_of(solver).hinges.extract(id_of(object))) {
+        world_of(solver).system.RemoveConstraint(hinge.mapped());
+    }
     bodies_of(solver).RemoveBody(id_of(object));
     bodies_of(solver).DestroyBody(id_of(object));
 }

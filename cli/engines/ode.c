@@ -153,10 +153,25 @@ static void attach_body(dWorldID world, dGeomID geom, const solver_body *def) {
     set_velocity(NULL, (uintptr_t)geom, def->motion.linear_velocity, def->motion.angular_velocity);
 }
 
+static dJointID attach_hinge(dWorldID world, dBodyID body, const scene_hinge *hinge) {
+    dJointID joint = dJointCreateHinge(world, NULL);
+    dJointAttach(joint, body, NULL);
+    dJointSetHingeAnchor(joint, hinge->point.x, hinge->point.y, hinge->point.z);
+    dJointSetHingeAxis(joint, hinge->axis.x, hinge->axis.y, hinge->axis.z);
+    if (hinge->limited) {
+        dJointSetHingeParam(joint, dParamLoStop, hinge->least);
+        dJointSetHingeParam(joint, dParamHiStop, hinge->most);
+    }
+    return joint;
+}
+
 static void free_body(ode_body *data) {
     if (data) {
         if (data->mesh) {
             dGeomTriMeshDataDestroy(data->mesh);
+        }
+        if (data->hinge) {
+            dJointDestroy(data->hinge);
         }
         polytope_free(&data->convex);
         free(data->indices);
@@ -183,6 +198,9 @@ static bool add(void *solver, const solver_body *def, amble_host_object *object,
     }
     *object = (uintptr_t)geom;
     set_pose(solver, *object, &(amble_pose){def->motion.position, def->motion.rotation});
+    if (vector_length(def->hinge.axis) > 0) {
+        data->hinge = attach_hinge(physics->world, dGeomGetBody(geom), &def->hinge);
+    }
     return true;
 }
 

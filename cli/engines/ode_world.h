@@ -26,6 +26,7 @@ typedef struct ode_body {
     polytope convex; /* without faces if it is round, or a fixed mesh */
     dTriMeshDataID mesh;
     dTriIndex *indices;
+    dJointID hinge; /* or null */
 } ode_body;
 
 static inline amble_vec3 from_ode(const dReal *vector) {

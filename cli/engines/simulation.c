@@ -119,8 +119,9 @@ bool simulation_add(simulation *physics, const scene_body *body, problem *error)
         return false;
     }
     added->stepped = to_engine(physics, &added->shape, body->start);
-    const solver_body def = {&added->shape, body->kind,     added->stepped,
-                             body->mass,    body->friction, number};
+    solver_body def = {&added->shape,  body->kind, added->stepped, body->mass,
+                       body->friction, number,     body->hinge};
+    def.hinge.point = vector_subtract(body->hinge.point, physics->def.origin);
     if (!check_range(added, error) ||
         !physics->def.type->add(physics->solver, &def, &added->object, error)) {
         solid_free(&added->shape);

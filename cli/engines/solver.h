@@ -16,9 +16,10 @@ typedef struct solver_body {
     const solid *shape; /* outlives the body */
     amble_body_kind kind;
     amble_body_motion motion;
-    double mass;     /* kg */
-    double friction; /* between two bodies the lower applies */
-    uint32_t number; /* given back by get_number */
+    double mass;       /* kg */
+    double friction;   /* between two bodies the lower applies */
+    uint32_t number;   /* given back by get_number */
+    scene_hinge hinge; /* its point is in the engine's frame */
 } solver_body;
 
 typedef struct solver_type {

@@ -16,9 +16,9 @@ struct checker {
 };
 
 typedef struct search {
-    amble_vec3 a, b;
-    amble_bounds bounds; /* of the segment */
-    bool crossing;
+    const figure *body;  /* null for a crossing */
+    amble_vec3 from, to; /* of that crossing */
+    amble_bounds bounds; /* of all that is of interest */
     bool found;
     checker_hit hit; /* its distance starts as the furthest of interest */
 } search;
@@ -109,31 +109,14 @@ void checker_destroy(checker *check) {
     }
 }
 
-static bool within_reach(const search *query, const amble_bounds *box) {
-    const amble_vec3 gap = vector_max(vector_max(vector_subtract(box->min, query->bounds.max),
-                                                 vector_subtract(query->bounds.min, box->max)),
-                                      vector_make(0, 0, 0));
-    const double reach = query->crossing ? 0 : query->hit.distance;
-    return vector_dot(gap, gap) <= reach * reach;
-}
-
-static bool clear_of_plane(const search *query, const amble_vec3 corners[3]) {
-    const amble_vec3 normal = triangle_normal(corners);
-    const double reach = query->hit.distance * vector_length(normal);
-    const double at_a = vector_dot(vector_subtract(query->a, corners[0]), normal);
-    const double at_b = vector_dot(vector_subtract(query->b, corners[0]), normal);
-    return (at_a > reach && at_b > reach) || (at_a < -reach && at_b < -reach);
-}
-
 static double measure(const search *query, const amble_vec3 corners[3]) {
-    if (query->crossing) {
-        double share = 0;
-        return segment_crosses_triangle(query->a, query->b, corners, &share)
-                   ? share * vector_distance(query->a, query->b)
-                   : HUGE_VAL;
+    if (query->body) {
+        return figure_gap_to_triangle(query->body, corners, query->hit.distance);
     }
-    return clear_of_plane(query, corners) ? HUGE_VAL
-                                          : segment_triangle_distance(query->a, query->b, corners);
+    double share = 0;
+    return segment_crosses_triangle(query->from, query->to, corners, &share)
+               ? share * vector_distance(query->from, query->to)
+               : HUGE_VAL;
 }
 
 static void search_leaf(const checker *check, size_t leaf, search *query) {
@@ -143,7 +126,8 @@ static void search_leaf(const checker *check, size_t leaf, search *query) {
         amble_vec3 corners[3];
         level_get_triangle(check->mesh, triangle_at(check, place), corners);
         const amble_bounds box = bound_triangle(corners);
-        const double distance = within_reach(query, &box) ? measure(query, corners) : HUGE_VAL;
+        const double distance =
+            aabb_overlap(&query->bounds, &box) ? measure(query, corners) : HUGE_VAL;
         if (distance < query->hit.distance) {
             query->hit = (checker_hit){distance, triangle_at(check, place)};
             query->found = true;
@@ -152,11 +136,10 @@ static void search_leaf(const checker *check, size_t leaf, search *query) {
 }
 
 static bool search_tree(const checker *check, search query, checker_hit *hit) {
-    query.bounds = (amble_bounds){vector_min(query.a, query.b), vector_max(query.a, query.b)};
     size_t stack[STACK_SIZE] = {1};
     for (size_t count = 1; count > 0;) {
         const size_t node = stack[--count];
-        if (!within_reach(&query, &check->nodes[node])) {
+        if (!aabb_overlap(&query.bounds, &check->nodes[node])) {
             continue;
         }
         if (node >= check->first_leaf) {
@@ -172,12 +155,23 @@ static bool search_tree(const checker *check, search query, checker_hit *hit) {
     return query.found;
 }
 
-bool checker_find_nearest(const checker *check, amble_vec3 a, amble_vec3 b, double reach,
+bool checker_find_nearest(const checker *check, const figure *body, double reach,
                           checker_hit *hit) {
-    return search_tree(check, (search){.a = a, .b = b, .hit.distance = reach}, hit);
+    const figure grown = figure_grow(body, reach);
+    const amble_vec3 center = vector_add_scaled(body->foot, body->up, body->height / 2);
+    const amble_vec3 half = {figure_extent(&grown, vector_make(1, 0, 0)),
+                             figure_extent(&grown, vector_make(0, 1, 0)),
+                             figure_extent(&grown, vector_make(0, 0, 1))};
+    const search query = {.body = body,
+                          .bounds = {vector_subtract(center, half), vector_add(center, half)},
+                          .hit.distance = reach};
+    return search_tree(check, query, hit);
 }
 
 bool checker_find_crossing(const checker *check, amble_vec3 from, amble_vec3 to, checker_hit *hit) {
-    return search_tree(
-        check, (search){.a = from, .b = to, .crossing = true, .hit.distance = HUGE_VAL}, hit);
+    const search query = {.from = from,
+                          .to = to,
+                          .bounds = {vector_min(from, to), vector_max(from, to)},
+                          .hit.distance = HUGE_VAL};
+    return search_tree(check, query, hit);
 }

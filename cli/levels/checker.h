@@ -1,8 +1,9 @@
-/* A second opinion on where a capsule is: plain double precision over its own tree of boxes,
+/* A second opinion on where a character is: plain double precision over its own tree of boxes,
  * sharing no code with the library. Once made, it can be asked from any number of threads. */
 #ifndef TOOL_CHECKER_H
 #define TOOL_CHECKER_H
 
+#include "levels/figure.h"
 #include "levels/level.h"
 
 #ifdef __cplusplus
@@ -20,10 +21,9 @@ typedef struct checker_hit {
 bool checker_create(const level *mesh, checker **result, problem *error);
 void checker_destroy(checker *check);
 
-/* The triangle nearest to the segment from a to b, if any is nearer than `reach`. Here and below,
- * `hit` may be null. */
-bool checker_find_nearest(const checker *check, amble_vec3 a, amble_vec3 b, double reach,
-                          checker_hit *hit);
+/* The triangle with the least gap to the figure, if that is below `reach`. The hit's distance is
+ * the gap. Here and below, `hit` may be null. */
+bool checker_find_nearest(const checker *check, const figure *body, double reach, checker_hit *hit);
 
 /* The first triangle that the segment passes through, from either side. */
 bool checker_find_crossing(const checker *check, amble_vec3 from, amble_vec3 to, checker_hit *hit);

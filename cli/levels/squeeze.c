@@ -14,32 +14,22 @@ typedef struct cube {
     double half_side;
 } cube;
 
-static double gap_to_other(const squeeze_query *query, amble_vec3 foot, amble_vec3 other_foot) {
-    const amble_vec3 offset = vector_subtract(other_foot, foot);
-    const double axis = query->height - 2 * query->radius;
-    const double shared = fmax(-axis, fmin(vector_dot(offset, query->up), axis));
-    return vector_length(vector_add_scaled(offset, query->up, -shared)) - 2 * query->radius;
-}
-
 /* Negative for an overlap, and never more than CLEARANCE. */
 static double gap_at(const checker *check, const squeeze_query *query, amble_vec3 shift) {
-    const amble_vec3 foot = vector_add(query->foot, shift);
+    figure body = query->body;
+    body.foot = vector_add(body.foot, shift);
     checker_hit hit;
-    double gap =
-        checker_find_nearest(check, vector_add_scaled(foot, query->up, query->radius),
-                             vector_add_scaled(foot, query->up, query->height - query->radius),
-                             query->radius + CLEARANCE, &hit)
-            ? hit.distance - query->radius
-            : CLEARANCE;
+    double gap = checker_find_nearest(check, &body, CLEARANCE, &hit) ? hit.distance : CLEARANCE;
     for (size_t i = 0; i < query->other_count; i++) {
-        gap = fmin(gap, gap_to_other(query, foot, query->other_feet[i]));
+        const amble_vec3 facing = query->other_facings ? query->other_facings[i] : body.facing;
+        gap = fmin(gap, figure_gap_to_twin(&body, query->other_feet[i], facing));
     }
     return gap;
 }
 
 /* The gap grows by no more than the shift, so one sample can rule out a whole cube of shifts. */
 bool squeeze_has_room(const checker *check, const squeeze_query *query) {
-    const double reach = REACH_IN_RADII * query->radius;
+    const double reach = REACH_IN_RADII * query->body.radius;
     cube stack[STACK_SIZE] = {{.half_side = reach}};
     for (size_t count = 1; count > 0;) {
         const cube cell = stack[--count];

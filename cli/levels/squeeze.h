@@ -1,14 +1,14 @@
-/* Whether a capsule really has nowhere to go, by searching all the places near it. */
+/* Whether a character really has nowhere to go, by searching all the places near it. */
 #ifndef TOOL_SQUEEZE_H
 #define TOOL_SQUEEZE_H
 
 #include "levels/checker.h"
 
 typedef struct squeeze_query {
-    amble_vec3 foot, up;   /* in the level's frame */
-    double radius, height; /* m */
-    /* Capsules of the same size and tilt that are also in the way. */
-    const amble_vec3 *other_feet;
+    figure body; /* in the level's frame */
+    /* Figures of the same shape, size and tilt that are also in the way. Without facings, they face
+     * as it does. */
+    const amble_vec3 *other_feet, *other_facings;
     size_t other_count;
 } squeeze_query;
 

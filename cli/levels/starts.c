@@ -61,20 +61,33 @@ static bool is_ceiling(const start_picker *picker, amble_vec3 point, amble_vec3 
     return normal.y < 0 && look(picker, vector_add_scaled(point, down, GROUND_GAP), down, NULL);
 }
 
+/* The foot of a figure that rests on a plane: a capsule with its lower cap on the point, and any
+ * other with its axis through it. */
+static amble_vec3 rest_on(const figure *body, amble_vec3 point, amble_vec3 normal) {
+    if (body->shape == AMBLE_CHARACTER_CAPSULE && body->length == 0) {
+        const amble_vec3 low =
+            vector_add_scaled(point, normal, copysign(body->radius + GROUND_GAP, normal.y));
+        return vector_make(low.x, low.y - body->radius, low.z);
+    }
+    const figure grown = figure_grow(body, GROUND_GAP);
+    point.y += figure_extent(&grown, normal) / fabs(normal.y) - body->height / 2;
+    return point;
+}
+
 static bool try_start(const start_picker *picker, random_stream *stream, amble_vec3 *foot) {
     amble_vec3 corners[3];
     level_get_triangle(picker->mesh, pick_triangle(picker, stream), corners);
     const amble_vec3 point = pick_point(corners, stream);
     const amble_vec3 normal = vector_unit(triangle_normal(corners));
-    const double lift = copysign(picker->radius + GROUND_GAP, normal.y);
-    const amble_vec3 low = vector_add_scaled(point, normal, lift);
-    const amble_vec3 high = {low.x, low.y + picker->height - 2 * picker->radius, low.z};
-    if (checker_find_nearest(picker->check, low, high, picker->radius + LEAST_GAP, NULL) ||
+    figure body = picker->body;
+    body.foot = rest_on(&body, point, normal);
+    const amble_vec3 low = vector_add_scaled(body.foot, body.up, body.radius);
+    if (checker_find_nearest(picker->check, &body, LEAST_GAP, NULL) ||
         (picker->trust_winding &&
          (is_ceiling(picker, point, normal) || inside_solid(picker, low)))) {
         return false;
     }
-    *foot = vector_make(low.x, low.y - picker->radius, low.z);
+    *foot = body.foot;
     return true;
 }
 
@@ -88,8 +101,8 @@ static bool find_start(const start_picker *picker, random_stream *stream, amble_
 }
 
 bool start_picker_create(start_picker *picker, const level *mesh, const checker *check,
-                         double radius, double height, problem *error) {
-    *picker = (start_picker){.mesh = mesh, .check = check, .radius = radius, .height = height};
+                         const figure *body, problem *error) {
+    *picker = (start_picker){.mesh = mesh, .check = check, .body = *body};
     picker->area_sums = array_create(mesh->triangle_count, sizeof *picker->area_sums);
     if (!picker->area_sums) {
         return OUT_OF_MEMORY(error);
@@ -112,8 +125,8 @@ bool start_picker_create(start_picker *picker, const level *mesh, const checker 
             return true;
         }
     }
-    return PROBLEM(error, "no ground has room for a character %g m wide and %g m high", 2 * radius,
-                   height);
+    return PROBLEM(error, "no ground has room for a character %g m wide and %g m high",
+                   2 * body->radius, body->height);
 }
 
 void start_picker_free(start_picker *picker) {

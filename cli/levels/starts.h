@@ -8,18 +8,18 @@
 typedef struct start_picker {
     const level *mesh;
     const checker *check;
-    double radius, height; /* m */
-    double *area_sums;     /* m^2 of walkable triangles, up to and including each */
-    bool trust_winding;    /* keep off the tops of ceilings and out of closed solids */
+    figure body;        /* with Y up, facing +Z */
+    double *area_sums;  /* m^2 of walkable triangles, up to and including each */
+    bool trust_winding; /* keep off the tops of ceilings and out of closed solids */
     amble_vec3 known_start;
 } start_picker;
 
-/* Fails if there is no ground with room for the capsule. It needs freeing either way. */
+/* Fails if there is no ground with room for the figure. It needs freeing either way. */
 bool start_picker_create(start_picker *picker, const level *mesh, const checker *check,
-                         double radius, double height, problem *error);
+                         const figure *body, problem *error);
 void start_picker_free(start_picker *picker);
 
-/* The foot of a capsule that is clear of everything. */
+/* The foot of a figure that is clear of everything. */
 amble_vec3 start_picker_pick(const start_picker *picker, random_stream *stream);
 
 #endif

@@ -56,6 +56,14 @@ static amble_vec3 random_heading(random_stream *stream) {
     }
 }
 
+static figure figure_at(const workload_def *def, amble_vec3 foot, const workload_posture *posture) {
+    const amble_vec3 given =
+        vector_length(posture->facing) > 0 ? posture->facing : vector_make(0, 0, 1);
+    const amble_vec3 facing =
+        vector_unit(vector_add_scaled(given, posture->up, -vector_dot(given, posture->up)));
+    return (figure){def->shape, def->radius, def->height, def->length, foot, posture->up, facing};
+}
+
 bool workload_create(const level *mesh, const workload_def *def, workload **result,
                      problem *error) {
     workload *work = array_create(1, sizeof *work);
@@ -66,8 +74,9 @@ bool workload_create(const level *mesh, const workload_def *def, workload **resu
     work->def.tick_rate = def->tick_rate > 0 ? def->tick_rate : WORKLOAD_TICK_RATE;
     work->mesh = mesh;
     work->wanderers = array_create(def->character_count, sizeof *work->wanderers);
+    const figure body = figure_at(def, vector_make(0, 0, 0), &(workload_posture){.up = LEVEL_UP});
     if (!(work->wanderers || OUT_OF_MEMORY(error)) || !checker_create(mesh, &work->check, error) ||
-        !start_picker_create(&work->starts, mesh, work->check, def->radius, def->height, error)) {
+        !start_picker_create(&work->starts, mesh, work->check, &body, error)) {
         workload_destroy(work);
         return false;
     }
@@ -127,13 +136,13 @@ static double level_distance(amble_vec3 a, amble_vec3 b) {
 
 static void judge_crush(const workload *work, amble_vec3 foot, const workload_posture *posture,
                         workload_verdict *verdict) {
-    squeeze_query query = {
-        .foot = foot, .up = posture->up, .radius = work->def.radius, .height = work->def.height};
+    squeeze_query query = {.body = figure_at(&work->def, foot, posture)};
     if (!squeeze_has_room(work->check, &query)) {
         verdict->pinched = posture->rolls;
         return;
     }
     query.other_feet = posture->other_feet;
+    query.other_facings = posture->other_facings;
     query.other_count = posture->other_count;
     verdict->false_crush = squeeze_has_room(work->check, &query);
 }
@@ -141,7 +150,7 @@ static void judge_crush(const workload *work, amble_vec3 foot, const workload_po
 static void judge_position(const workload *work, const history *past, amble_vec3 foot,
                            const workload_posture *posture, workload_verdict *verdict) {
     const amble_vec3 up = posture->up;
-    const double radius = work->def.radius;
+    const figure body = figure_at(&work->def, foot, posture);
     const double height = work->def.height;
     checker_hit hit;
     if (!isfinite(foot.x + foot.y + foot.z)) {
@@ -151,9 +160,8 @@ static void judge_position(const workload *work, const history *past, amble_vec3
     if (posture->crushed) {
         judge_crush(work, foot, posture, verdict);
     }
-    if (checker_find_nearest(work->check, vector_add_scaled(foot, up, radius),
-                             vector_add_scaled(foot, up, height - radius), radius, &hit)) {
-        verdict->depth = radius - hit.distance;
+    if (checker_find_nearest(work->check, &body, 0, &hit)) {
+        verdict->depth = -hit.distance;
         verdict->triangle = hit.triangle;
         verdict->penetrated = verdict->depth > WORKLOAD_OVERLAP_LIMIT && !verdict->pinched;
     }

@@ -4,6 +4,7 @@
 #ifndef TOOL_WORKLOAD_H
 #define TOOL_WORKLOAD_H
 
+#include "amble/character.h"
 #include "levels/level.h"
 
 #ifdef __cplusplus
@@ -22,6 +23,8 @@ typedef struct workload_def {
     double radius, height; /* m; the height includes the caps */
     bool check;            /* look for penetrations and crossings */
     double tick_rate;      /* Hz; 0 is WORKLOAD_TICK_RATE */
+    amble_character_shape shape;
+    double length; /* m; above 0 a capsule lies, and its height must be two radii */
 } workload_def;
 
 typedef struct workload_input {
@@ -31,18 +34,21 @@ typedef struct workload_input {
 
 /* What the controller made of a tick. */
 typedef struct workload_outcome {
-    amble_vec3 foot; /* m; the capsule's lowest point */
+    amble_vec3 foot; /* m; the middle of its underside */
     bool on_ground;  /* stable or sliding */
     bool jumped;     /* a jump began in this tick */
 } workload_outcome;
 
-/* What more there is to say of it in a level that moves. All is in the level's frame. */
+/* What more there is to say of a shape that turns, or in a level that moves. All is in the level's
+ * frame. */
 typedef struct workload_posture {
     amble_vec3 up; /* unit */
     bool crushed;  /* as the controller claims */
     bool rolls;    /* the level does, and so can close on a capsule that stays upright */
     const amble_vec3 *other_feet; /* of characters that it cannot pass through */
     size_t other_count;
+    amble_vec3 facing;               /* unit; zero is +Z */
+    const amble_vec3 *other_facings; /* null if they face as it does */
 } workload_posture;
 
 typedef struct workload_verdict {
@@ -51,7 +57,7 @@ typedef struct workload_verdict {
     double depth;           /* m inside the level */
     uint32_t triangle;      /* the one crossed, or else the one overlapped */
     bool penetrated;
-    bool crossed;   /* the capsule's centre passed through a triangle */
+    bool crossed;   /* its centre passed through a triangle */
     bool flickered; /* it is back on ground after 1 to 3 ticks in the air without a jump */
     bool stuck;     /* for 5 s or more it has tried all four quarters and not got 1 m; said once */
     bool fell_out;  /* it is 2 m below the level: call workload_start and teleport it there */
@@ -68,12 +74,12 @@ typedef struct workload_tally {
     double mean_speed;               /* m/s; level */
 } workload_tally;
 
-/* The level must outlive it. Fails if there is no ground with room for the capsule. */
+/* The level must outlive it. Fails if there is no ground with room for the shape. */
 bool workload_create(const level *mesh, const workload_def *def, workload **result, problem *error);
 void workload_destroy(workload *work);
 
-/* The foot at the character's next start, 5 mm clear of the ground. A character's starts and its
- * inputs depend only on the level, the def and its number. */
+/* The foot at the character's next start, 5 mm clear of the ground as it faces +Z. A character's
+ * starts and its inputs depend only on the level, the def and its number. */
 amble_vec3 workload_start(workload *work, uint32_t character);
 
 /* Says that the game itself has put the character here, so that the way is not judged. */

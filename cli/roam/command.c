@@ -8,12 +8,17 @@
 #include "roam/report.h"
 
 #define MAX_CHARACTERS 1000000
+#define LYING_LENGTH 1.6 /* m */
+
+/* The words of --shape are the library's shapes, and then this one. */
+enum { SHAPE_LYING = AMBLE_CHARACTER_BOX + 1 };
 
 typedef struct roam {
     const char *path;
     level_options reading;
     uint64_t characters, threads;
     double seconds;
+    int shape;
     bool no_check;
     crowd_def def;
     outputs out;
@@ -54,6 +59,23 @@ static bool wander(roam *job, problem *error) {
     return done;
 }
 
+static bool settle_shape(roam *job, problem *error) {
+    workload_def *work = &job->def.work;
+    const bool lies = job->shape == SHAPE_LYING || work->length > 0;
+    work->shape = job->shape == SHAPE_LYING ? AMBLE_CHARACTER_CAPSULE : (uint32_t)job->shape;
+    if (lies && work->shape != AMBLE_CHARACTER_CAPSULE) {
+        return PROBLEM(error, "only a capsule can lie down, so this --shape takes no --length");
+    }
+    if (lies) {
+        work->length = work->length > 0 ? work->length : LYING_LENGTH;
+        work->height = 2 * work->radius;
+    }
+    const double size = lies ? work->length : work->height;
+    return size >= 2 * work->radius ||
+           PROBLEM(error, "a %s of %g m is less than two radii, with a --radius of %g m",
+                   lies ? "--length" : "--height", size, work->radius);
+}
+
 static bool settle_options(roam *job, problem *error) {
     workload_def *work = &job->def.work;
     if (job->seconds * work->tick_rate > SCENE_MAX_TICKS) {
@@ -65,15 +87,11 @@ static bool settle_options(roam *job, problem *error) {
     work->check = !job->no_check;
     job->def.thread_count = (uint32_t)job->threads;
     job->def.keep_tracks = job->out.picture_path != NULL;
-    if (work->height < 2 * work->radius) {
-        return PROBLEM(error, "a --height of %g m is less than two radii, with a --radius of %g m",
-                       work->height, work->radius);
-    }
     if ((double)job->tick_count * work->character_count > SCENE_MAX_STEPS) {
         return PROBLEM(error, "%u ticks of %u characters are more than the limit of %.0f steps",
                        job->tick_count, work->character_count, SCENE_MAX_STEPS);
     }
-    return options_read_simd(&job->def.simd, error);
+    return settle_shape(job, error) && options_read_simd(&job->def.simd, error);
 }
 
 static bool create_crowd(roam *job, problem *error) {
@@ -124,9 +142,12 @@ int roam_command(int argc, char **argv) {
         {"--threads", "N", "to step on; the result is the same (1)", .whole = &job.threads,
          .min = 1, .max = AMBLE_MAX_POOL_THREADS},
         {"--collide", NULL, "characters meet each other", .flag = &job.def.collide},
+        {"--shape", "capsule|cylinder|box|lying", "of a character (capsule)", .choice = &job.shape},
         {"--radius", "R", "of a character, in metres (0.3)", .number = &work->radius, .min = 0.01,
          .max = 100},
         {"--height", "H", "of a character, in metres (1.8)", .number = &work->height, .min = 0.02,
+         .max = 1000},
+        {"--length", "L", "of a capsule that lies down, in metres (1.6)", .number = &work->length,
          .max = 1000},
         {"--sail", "M/S", "the level moves along +X (0)", .number = &job.def.course.sail,
          .min = -1000, .max = 1000},
@@ -149,7 +170,7 @@ int roam_command(int argc, char **argv) {
         "status is 1 if one ended a step over 1 mm inside the level or passed through it,\n"
         "or if one claimed falsely that a moving level was crushing it.\n",
         "  amble roam castle.glb --picture map.png\n"
-        "  amble roam terrain.obj --scale 0.01 --up z --radius 0.5\n"
+        "  amble roam terrain.obj --scale 0.01 --up z --shape box --radius 0.5\n"
         "  amble roam ship.glb --sail 20 --turn 5 --roll 15 --tick-rate 30 --collide\n"
         "  amble roam castle.glb --characters 4096 --collide --threads 4 --no-check --json\n",
         options,

@@ -58,10 +58,11 @@ static bool create_world(crowd *herd, const level *mesh, problem *error) {
            create_level(herd, mesh, error);
 }
 
-/* With its position and up in the level's frame. */
+/* With its position, up and facing in the level's frame. */
 static amble_character_state state_in_level(const crowd *herd, amble_character_state state) {
     state.position = voyage_to_level(&herd->level_pose, state.position);
     state.up = rotation_apply(rotation_inverse(herd->level_pose.rotation), state.up);
+    state.facing = rotation_apply(rotation_inverse(herd->level_pose.rotation), state.facing);
     return state;
 }
 
@@ -77,6 +78,10 @@ static amble_vec3 next_start(crowd *herd, uint32_t character) {
     const amble_vec3 lean = vector_subtract(rotation_apply(herd->level_pose.rotation, lift), lift);
     return vector_add(voyage_to_world(&herd->level_pose, workload_start(herd->work, character)),
                       lean);
+}
+
+static amble_vec3 start_facing(const crowd *herd) {
+    return rotation_apply(herd->level_pose.rotation, vector_make(0, 0, 1));
 }
 
 /* Brings one that has just been placed to rest in the level. */
@@ -99,6 +104,9 @@ static bool create_characters(crowd *herd, problem *error) {
     amble_character_def_init(&def, sizeof def);
     def.radius = herd->def.work.radius;
     def.height = herd->def.work.height;
+    def.shape = herd->def.work.shape;
+    def.length = herd->def.work.length;
+    def.facing = start_facing(herd);
     def.solid = herd->def.collide;
     uint32_t index_count = 0;
     for (uint32_t i = 0; i < herd->def.work.character_count; i++) {
@@ -123,8 +131,11 @@ bool crowd_create(crowd *herd, const level *mesh, const crowd_def *def, problem 
     herd->characters = array_create(def->work.character_count, sizeof *herd->characters);
     herd->fallen = array_create(def->work.character_count, sizeof *herd->fallen);
     herd->neighbours = array_create(def->work.character_count, sizeof *herd->neighbours);
+    herd->neighbour_facings =
+        array_create(def->work.character_count, sizeof *herd->neighbour_facings);
     herd->found = array_create(1, sizeof *herd->found);
-    return ((herd->characters && herd->fallen && herd->neighbours && herd->found) ||
+    return ((herd->characters && herd->fallen && herd->neighbours && herd->neighbour_facings &&
+             herd->found) ||
             OUT_OF_MEMORY(error)) &&
            workload_create(mesh, &def->work, &herd->work, error) &&
            create_world(herd, mesh, error) && create_characters(herd, error);
@@ -139,6 +150,7 @@ void crowd_destroy(crowd *herd) {
     free(herd->names);
     free(herd->fallen);
     free(herd->neighbours);
+    free(herd->neighbour_facings);
     free(herd->found);
     for (size_t i = 0; i < CROWD_TRACKS; i++) {
         free(herd->tracks[i].points);
@@ -151,8 +163,12 @@ static amble_result start_again(crowd *herd, uint32_t character) {
     if (character < CROWD_TRACKS) {
         herd->tracks[character].teleported = true;
     }
-    const amble_result result =
-        amble_character_teleport(herd->world, handle, next_start(herd, character));
+    const bool turns = herd->def.work.shape == AMBLE_CHARACTER_BOX || herd->def.work.length > 0;
+    amble_result result =
+        turns ? amble_character_set_facing(herd->world, handle, start_facing(herd)) : AMBLE_OK;
+    if (result == AMBLE_OK) {
+        result = amble_character_teleport(herd->world, handle, next_start(herd, character));
+    }
     return result == AMBLE_OK ? embark(herd, character) : result;
 }
 
@@ -187,9 +203,11 @@ bool crowd_step(crowd *herd, problem *error) {
 static size_t list_neighbours(crowd *herd, uint32_t character, amble_vec3 foot) {
     size_t count = 0;
     for (uint32_t i = 0; i < herd->def.work.character_count; i++) {
-        const amble_vec3 other = state_in_level(herd, read_state(herd, i)).position;
-        if (i != character && vector_distance(other, foot) < 2 * herd->def.work.height) {
-            herd->neighbours[count++] = other;
+        const amble_character_state other = state_in_level(herd, read_state(herd, i));
+        if (i != character &&
+            vector_distance(other.position, foot) < 2 * fmax(other.height, other.length)) {
+            herd->neighbour_facings[count] = other.facing;
+            herd->neighbours[count++] = other.position;
         }
     }
     return count;
@@ -203,7 +221,9 @@ static void judge(crowd *herd, uint32_t character, const amble_character_state *
     workload_posture posture = {.up = state->up,
                                 .crushed = state->crushed,
                                 .rolls = herd->def.course.roll != 0,
-                                .other_feet = herd->neighbours};
+                                .other_feet = herd->neighbours,
+                                .facing = state->facing,
+                                .other_facings = herd->neighbour_facings};
     if (state->crushed && herd->def.collide && herd->def.work.check) {
         posture.other_count = list_neighbours(herd, character, state->position);
     }

@@ -28,8 +28,9 @@ typedef struct crowd {
     amble_pose level_pose; /* at the end of the latest tick */
     amble_character_id *characters;
     amble_vec3 *neighbours; /* scratch: the feet of all but one, in the level's frame */
-    char (*names)[12];      /* by handle index */
-    bool *fallen;           /* due to start again */
+    amble_vec3 *neighbour_facings;
+    char (*names)[12]; /* by handle index */
+    bool *fallen;      /* due to start again */
     event_list events;
     uint32_t tick;
     double step_seconds; /* spent in amble_world_step */

@@ -78,9 +78,14 @@ bool roam_report(const char *level_path, const level *mesh, const crowd *herd, c
     if (out->json) {
         return json_output_print(out->results, describe(&result, herd), error);
     }
-    fprintf(out->results, "%s: %u triangles; %u character%s, %g m in radius and %g m high; %g s\n",
+    static const char *const nouns[] = {[AMBLE_CHARACTER_CAPSULE] = "character",
+                                        [AMBLE_CHARACTER_CYLINDER] = "cylindrical character",
+                                        [AMBLE_CHARACTER_BOX] = "box-shaped character"};
+    const bool lies = def->length > 0;
+    fprintf(out->results, "%s: %u triangles; %u %s%s, %g m in radius and %g m %s; %g s\n",
             level_path, mesh->triangle_count, def->character_count,
-            def->character_count == 1 ? "" : "s", def->radius, def->height,
+            lies ? "lying character" : nouns[def->shape], def->character_count == 1 ? "" : "s",
+            def->radius, lies ? def->length : def->height, lies ? "long" : "high",
             (double)herd->tick / def->tick_rate);
     print_figures(&result, herd, out->results);
     findings_print(herd->found, mesh, out->results);

@@ -31,11 +31,19 @@ static void paint_triangle(void *context, const amble_vec3 corners[3]) {
 static void draw_character(surface *target, const scene *script, uint32_t character,
                            amble_pose foot, double height, color paint) {
     const amble_character_def *def = &script->characters[character].def;
-    const scene_shape capsule = {SCENE_CAPSULE, .radius = def->radius, .height = height};
+    static const scene_shape_kind kinds[] = {[AMBLE_CHARACTER_CAPSULE] = SCENE_CAPSULE,
+                                             [AMBLE_CHARACTER_CYLINDER] = SCENE_CYLINDER,
+                                             [AMBLE_CHARACTER_BOX] = SCENE_BOX};
+    scene_shape shape = {kinds[def->shape], .size = {2 * def->radius, height, 2 * def->radius},
+                         .radius = def->radius, .height = height};
     const amble_vec3 middle = vector_add(def->center_offset, vector_make(0, height / 2, 0));
     foot.position = vector_add(foot.position, rotation_apply(foot.rotation, middle));
+    if (def->length > 0) {
+        shape.height = def->length;
+        foot.rotation = rotation_multiply(foot.rotation, rotation_about(vector_make(1, 0, 0), 90));
+    }
     brush with = {target, paint, false};
-    solid_visit(script, &capsule, foot, paint_triangle, &with);
+    solid_visit(script, &shape, foot, paint_triangle, &with);
 }
 
 static void draw_ghosts(const diorama *model, surface *target, uint32_t character) {

@@ -1,7 +1,11 @@
 #include "algebra/vector.h"
 #include "scene/reader.h"
 
-#define MAX_MASS 1e12    /* kg */
+#define MAX_MASS 1e12     /* kg */
+#define MAX_HINGE_ARM 1e4 /* m */
+#define MAX_HINGE_LIMIT                                                                            \
+    170                  /* degrees; engines take angles modulo a turn, so a stop needs slack      \
+                          */
 #define GRIP_STEPS 1000U /* each has a material of its own */
 
 static bool read_rotation(field place, amble_quat *rotation) {
@@ -86,6 +90,38 @@ static bool read_properties(const field *object, scene_body *body) {
     return true;
 }
 
+static bool read_hinge(field place, scene_body *body) {
+    static const char *const keys[] = {"axis", "point", "limits", NULL};
+    if (!place.value) {
+        return true;
+    }
+    if (body->mass == 0) {
+        return FIELD_PROBLEM(place, "only a body with a mass can have a hinge");
+    }
+    scene_hinge *hinge = &body->hinge;
+    const field axis = field_member(&place, "axis");
+    const field limits = field_member(&place, "limits");
+    double degrees[2] = {0};
+    hinge->point = body->start.position;
+    if (!field_check_keys(place, keys, false) || !field_require(axis) ||
+        !field_read_direction(axis, &hinge->axis) ||
+        !field_read_vector(field_member(&place, "point"), AMBLE_MAX_COORDINATE, &hinge->point) ||
+        !field_read_numbers(limits, "[least, most] in degrees", 2, MAX_HINGE_LIMIT, degrees)) {
+        return false;
+    }
+    if (vector_distance(hinge->point, body->start.position) > MAX_HINGE_ARM) {
+        return FIELD_PROBLEM(field_member(&place, "point"),
+                             "it is in the world's frame, and over the limit of %g m from its body",
+                             MAX_HINGE_ARM);
+    }
+    hinge->limited = limits.value;
+    hinge->least = degrees[0] * RADIANS_PER_DEGREE;
+    hinge->most = degrees[1] * RADIANS_PER_DEGREE;
+    return !hinge->limited || (degrees[0] <= 0 && degrees[1] >= 0 && degrees[0] < degrees[1]) ||
+           FIELD_PROBLEM(limits, "the body starts at 0 degrees, which must lie between two "
+                                 "different limits, the least first");
+}
+
 static bool choose_kind(const field *object, scene_body *body) {
     if (body->mass == 0) {
         const bool moves = vector_length(body->start.linear_velocity) > 0 ||
@@ -129,10 +165,12 @@ bool read_body(scene_reader *reader, field object, scene_body *body) {
                                        "sensor",
                                        "volume",
                                        "one_way",
+                                       "hinge",
                                        NULL};
     body->named = json_object_get(object.value, "name");
     return field_check_keys(object, keys, false) && read_motion(&object, body) &&
            read_properties(&object, body) && choose_kind(&object, body) &&
+           read_hinge(field_member(&object, "hinge"), body) &&
            read_name(reader, object, "body", body->kind != AMBLE_BODY_STATIC, &body->name) &&
            read_shape(reader, object, body);
 }

@@ -1,11 +1,26 @@
 #include "algebra/vector.h"
 #include "scene/reader.h"
 
-static bool read_count(field place, const amble_setting *setting, uint32_t *value) {
+/* Null for a setting that is only ever a number. */
+static const char *const *words_for(const amble_setting *setting) {
     static const char *const face_modes[] = {"motion", "look", "neither", NULL};
-    if (setting->offset == offsetof(amble_character_def, face_mode) &&
-        json_is_string(place.value)) {
-        return field_read_word(place, face_modes, value);
+    static const char *const shapes[] = {"capsule", "cylinder", "box", NULL};
+    static const char *const anchors[] = {"foot", "center", "head", NULL};
+    switch (setting->offset) {
+    case offsetof(amble_character_def, face_mode):
+        return face_modes;
+    case offsetof(amble_character_def, shape):
+        return shapes;
+    case offsetof(amble_character_def, resize_anchor):
+        return anchors;
+    default:
+        return NULL;
+    }
+}
+
+static bool read_count(field place, const amble_setting *setting, uint32_t *value) {
+    if (words_for(setting) && !json_is_number(place.value)) {
+        return field_read_word(place, words_for(setting), value);
     }
     if (setting->type == AMBLE_SETTING_BOOL) {
         bool flag = false;
@@ -31,10 +46,19 @@ static bool read_settings(const field *object, amble_character_def *def) {
                        : read_count(place, setting, target);
         }
     }
-    return done && (def->height >= 2 * def->radius ||
-                    FIELD_PROBLEM(field_member(object, "height"),
-                                  "%g m is less than two radii, with a radius of %g m", def->height,
-                                  def->radius));
+    return done;
+}
+
+static bool check_size(const field *object, const amble_character_def *def) {
+    const bool lies = def->length > 0;
+    const field place = field_member(object, lies ? "length" : "height");
+    const double size = lies ? def->length : def->height;
+    if (lies && def->shape != AMBLE_CHARACTER_CAPSULE) {
+        return FIELD_PROBLEM(place, "only a capsule can lie down");
+    }
+    return size >= 2 * def->radius ||
+           FIELD_PROBLEM(place, "%g m is less than two radii, with a radius of %g m", size,
+                         def->radius);
 }
 
 static bool read_placing(const field *object, amble_character_def *def) {
@@ -45,6 +69,8 @@ static bool read_placing(const field *object, amble_character_def *def) {
            field_read_direction(field_member(object, "up"), &def->up) &&
            field_read_vector(field_member(object, "center_offset"), AMBLE_MAX_SHAPE_COORDINATE,
                              &def->center_offset) &&
+           field_read_vector(field_member(object, "plane_normal"), AMBLE_MAX_COORDINATE,
+                             &def->plane_normal) &&
            field_read_whole(field_member(object, "layers"), 0, MAX_LAYER_BITS, &def->layers) &&
            field_read_whole(field_member(object, "mask"), 0, MAX_LAYER_BITS, &def->mask);
 }
@@ -59,13 +85,14 @@ static bool ever_looks(const scene_character *character) {
 }
 
 bool read_character(scene_reader *reader, field object, scene_character *character) {
-    static const char *const keys[] = {"name",   "position", "facing", "up", "center_offset",
-                                       "layers", "mask",     "input",  NULL};
+    static const char *const keys[] = {"name",          "position", "facing", "up",
+                                       "center_offset", "layers",   "mask",   "input",
+                                       "plane_normal",  NULL};
     amble_character_def *def = &character->def;
     amble_character_def_init(def, sizeof *def);
     if (!field_check_keys(object, keys, true) ||
         !read_name(reader, object, "character", true, &character->name) ||
-        !read_placing(&object, def) || !read_settings(&object, def) ||
+        !read_placing(&object, def) || !read_settings(&object, def) || !check_size(&object, def) ||
         !read_inputs(reader->script, field_member(&object, "input"), character)) {
         return false;
     }

@@ -41,6 +41,14 @@ typedef struct scene_shape {
     bool from_file;
 } scene_shape;
 
+/* Joins a dynamic body to the world. */
+typedef struct scene_hinge {
+    amble_vec3 point; /* m in the world */
+    amble_vec3 axis;  /* unit, in world axes; zero for no hinge */
+    bool limited;
+    double least, most; /* rad from the start, right-handed about the axis */
+} scene_hinge;
+
 typedef struct scene_body {
     char *name;
     amble_body_kind kind; /* dynamic with a mass, else kinematic with a velocity or spin */
@@ -51,6 +59,7 @@ typedef struct scene_body {
     double mass;                 /* kg; 0 unless dynamic */
     double friction;             /* against other bodies */
     double grip;                 /* for feet, 0 to 1 */
+    scene_hinge hinge;
     uint64_t layers;
     uint64_t key;      /* for an engine's traits; scene files give none */
     uint32_t material; /* one for each grip in the scene; 0 for full grip */

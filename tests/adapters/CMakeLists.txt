@@ -4,8 +4,8 @@ if(NOT TARGET amble_simulation)
 endif()
 
 add_library(adapter_suite OBJECT
-  characters.c levels.c main.c misuse.c modes.c objects.c on_demand.c random_shapes.c rig.c
-  rigid_bodies.c shapes.c solids.c)
+  characters.c grip.c levels.c main.c misuse.c modes.c objects.c on_demand.c outlines.c
+  random_shapes.c rig.c rigid_bodies.c shapes.c solids.c)
 amble_configure_target(adapter_suite)
 target_link_libraries(adapter_suite PUBLIC amble_simulation amble::pool PkgConfig::CMOCKA)
 target_compile_definitions(adapter_suite PRIVATE LEVELS="${AMBLE_TEST_DATA}/levels")

@@ -40,6 +40,66 @@ static void stand_in_crouches(rig *r) {
     EXPECT_NEAR(height, crouch.height + SKIN, 0.01);
 }
 
+static const struct {
+    amble_character_shape shape;
+    double length;
+    /* m from its axis to where a ray down must meet it, and where one must not, facing +X. */
+    amble_vec3 meets, misses;
+} outlines[] = {
+    {AMBLE_CHARACTER_CYLINDER, 0, {0.2, HEIGHT, 0.2}, {0.25, 0, 0.25}},
+    {AMBLE_CHARACTER_BOX, 0, {0.28, HEIGHT, 0.28}, {0.32, 0, 0}},
+    {AMBLE_CHARACTER_CAPSULE, 1.6, {0.68, 0.54, 0}, {0, 0, 0.32}},
+    {AMBLE_CHARACTER_CAPSULE, 0, {0.18, 1.74, 0}, {0.25, 0, 0.25}},
+};
+
+static void expect_outline(rig *r, int index, double degrees) {
+    const amble_quat turn = rotation_about(V(0, 1, 0), degrees);
+    double height;
+    EXPECT(is_hero(r, cast_down(r, rotation_apply(turn, outlines[index].meets), &height)));
+    EXPECT_NEAR(height, outlines[index].meets.y + SKIN, 2 * MILLIMETRE);
+    EXPECT(!is_hero(r, cast_down(r, rotation_apply(turn, outlines[index].misses), &height)));
+}
+
+static void stand_in_has_each_shape(rig *r) {
+    add_floor(r);
+    const amble_host_object sensor =
+        native()->add_sensor(r->engine, V(0, 0.3, 0), V(0.2, 0.2, 0.2));
+    r->def.shape = outlines[r->case_index].shape;
+    r->def.length = outlines[r->case_index].length;
+    r->def.facing = V(1, 0, 0);
+    spawn(r, ZERO);
+    expect_outline(r, r->case_index, 0);
+    EXPECT_OK(amble_character_set_facing(
+        r->world, r->hero, rotation_apply(rotation_about(V(0, 1, 0), 30), V(1, 0, 0))));
+    for (int i = 1; i <= COUNT(outlines); i++) {
+        const int next = (r->case_index + i) % COUNT(outlines);
+        r->def.shape = outlines[next].shape;
+        r->def.length = outlines[next].length;
+        EXPECT_OK(amble_character_set_def(r->world, r->hero, &r->def));
+        run_for(r, 0.1);
+        expect_outline(r, next, 30);
+        amble_host_object stand_in;
+        EXPECT_OK(amble_host_get_stand_in(r->host, r->hero, &stand_in));
+        EXPECT(native()->sensor_sees(r->engine, sensor, stand_in));
+        EXPECT_AT_MOST(vector_distance(r->now.position, V(0, SKIN, 0)), MILLIMETRE);
+    }
+}
+
+static void new_shape_keeps_its_filter(rig *r) {
+    scene_body *floor = new_block(r, V(0, -0.5, 0), V(20, 1, 20));
+    floor->kind = AMBLE_BODY_KINEMATIC; /* one of the filters shuts out all that is fixed */
+    add_body(r, floor);
+    const amble_host_object wall = object_of(r, add_block(r, V(2, 1, 0), V(1, 2, 4)));
+    walk(r, spawn(r, ZERO), V(WALK, 0, 0));
+    amble_host_object stand_in;
+    EXPECT_OK(amble_host_get_stand_in(r->host, r->hero, &stand_in));
+    native()->keep_apart(r->engine, stand_in, wall, r->case_index);
+    r->def.shape = AMBLE_CHARACTER_CYLINDER;
+    EXPECT_OK(amble_character_set_def(r->world, r->hero, &r->def));
+    run_for(r, 1);
+    EXPECT_NEAR(r->now.position.x, WALK, MILLIMETRE);
+}
+
 static void engines_sensor_sees_character(rig *r) {
     add_floor(r);
     const amble_host_object sensor = native()->add_sensor(r->engine, V(2, 1, 0), V(1, 1, 1));
@@ -103,6 +163,8 @@ static void game_moves_character_itself(rig *r) {
 const rig_test character_tests[] = {
     PLAIN(ray_meets_character, 1),
     PLAIN(stand_in_crouches, 2),
+    PLAIN(stand_in_has_each_shape, COUNT(outlines)),
+    PLAIN(new_shape_keeps_its_filter, 2),
     PLAIN(engines_sensor_sees_character, 1),
     PLAIN(stand_in_pushes_nothing, 1),
     PLAIN(stand_in_leaves_with_character, 2),

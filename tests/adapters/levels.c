@@ -66,7 +66,8 @@ static double roam_level(rig *r, const char *name, uint32_t threads) {
     run->pool = pool;
 
     problem error;
-    const workload_def def = {1, WALKERS, RADIUS, HEIGHT, true, WORKLOAD_TICK_RATE};
+    const workload_def def = {
+        .seed = 1, .character_count = WALKERS, .radius = RADIUS, .height = HEIGHT, .check = true};
     EXPECT(level_load(path, NULL, &run->mesh, &error));
     EXPECT(workload_create(&run->mesh, &def, &run->work, &error));
     scene_body *body = new_block(r, ZERO, ZERO);

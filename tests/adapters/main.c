@@ -100,10 +100,10 @@ static void run_variants(void **state) {
 }
 
 int main(void) {
-    const rig_test *const groups[] = {rigid_body_tests, shape_tests,        object_tests,
-                                      character_tests,  misuse_tests,       solid_tests,
-                                      level_tests,      random_shape_tests, on_demand_tests,
-                                      mode_tests,       engine_tests};
+    const rig_test *const groups[] = {
+        rigid_body_tests, shape_tests,   object_tests,       character_tests, misuse_tests,
+        solid_tests,      level_tests,   random_shape_tests, on_demand_tests, mode_tests,
+        grip_tests,       outline_tests, engine_tests};
     struct CMUnitTest units[MAX_TESTS];
     size_t count = 0;
     for (int i = 0; i < COUNT(groups); i++) {

@@ -56,8 +56,7 @@ static void object_is_one_way(rig *r) {
     spawn(r, ZERO);
     run_for(r, 0.2);
     const double floor = r->now.position.y; /* Bullet's hulls have a margin */
-    const amble_command jump = {.jump = true};
-    EXPECT_OK(amble_walker_set_command(r->world, r->hero, &jump, sizeof jump));
+    press_jump(r);
     run_for(r, 1);
     EXPECT_NEAR(r->now.position.y, floor + 1, MILLIMETRE);
     EXPECT_OK(amble_character_drop_through(r->world, r->hero));

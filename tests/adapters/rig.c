@@ -50,6 +50,8 @@ void rig_open(rig *r, const amble_world_def *def) {
     r->frame.position = v.far ? V(600e3, -300e3, 750e3) : ZERO;
     r->frame.rotation = v.turned ? rotation_about(vector_unit(V(1, 2, 3)), 131) : UNTURNED;
     r->drift = r->frame_velocity = draw_drift(v, r->case_index);
+    amble_character_def_init(&r->def, sizeof r->def);
+    r->def.ground_response = 0;
     r->blocks = calloc(MAX_BODIES, sizeof *r->blocks);
     const simulation_def physics = {.type = &native()->solver,
                                     .body_capacity = MAX_BODIES,
@@ -121,6 +123,8 @@ uint32_t add_body(rig *r, scene_body *body) {
     *start = (amble_body_motion){
         world_point(r, start->position), rotation_multiply(r->frame.rotation, start->rotation),
         world_velocity(r, start->linear_velocity), world_vector(r, start->angular_velocity)};
+    body->hinge.point = world_point(r, body->hinge.point);
+    body->hinge.axis = world_vector(r, body->hinge.axis);
     if (r->variant.drift != STILL && body->kind == AMBLE_BODY_STATIC) {
         body->kind = AMBLE_BODY_KINEMATIC;
         if (!r->anchored) {
@@ -146,10 +150,10 @@ amble_host_object object_of(const rig *r, uint32_t body) {
 }
 
 amble_character_id spawn(rig *r, amble_vec3 foot) {
-    amble_character_def def;
-    amble_character_def_init(&def, sizeof def);
+    amble_character_def def = r->def;
+    def.facing = world_vector(r, def.facing);
+    def.plane_normal = world_vector(r, def.plane_normal);
     def.position = world_point(r, vector_add(foot, V(0, SKIN, 0)));
-    def.ground_response = 0;
     const amble_vec3 room = {3, 3, 3};
     const amble_bounds around = {vector_subtract(def.position, room),
                                  vector_add(def.position, room)};
@@ -170,6 +174,17 @@ amble_character_id spawn(rig *r, amble_vec3 foot) {
 void walk(rig *r, amble_character_id character, amble_vec3 velocity) {
     const amble_command command = {.move = world_vector(r, velocity)};
     EXPECT_OK(amble_walker_set_command(r->world, character, &command, sizeof command));
+}
+
+void press_jump(rig *r) {
+    amble_command command;
+    EXPECT_OK(amble_walker_get_command(r->world, r->hero, &command, sizeof command));
+    command.jump = true;
+    EXPECT_OK(amble_walker_set_command(r->world, r->hero, &command, sizeof command));
+}
+
+void set_velocity(rig *r, amble_vec3 velocity) {
+    EXPECT_OK(amble_character_set_velocity(r->world, r->hero, world_velocity(r, velocity)));
 }
 
 /* Engines put a body to sleep by its speed in the world, and a creeping scene would leave it

@@ -70,6 +70,7 @@ typedef struct rig {
     void *engine; /* the engine's own world */
     block *blocks;
 
+    amble_character_def def; /* of those that are spawned next */
     amble_character_id hero;
     amble_character_state now, before; /* in the rig's frame */
     int events[EVENT_TYPES];           /* the hero's, so far */
@@ -98,9 +99,9 @@ typedef struct rig_test {
     { #function, function, case_count, true, true }
 
 /* Each ends with an entry of zeros. The last are those of this program's engine alone. */
-extern const rig_test character_tests[], level_tests[], misuse_tests[], mode_tests[],
-    object_tests[], on_demand_tests[], random_shape_tests[], rigid_body_tests[], shape_tests[],
-    solid_tests[], engine_tests[];
+extern const rig_test character_tests[], grip_tests[], outline_tests[], level_tests[],
+    misuse_tests[], mode_tests[], object_tests[], on_demand_tests[], random_shape_tests[],
+    rigid_body_tests[], shape_tests[], solid_tests[], engine_tests[];
 
 /* A failure or a skip ends that variant of the test. */
 void expect_at(const char *file, int line, const char *what, double value, double low, double high);
@@ -133,9 +134,12 @@ uint32_t add_floor(rig *r); /* 60 m across, with its top at y = 0 */
 
 amble_host_object object_of(const rig *r, uint32_t body);
 
-/* With ground_response 0, and added to the host. The first is the hero. */
+/* From rig.def, whose ground_response starts at 0, and added to the host. The first is the hero. */
 amble_character_id spawn(rig *r, amble_vec3 foot);
 void walk(rig *r, amble_character_id character, amble_vec3 velocity);
+/* For the hero, which keeps the rest of its command. */
+void press_jump(rig *r);
+void set_velocity(rig *r, amble_vec3 velocity);
 
 /* ---- Running and measuring ---- */
 

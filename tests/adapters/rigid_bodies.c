@@ -1,8 +1,6 @@
 /* How a character and rigid bodies must meet, on every engine. */
 #include "rig.h"
 
-#include <stdlib.h>
-
 #define CUBE V(1, 1, 1)
 
 static double level_speed(amble_vec3 velocity) {
@@ -265,11 +263,6 @@ static void debris(rig *r) {
         {SCENE_SPHERE, 0.22, 0.4, WALK}, {SCENE_SPHERE, 0.3, 1, 1}, {SCENE_CYLINDER, 0.1, 0.05, 1},
     };
     const double size = cases[r->case_index].size, speed = cases[r->case_index].speed;
-    /* The manual's limit: a ball shoots out from under a slow walker. */
-    if (cases[r->case_index].kind == SCENE_SPHERE && speed < WALK && r->variant.rate == 240 &&
-        !getenv("AMBLE_THOROUGH")) {
-        skip_variant();
-    }
     add_floor(r);
     scene_body *def =
         new_crate(r, V(0.6, size / 2, 0.03), V(size, size, size), cases[r->case_index].mass);

@@ -15,7 +15,7 @@ if(AMBLE_SANITIZE)
 endif()
 
 foreach(subject assimp checker gltf gltf_compression limits modes obj outputs ply roam run scene
-                workload)
+                shapes workload)
   add_executable(test_cli_${subject} test_${subject}.c)
   amble_configure_target(test_cli_${subject})
   target_link_libraries(test_cli_${subject} PRIVATE cli_harness)

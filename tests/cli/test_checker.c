@@ -67,6 +67,69 @@ static void distances_agree_with_dense_sampling(void **state) {
     }
 }
 
+/* From the equations of its surfaces, for a figure that stands at the origin facing +Z. */
+static double gap_to_point(const figure *body, amble_vec3 point) {
+    const double above = fabs(point.y - body->height / 2) - body->height / 2;
+    if (body->shape == AMBLE_CHARACTER_BOX) {
+        return fmax(above, fmax(fabs(point.x), fabs(point.z)) - body->radius);
+    }
+    if (body->shape == AMBLE_CHARACTER_CYLINDER) {
+        return fmax(above, hypot(point.x, point.z) - body->radius);
+    }
+    const double ahead = fmax(fabs(point.z) - body->length / 2 + body->radius, 0);
+    return vector_length(vector_make(point.x, point.y - body->radius, ahead)) - body->radius;
+}
+
+static const figure figures[] = {
+    {AMBLE_CHARACTER_CYLINDER, 0.3, 0.9, 0, .up.y = 1, .facing.z = 1},
+    {AMBLE_CHARACTER_BOX, 0.3, 0.9, 0, .up.y = 1, .facing.z = 1},
+    {AMBLE_CHARACTER_CAPSULE, 0.25, 0.5, 1.6, .up.y = 1, .facing.z = 1},
+};
+
+static void gaps_of_each_shape_agree_with_dense_sampling(void **state) {
+    (void)state;
+    enum { STEPS = 100 };
+    random_stream stream = random_make(3, 0);
+    int overlaps = 0;
+    for (size_t round = 0; round < 300; round++) {
+        const figure *upright = &figures[round % COUNT_OF(figures)];
+        const amble_quat turn = rotation_about(vector_unit(random_point(&stream, 1)), 70);
+        figure turned = *upright;
+        turned.foot = random_point(&stream, 100);
+        turned.up = rotation_apply(turn, upright->up);
+        turned.facing = rotation_apply(turn, upright->facing);
+        amble_vec3 own[3], corners[3];
+        for (size_t i = 0; i < 3; i++) {
+            own[i] = vector_add(random_point(&stream, 0.8), vector_make(0, 0.4, 0));
+            corners[i] = vector_add(turned.foot, rotation_apply(turn, own[i]));
+        }
+        double sampled = HUGE_VAL;
+        for (int along = 0; along <= STEPS; along++) {
+            const amble_vec3 on_edge = vector_mix(own[0], own[1], (double)along / STEPS);
+            for (int across = 0; across <= STEPS; across++) {
+                sampled = fmin(sampled, gap_to_point(upright, vector_mix(on_edge, own[2],
+                                                                         (double)across / STEPS)));
+            }
+        }
+        const double slack = 1.6 * sqrt(3) / STEPS;
+        assert_near(figure_gap_to_triangle(&turned, corners, 2), sampled - slack / 2,
+                    slack / 2 + 1e-7);
+        overlaps += sampled < 0;
+    }
+    assert_in_range(overlaps, 50, 280);
+}
+
+static void gaps_between_twins_follow_their_facings(void **state) {
+    (void)state;
+    const amble_vec3 diagonal = {sqrt(0.5), 0, sqrt(0.5)};
+    const amble_vec3 beside = {2, 0, 0};
+    assert_near(figure_gap_to_twin(&figures[0], beside, diagonal), 1.4, 1e-12);
+    assert_near(figure_gap_to_twin(&figures[0], vector_make(0, 1, 0), diagonal), 0.1, 1e-12);
+    assert_near(figure_gap_to_twin(&figures[1], beside, diagonal), 1.7 - 0.3 * sqrt(2), 1e-12);
+    assert_near(figure_gap_to_twin(&figures[2], beside, vector_make(0, 0, 1)), 1.5, 1e-12);
+    assert_near(figure_gap_to_twin(&figures[2], beside, vector_make(1, 0, 0)), 0.95, 1e-12);
+}
+
 static void the_tree_finds_what_a_full_search_does(void **state) {
     (void)state;
     random_stream stream = random_make(2, 0);
@@ -88,9 +151,15 @@ static void the_tree_finds_what_a_full_search_does(void **state) {
             level_get_triangle(&mesh, i, corners);
             nearest = fmin(nearest, segment_triangle_distance(a, b, corners));
         }
-        checker_hit hit = {.distance = 1};
-        assert_int_equal(checker_find_nearest(check, a, b, 1, &hit), nearest < 1);
-        assert_near(hit.distance, fmin(nearest, 1), 0);
+        const amble_vec3 up = vector_unit(vector_subtract(b, a));
+        const figure capsule = {.radius = 0.25,
+                                .height = vector_distance(a, b) + 0.5,
+                                .foot = vector_add_scaled(a, up, -0.25),
+                                .up = up,
+                                .facing = vector_unit(vector_cross(up, a))};
+        checker_hit hit = {.distance = 0.75};
+        assert_int_equal(checker_find_nearest(check, &capsule, 0.75, &hit), nearest < 1);
+        assert_near(hit.distance + 0.25, fmin(nearest, 1), 1e-12);
         assert_int_equal(checker_find_crossing(check, a, b, NULL), nearest == 0);
         crossings += nearest == 0;
     }
@@ -122,6 +191,8 @@ int main(void) {
         cmocka_unit_test(distances_match_geometry),
         cmocka_unit_test(a_triangle_without_area_is_a_line_or_a_point),
         cmocka_unit_test(distances_agree_with_dense_sampling),
+        cmocka_unit_test(gaps_of_each_shape_agree_with_dense_sampling),
+        cmocka_unit_test(gaps_between_twins_follow_their_facings),
         cmocka_unit_test(the_tree_finds_what_a_full_search_does),
         cmocka_unit_test(nothing_slips_through_a_seam),
     };

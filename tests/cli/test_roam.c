@@ -40,6 +40,24 @@ static void a_sound_room_is_clean(void **state) {
     assert_true(json_is_null(json_object_get(unchecked, "penetrations")));
 }
 
+static void each_shape_keeps_out_of_walls(void **state) {
+    (void)state;
+    static const char *const shapes[] = {"--shape cylinder", "--shape box", "--shape lying",
+                                         "--radius 0.25 --length 2"};
+    write_room(3, true);
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        const json_t *result = parse_output(shell(
+            "amble roam room.obj --characters 6 --seconds 10 --collide --json %s", shapes[i]));
+        assert_near(number_at(result, "deepest_overlap"), 0, 0);
+        assert_true(number_at(result, "mean_speed") > 1);
+    }
+    write_room(0.7, true);
+    assert_refused(shell("amble roam room.obj --shape lying"), "no ground has room");
+    assert_refused(shell("amble roam room.obj --shape box --length 2"), "only a capsule");
+    assert_refused(shell("amble roam room.obj --length 0.5"), "--length of 0.5 m");
+    assert_refused(shell("amble roam room.obj --shape cone"), "cylinder");
+}
+
 static void falls_are_placed_at_the_edge(void **state) {
     (void)state;
     write_room(5, false);
@@ -127,6 +145,7 @@ static void real_levels_are_walked_without_a_fault(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sound_room_is_clean),
+        cmocka_unit_test(each_shape_keeps_out_of_walls),
         cmocka_unit_test(falls_are_placed_at_the_edge),
         cmocka_unit_test(a_shaft_traps_everyone),
         cmocka_unit_test(the_seed_and_collisions_change_the_result_and_threads_do_not),

@@ -12,7 +12,8 @@ static void add_floor(double x, double y, double width, bool facing_up) {
 }
 
 static void begin(void) {
-    const workload_def def = {7, 1, 0.3, 1.8, true, WORKLOAD_TICK_RATE};
+    const workload_def def = {
+        .seed = 7, .character_count = 1, .radius = 0.3, .height = 1.8, .check = true};
     problem error;
     assert_true(workload_create(&mesh, &def, &work, &error));
 }
