@@ -1,7 +1,7 @@
 #include "crowd/crowd.h"
 
 /* Room set aside for each character, so that ordinary play never has to grow a list. */
-enum { RESERVED_PAIRS = 2, RESERVED_LINKS = 2 * RESERVED_PAIRS };
+enum { RESERVED_PAIRS = 1, RESERVED_LINKS = 2 * RESERVED_PAIRS };
 
 /* NOLINTBEGIN(bugprone-sizeof-expression): the items of two lists are pointers. */
 bool amble_crowd_reserve(crowd_state *crowd, allocator *memory, uint32_t count) {

@@ -10,11 +10,13 @@ typedef struct crowd_plan {
     vec3 solved;        /* both are displacements */
     float inverse_mass; /* 0 for one that stays put */
     uint32_t carrier;   /* the character that it stands on, or NO_INDEX */
-    uint32_t pressed_count;
-    bool hurled; /* it is not moving by its own legs */
-    bool crushed;
-    bool waits;  /* it stands on another, and ticks once the rest have */
-    bool behind; /* it has yet to follow the step, and its capsule is where it will be then */
+    float restitution;
+    uint32_t pressed_count : 28;
+    uint32_t hurled : 1; /* it is not moving by its own legs */
+    uint32_t crushed : 1;
+    uint32_t waits : 1; /* it stands on another, and ticks once the rest have */
+    /* It has yet to follow the step, and its capsule is where it will be then. */
+    uint32_t behind : 1;
 
     vec3 ground_normal; /* zero unless it is stable, and so can only be pushed along the ground */
     int64_t correction[3]; /* in fixed point, so that the order of its sum cannot show */
@@ -25,7 +27,7 @@ typedef struct crowd_plan {
     capsule_shape capsule;
     vec3 carry; /* how far it has come since the step began */
     uint64_t layers, mask;
-    float skin, knockback_speed, restitution;
+    float skin, knockback_speed;
 } crowd_plan;
 
 /* Metres that a pressed pair may overlap. The give lets a packed crowd move as one. */

@@ -7,7 +7,7 @@
 #include "motor/motor.h"
 
 /* Any further ones push all the same, but strike only if the move meets them. */
-enum { MAX_PUSHERS = 4 };
+enum { MAX_PUSHERS = 3 };
 
 /* A body that reached the capsule. */
 typedef struct pusher {

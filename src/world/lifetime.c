@@ -10,7 +10,7 @@
 #define FIRST_WORLD_DEF_SIZE SIZE_THROUGH(amble_world_def, user_data)
 
 /* Room set aside in each batch, so that ordinary play never has to grow a list. */
-enum { RESERVED_EVENTS = 2 * BATCH_SIZE, RESERVED_IMPULSES = BATCH_SIZE };
+enum { RESERVED_EVENTS = 2 * BATCH_SIZE };
 
 typedef struct world_block {
     amble_world world;
@@ -174,7 +174,6 @@ static amble_result make_room_for_character(amble_world *world, uint32_t *index)
                     LIST_RESERVE(memory, all->riders, count) &&
                     LIST_RESERVE(memory, world->character_user_data, count) &&
                     LIST_RESERVE(memory, out->events, RESERVED_EVENTS) &&
-                    LIST_RESERVE(memory, out->impulses, RESERVED_IMPULSES) &&
                     amble_grid_reserve(&world->grid, memory, count);
     if (reserved && batch >= all->batches.count) {
         all->batches.count = batch + 1;
