@@ -37,8 +37,8 @@ dotnet: ## Build the NuGet package and the folder in Unity's layout
 play: web-packages ## Serve the playground on this machine
 	npm --prefix web run play
 
-net-demo: build ## Run a server and a bot client over UDP on loopback
-	sh examples/net/run.sh $(BUILD)/amble_net_server $(BUILD)/amble_net_bot
+net-demo: build ## Run a server and 64 bots over UDP on loopback
+	sh examples/net/run.sh $(BUILD)/amble_net_server $(BUILD)/amble_net_bot 10 64
 
 lint: ## Check formatting and run the linters
 	.ci/run format tidy web-lint

@@ -8,7 +8,7 @@ if(NOT ENET_FOUND)
 endif()
 
 foreach(program server bot)
-  add_executable(amble_net_${program} ${program}.c demo.c)
+  add_executable(amble_net_${program} ${program}.c dash.c demo.c level.c)
   amble_configure_target(amble_net_${program})
   target_link_libraries(amble_net_${program} PRIVATE amble::amble PkgConfig::ENET
                                                      $<$<BOOL:${UNIX}>:m>)

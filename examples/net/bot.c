@@ -1,8 +1,9 @@
-/* A client over ENet. It runs in curves and jumps, then stands still for its last second. */
+/* Clients over ENet, each with a world and a socket of its own. They run in curves, jump and dash,
+ * then stand still for their last second. */
 #include <math.h>
 #include <stdio.h>
 
-#include "demo.h"
+#include "level.h"
 
 typedef struct bot {
     demo_level level;
@@ -11,6 +12,9 @@ typedef struct bot {
     ENetPeer *server;
     uint32_t own_id; /* 0 until the server gives it a character */
     amble_net_view own_view;
+    double ticks_left; /* not seconds, so that a busy machine cuts nothing short */
+    double clock;      /* s */
+    bool is_quiet;
 } bot;
 
 static void connect_to(bot *self, const ENetAddress *address) {
@@ -26,12 +30,11 @@ static void connect_to(bot *self, const ENetAddress *address) {
     if (self->server == NULL || enet_host_service(self->host, &event, 5000) <= 0 ||
         event.type != ENET_EVENT_TYPE_CONNECT)
         demo_fail("no server answers at that address and port");
+    enet_host_flush(self->host);
 }
 
 static void create_client(bot *self) {
-    amble_net_def def;
-    amble_net_def_init(&def, sizeof def);
-    def.tick_rate = TICK_RATE;
+    amble_net_def def = demo_net_def();
     self->level = demo_level_create();
     demo_check(amble_net_client_create(self->level.world, &def, &self->client));
     demo_check(amble_net_client_add_body(self->client, DECK_ID, self->level.deck,
@@ -42,9 +45,9 @@ static void create_client(bot *self) {
     }
 }
 
-static void receive_packets(bot *self) {
+static void receive_packets(bot *self, enet_uint32 wait) {
     ENetEvent event;
-    for (enet_uint32 wait = 1; enet_host_service(self->host, &event, wait) > 0; wait = 0) {
+    for (; enet_host_service(self->host, &event, wait) > 0; wait = 0) {
         if (event.type == ENET_EVENT_TYPE_DISCONNECT)
             demo_fail("the server has gone");
         if (event.type == ENET_EVENT_TYPE_RECEIVE) {
@@ -58,9 +61,11 @@ static void run_tick(bot *self, bool resting) {
     uint32_t tick = amble_net_client_get_tick(self->client) + 1;
     amble_command command = {0};
     if (!resting) {
-        double heading = 0.8 * tick / TICK_RATE;
+        double heading = 0.8 * tick / TICK_RATE + self->own_id;
         command.move = (amble_vec3){4 * cos(heading), 0, 4 * sin(heading)};
         command.jump = tick % 100 == 0;
+        if (self->own_id != 0 && tick % 20 == 0)
+            dasher_press(self->level.world, self->level.characters[self->own_id - 1]);
     }
     if (self->own_id != 0)
         demo_check(
@@ -82,7 +87,7 @@ static void look_around(bot *self) {
         demo_check(amble_net_client_get_view(self->client, id, 1, &view, sizeof view));
         if (!view.owned)
             continue;
-        if (self->own_id == 0 || view.mode != self->own_view.mode)
+        if (!self->is_quiet && (self->own_id == 0 || view.mode != self->own_view.mode))
             printf("bot: tick %u, mode %s\n", amble_net_client_get_tick(self->client),
                    amble_net_mode_name(view.mode));
         self->own_id = id;
@@ -90,7 +95,23 @@ static void look_around(bot *self) {
     }
 }
 
+static void run_frame(bot *self) {
+    double now = demo_seconds();
+    uint32_t due;
+    demo_check(amble_net_client_advance(self->client, now - self->clock, &due, NULL));
+    self->clock = now;
+    for (uint32_t i = 0; i < due; i++)
+        run_tick(self, --self->ticks_left < TICK_RATE);
+    if (due > 0)
+        look_around(self);
+}
+
 static void leave(bot *self) {
+    if (self->own_id == 0)
+        demo_fail("the server gave this bot no character");
+    amble_net_stats stats;
+    demo_check(amble_net_client_get_stats(self->client, &stats, sizeof stats));
+    demo_report("bot", &self->level, self->own_id, self->own_view.pose.position, &stats);
     enet_peer_disconnect(self->server, 0);
     ENetEvent event;
     while (enet_host_service(self->host, &event, 2000) > 0 && event.type == ENET_EVENT_TYPE_RECEIVE)
@@ -102,27 +123,23 @@ static void leave(bot *self) {
 
 int main(int argc, char **argv) {
     demo_options options = demo_start(argc, argv);
-    bot self = {0};
-    create_client(&self);
-    connect_to(&self, &options.address);
-
-    /* Counted in ticks, so that a busy machine cuts nothing short. */
-    double ticks_left = options.seconds * TICK_RATE;
-    double before = demo_seconds();
-    while (ticks_left > 0) {
-        receive_packets(&self);
-        double now = demo_seconds();
-        uint32_t due;
-        demo_check(amble_net_client_advance(self.client, now - before, &due, NULL));
-        before = now;
-        for (uint32_t i = 0; i < due; i++)
-            run_tick(&self, --ticks_left < TICK_RATE);
-        look_around(&self);
+    static bot bots[PLAYER_COUNT];
+    for (uint32_t i = 0; i < options.bots; i++) {
+        bots[i] = (bot){.ticks_left = options.seconds * TICK_RATE, .is_quiet = i > 0};
+        create_client(&bots[i]);
     }
+    for (uint32_t i = 0; i < options.bots; i++)
+        connect_to(&bots[i], &options.address);
 
-    amble_net_stats stats;
-    demo_check(amble_net_client_get_stats(self.client, &stats, sizeof stats));
-    demo_report("bot", &self.level, self.own_view.pose.position, &stats);
-    leave(&self);
+    for (bool playing = true; playing;) {
+        playing = false;
+        for (uint32_t i = 0; i < options.bots; i++) {
+            receive_packets(&bots[i], i == 0);
+            run_frame(&bots[i]);
+            playing = playing || bots[i].ticks_left > 0;
+        }
+    }
+    for (uint32_t i = 0; i < options.bots; i++)
+        leave(&bots[i]);
     return 0;
 }

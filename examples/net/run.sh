@@ -1,6 +1,6 @@
 #!/bin/sh
-# Starts the server and one bot on loopback, on a port that the system picks.
-# usage: run.sh SERVER BOT [SECONDS]
+# Starts the server and its bots on loopback, on a port that the system picks.
+# usage: run.sh SERVER BOT [SECONDS [BOTS]]
 set -eu
 seconds=${3:-10}
 log=$(mktemp)
@@ -16,6 +16,6 @@ while [ -z "$port" ]; do
     port=$(sed -n 's/^server: listening on port //p' "$log")
 done
 
-"$2" --port "$port" --seconds "$seconds"
+"$2" --port "$port" --seconds "$seconds" --bots "${4:-1}"
 wait "$server"
 cat "$log"

@@ -2,7 +2,7 @@
  * and then. With --port 0 the system picks a free port. */
 #include <stdio.h>
 
-#include "demo.h"
+#include "level.h"
 
 typedef struct game {
     demo_level level;
@@ -14,14 +14,13 @@ typedef struct game {
 
 static void on_correction(void *context, uint32_t id, amble_net_reason reason, uint32_t tick) {
     (void)context;
-    printf("server: tick %u, corrected player %u: %s\n", tick, id, amble_net_reason_name(reason));
+    if (reason >= AMBLE_NET_REASON_CLOCK)
+        printf("server: tick %u, rejected player %u: %s\n", tick, id,
+               amble_net_reason_name(reason));
 }
 
 static void create_server(game *state) {
-    amble_net_def def;
-    amble_net_def_init(&def, sizeof def);
-    def.tick_rate = TICK_RATE;
-    def.max_clients = PLAYER_COUNT;
+    amble_net_def def = demo_net_def();
     def.on_correction = on_correction;
     state->level = demo_level_create();
     demo_check(amble_net_server_create(state->level.world, &def, &state->server));
@@ -39,7 +38,7 @@ static void remove_player(game *state, uint32_t player) {
     demo_check(amble_net_server_get_stats(state->server, player, &stats, sizeof stats));
     demo_check(amble_character_get_state(state->level.world, state->level.characters[player - 1],
                                          &character, sizeof character));
-    demo_report("server", &state->level, character.position, &stats);
+    demo_report("server", &state->level, player, character.position, &stats);
     demo_check(amble_net_server_remove_client(state->server, player));
     state->joined_at[player - 1] = 0;
     state->someone_left = true;
@@ -52,7 +51,7 @@ static void handle_event(game *state, const ENetEvent *event) {
         demo_check(
             amble_net_server_set_authority(state->server, player, player, AMBLE_NET_PREDICT));
         state->joined_at[player - 1] = amble_net_server_get_tick(state->server) + 1;
-        printf("server: player %u joined\n", player);
+
     } else if (event->type == ENET_EVENT_TYPE_RECEIVE) {
         /* A packet that is refused has been counted, and needs nothing more. */
         amble_net_server_receive(state->server, player, event->packet->data,
@@ -68,7 +67,7 @@ static void apply_rules(game *state, uint32_t player, uint32_t ticks_played) {
         amble_net_mode mode = (AMBLE_NET_PREDICT + ticks_played / TICK_RATE) % 3;
         demo_check(amble_net_server_set_authority(state->server, player, player, mode));
     }
-    if (ticks_played % (4 * TICK_RATE) == 5 * TICK_RATE / 4)
+    if (ticks_played % (8 * TICK_RATE) == 5 * TICK_RATE / 4)
         demo_check(amble_net_server_push(state->server, player, (amble_vec3){4, 3, 0}));
 }
 
@@ -100,7 +99,8 @@ int main(int argc, char **argv) {
     create_server(&state);
     printf("server: listening on port %u\n", (unsigned)state.host->address.port);
 
-    while (demo_seconds() < options.seconds && !(options.once && state.someone_left)) {
+    while (demo_seconds() < options.seconds &&
+           !(options.once && state.someone_left && state.host->connectedPeers == 0)) {
         ENetEvent event;
         for (enet_uint32 wait = 1; enet_host_service(state.host, &event, wait) > 0; wait = 0)
             handle_event(&state, &event);

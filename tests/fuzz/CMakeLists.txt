@@ -35,5 +35,5 @@ amble_add_fuzzer(state LIBRARIES amble_test_support RUNS 5000 OPTIONS -max_len=6
 amble_add_fuzzer(scene LIBRARIES amble_scenes SEEDS ${PROJECT_SOURCE_DIR}/scenes RUNS 5000
   OPTIONS -dict=${CMAKE_CURRENT_SOURCE_DIR}/scene.dict)
 amble_add_fuzzer(level LIBRARIES amble_levels SEEDS ${CMAKE_CURRENT_SOURCE_DIR}/level_seeds)
-amble_add_fuzzer(packets LIBRARIES amble::amble SOURCES ../net/pair.c RUNS 2000
+amble_add_fuzzer(packets LIBRARIES amble::amble SOURCES ../net/athlete.c ../net/pair.c RUNS 2000
   OPTIONS -max_len=256 -len_control=0)

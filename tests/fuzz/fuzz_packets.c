@@ -3,11 +3,13 @@
  * The input is a series of steps: a control byte, a length byte and that many bytes. Bit 0 of the
  * control picks the end. With bit 1 the bytes are XORed into the packet that the other end has just
  * written, which gets past the header; without it they are the whole packet. Bits 2 to 4 count the
- * honest ticks that follow. */
+ * honest ticks that follow. In an input of odd length the characters have abilities, and the server
+ * changes their settings. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "../net/athlete.h"
 #include "../net/pair.h"
 
 enum { MAX_STEPS = 24 };
@@ -16,6 +18,31 @@ static void require(bool condition) {
     if (!condition) {
         abort();
     }
+}
+
+/* A forged packet may claim that the other end has declared other fields. */
+static void require_play(amble_result result) {
+    require(result == AMBLE_OK || result == AMBLE_ERROR_DECLARATION_MISMATCH);
+}
+
+static void train_all(const pair *p) {
+    for (int i = 0; i < PAIR_CHARACTERS; i++) {
+        require(athlete_train(p->host.world, p->host.characters[i]) == AMBLE_OK &&
+                athlete_train(p->guest.world, p->guest.characters[i]) == AMBLE_OK);
+    }
+}
+
+static void use_abilities(const pair *p, int step) {
+    int index = step % PAIR_CHARACTERS;
+    const pair_end *steerer = index < 3 ? &p->guest : &p->host;
+    athlete_press(steerer->world, steerer->characters[index],
+                  (athlete_input){step % 2, true, true});
+    amble_character_def def;
+    require(amble_character_get_def(p->host.world, p->host.characters[index], &def, sizeof def) ==
+            AMBLE_OK);
+    def.shape = (amble_character_shape)step % 3;
+    def.ground_hold = 2 + step;
+    amble_character_set_def(p->host.world, p->host.characters[index], &def);
 }
 
 static void forge(datagram *packet, bool edit, const uint8_t *bytes, size_t count) {
@@ -36,7 +63,8 @@ static void deliver(pair *p, bool to_server, const datagram *packet) {
     amble_result result = to_server ? amble_net_server_receive(p->server, 1, exact, packet->size)
                                     : amble_net_client_receive(p->client, exact, packet->size);
     require(result == AMBLE_OK || result == AMBLE_ERROR_CORRUPT_DATA ||
-            result == AMBLE_ERROR_NEWER_VERSION || result == AMBLE_ERROR_PACKET_REJECTED ||
+            result == AMBLE_ERROR_DECLARATION_MISMATCH || result == AMBLE_ERROR_NEWER_VERSION ||
+            result == AMBLE_ERROR_PACKET_REJECTED ||
             (result == AMBLE_ERROR_OLDER_VERSION && !to_server));
     free(exact);
 }
@@ -65,17 +93,24 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     pair p;
-    require(pair_create(&p, NULL) == AMBLE_OK &&
-            pair_play(&p, size > 0 ? data[0] >> 5U : 0) == AMBLE_OK);
+    require(pair_create(&p, NULL) == AMBLE_OK);
+    bool has_abilities = size % 2 != 0;
+    if (has_abilities) {
+        train_all(&p);
+    }
+    require(pair_play(&p, size > 0 ? data[0] >> 5U : 0) == AMBLE_OK);
     for (int step = 0; step < MAX_STEPS && size >= 2; step++) {
+        if (has_abilities) {
+            use_abilities(&p, step);
+        }
         unsigned control = data[0];
         size_t count = data[1] < size - 2 ? data[1] : size - 2;
         bool to_server = (control & 1U) != 0;
-        require((to_server ? pair_tick_client(&p) : pair_tick_server(&p)) == AMBLE_OK);
+        require_play(to_server ? pair_tick_client(&p) : pair_tick_server(&p));
         datagram *packet = to_server ? &p.up : &p.down;
         forge(packet, (control & 2U) != 0, data + 2, count);
         deliver(&p, to_server, packet);
-        require(pair_play(&p, (int)(control >> 2U & 7U)) == AMBLE_OK);
+        require_play(pair_play(&p, (int)(control >> 2U & 7U)));
         check_sanity(&p);
         data += 2 + count;
         size -= 2 + count;

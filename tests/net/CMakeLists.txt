@@ -1,9 +1,9 @@
-add_library(amble_net_rig STATIC level.c pair.c player.c rig.c)
+add_library(amble_net_rig STATIC athlete.c level.c pair.c player.c rig.c)
 amble_configure_target(amble_net_rig)
 target_link_libraries(amble_net_rig PUBLIC amble_test_support)
 
-foreach(subject calls control following handover hostile limits packets prediction relevance rewind
-                validation)
+foreach(subject abilities bumping calls control following handover hostile limits packets prediction
+                relevance rewind shapes validation)
   add_executable(test_net_${subject} test_${subject}.c)
   amble_configure_target(test_net_${subject})
   # Some forge packets with the library's own packing functions.
@@ -13,6 +13,13 @@ foreach(subject calls control following handover hostile limits packets predicti
 endforeach()
 target_compile_definitions(test_net_packets
                            PRIVATE SAMPLE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/samples")
+
+if(TARGET amble::ode)
+  add_executable(test_net_pushing test_pushing.c)
+  amble_configure_target(test_net_pushing)
+  target_link_libraries(test_net_pushing PRIVATE amble_net_rig amble::ode)
+  add_test(NAME net_pushing COMMAND test_net_pushing)
+endif()
 
 if(TARGET amble_net_server)
   add_test(NAME net_loopback

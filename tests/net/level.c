@@ -87,6 +87,9 @@ void level_create(rig_end *end, const rig_options *options) {
         def.solid = !options->ghosts;
         def.face_mode = options->play == ANALOG ? AMBLE_FACE_LOOK : AMBLE_FACE_MOTION;
         OK(amble_character_create(end->world, &def, &end->characters[i]));
+        if (options->equip) {
+            options->equip(end, end->characters[i]);
+        }
     }
 }
 

@@ -75,6 +75,7 @@ typedef struct rig_options {
     double client_speed_limit;            /* m/s, where it differs from the server's */
     bool unsettled;                       /* it starts at the moment of joining */
     void (*furnish)(struct rig_end *end); /* adds to that end's level */
+    void (*equip)(struct rig_end *end, amble_character_id character); /* before it joins */
     void (*adjust)(amble_net_character_def *def, bool on_server);
     void (*adjust_net)(amble_net_def *def);
 } rig_options;

@@ -185,8 +185,32 @@ static void commands_within_a_tick_merge_as_they_do_locally(void **state) {
     }
 }
 
+/* The deck rolls meanwhile, and a capsule's foot swings by up to 3 cm with that. */
+static void riders_stay_on_deck_when_the_clock_leaps(void **state) {
+    (void)state;
+    static const double stalls[] = {0.3, 0.5, 1, 2};
+    for (int run = 0; run < 12; run++) {
+        rig *r = rig_create((rig_options){.deck = SHIP,
+                                          .mode = (amble_net_mode)run % 3,
+                                          .start = vec(15, 0, -3),
+                                          .bystanders = 1});
+        r->timer_rate = 0;
+        rig_run(r, stalls[run / 3]);
+        r->timer_rate = 1 + stalls[run / 3] / r->dt;
+        for (int tick = 0; tick < 60; tick++) {
+            rig_step(r);
+            r->timer_rate = 1;
+            for (uint32_t id = 1; id <= 2; id++) {
+                AT_MOST(distance(rig_drawn(r, id), rig_position(&r->host, id)), 0.05);
+            }
+        }
+        rig_destroy(r);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(riders_stay_on_deck_when_the_clock_leaps),
         cmocka_unit_test(a_queue_may_fill_and_drain),
         cmocka_unit_test(the_server_may_run_slow_or_stall),
         cmocka_unit_test(the_clients_timer_may_be_wrong_by_a_fifth),

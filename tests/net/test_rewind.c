@@ -130,6 +130,41 @@ static void a_ray_meets_the_capsule_exactly(void **state) {
     rig_destroy(r);
 }
 
+/* Each faces along X. */
+static void a_ray_meets_each_shape(void **state) {
+    (void)state;
+    const struct {
+        amble_character_shape shape;
+        double length;
+        amble_vec3 offset, way;
+        double distance; /* negative for a miss */
+    } cases[] = {
+        {AMBLE_CHARACTER_CYLINDER, 0, {0.29, 5, 0}, {0, -9, 0}, 3.2},
+        {AMBLE_CHARACTER_CYLINDER, 0, {0.18, 1.79, 3}, {0, 0, -9}, 2.76},
+        {AMBLE_CHARACTER_CYLINDER, 0, {0.25, 5, 0.25}, {0, -9, 0}, -1},
+        {AMBLE_CHARACTER_BOX, 0, {0.29, 5, 0.29}, {0, -9, 0}, 3.2},
+        {AMBLE_CHARACTER_BOX, 0, {0.29, 0.01, 3}, {0, 0, -9}, 2.7},
+        {AMBLE_CHARACTER_BOX, 0, {0.31, 1, 3}, {0, 0, -9}, -1},
+        {AMBLE_CHARACTER_CAPSULE, 1.6, {3, 0.3, 0}, {-9, 0, 0}, 2.2},
+        {AMBLE_CHARACTER_CAPSULE, 1.6, {0.5, 5, 0}, {0, -9, 0}, 4.4},
+        {AMBLE_CHARACTER_CAPSULE, 1.6, {0, 0.61, 3}, {0, 0, -9}, -1},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+        rig *r = create_runner();
+        amble_character_def def;
+        amble_character_id target = r->host.characters[TARGET - 1];
+        OK(amble_character_get_def(r->host.world, target, &def, sizeof def));
+        def.shape = cases[i].shape;
+        def.length = cases[i].length;
+        OK(amble_character_set_def(r->host.world, target, &def));
+        rig_run(r, 0.1);
+        shot fired = shoot_back_in_time(r, 0, cases[i].offset, cases[i].way);
+        amble_net_hit hit = cast(r, &fired, ALL_LAYERS);
+        NEAR(hit.id == TARGET ? hit.distance : -1, cases[i].distance, 1e-5);
+        rig_destroy(r);
+    }
+}
+
 static void see_only_5_m(amble_net_def *def) {
     def->relevance_radius = 5;
 }
@@ -155,6 +190,7 @@ int main(void) {
         cmocka_unit_test(shots_at_what_is_drawn_hit),
         cmocka_unit_test(a_client_can_ask_no_further_back_than_the_bound),
         cmocka_unit_test(a_ray_meets_the_capsule_exactly),
+        cmocka_unit_test(a_ray_meets_each_shape),
         cmocka_unit_test(a_ray_passes_the_shooter_the_unseen_and_other_layers),
     };
     cmocka_set_test_filter(getenv("AMBLE_TEST"));

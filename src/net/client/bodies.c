@@ -3,19 +3,32 @@
 #include "collision/movers.h"
 #include "net/client/body_view.h"
 
-/* Ticks that this client never ran count as standing still. */
-static void fill_gap(const amble_net_client *client, client_body *subject, uint32_t first,
-                     uint32_t end, body_travel travel) {
-    travel.end = travel.start;
+/* In ticks that this client leapt over, a body goes evenly to where the game now has it, so that
+ * followers who are run through them keep their ground. */
+static void fill_gap(const amble_net_client *client, client_body *subject, body_travel travel) {
+    uint32_t first = first_skipped_tick(client), end = client->end.tick;
+    amble_pose to = travel.start;
+    amble_pose from = client->ticked_to + 1 == first && client->ticked_to != 0
+                          ? travel_at(client, subject, client->ticked_to)->end
+                          : to;
+    travel.end = from;
     for (uint32_t tick = first; tick < end; tick++) {
+        double share = (tick + 1.0 - first) / (end - first);
+        travel.start = travel.end;
+        travel.end = tick + 1 == end
+                         ? to
+                         : (amble_pose){vec3_lerp(from.position, to.position, share),
+                                        blend_rotations(from.rotation, to.rotation, share)};
         *travel_at(client, subject, tick) = travel;
     }
 }
 
 void amble_client_start_body(const amble_net_client *client, client_body *subject) {
     body_travel travel = in_world(client, subject)->travel;
-    travel.start = in_world(client, subject)->pose;
-    fill_gap(client, subject, 0, client->end.timing.history, travel);
+    travel.start = travel.end = in_world(client, subject)->pose;
+    for (uint32_t tick = 0; tick < client->end.timing.history; tick++) {
+        *travel_at(client, subject, tick) = travel;
+    }
     subject->display.previous = subject->display.current = travel.start;
 }
 
@@ -81,8 +94,8 @@ void amble_client_record_bodies(amble_net_client *client) {
         if (subject->motion_tick != 0) {
             move_replicated_body(client, subject);
         } else {
+            fill_gap(client, subject, in_world(client, subject)->travel);
             *travel = in_world(client, subject)->travel;
-            fill_gap(client, subject, first_skipped_tick(client), tick, *travel);
             subject->display.current = travel->start; /* a teleport is not blended */
         }
     }

@@ -42,6 +42,37 @@ amble_pose amble_body_view_shown(const amble_net_client *client, const net_frame
     return subject ? with_error(&subject->display, &frame->pose) : frame->pose;
 }
 
+static vec3 way_out_of(const endpoint *end, const client_body *subject, capsule_shape drawn) {
+    const amble_pose *pose = &end->world->bodies[subject->member.index].pose;
+    amble_pose shown = with_error(&subject->display, pose);
+    quat turn = quat_multiply(pose->rotation, quat_inverse(shown.rotation));
+    drawn.center = pose_to_world(pose, pose_to_local(&shown, drawn.center));
+    drawn.axis = quat_rotate(turn, drawn.axis);
+    vec3_to_floats(quat_rotate(turn, vec3_from_floats(drawn.front)), drawn.front);
+    search_scope search = {.world = end->world,
+                           .mask = UINT64_MAX,
+                           .flags = SEARCH_SOLIDS,
+                           .only_body = subject->member.index,
+                           .asker_foot = &drawn.center,
+                           .asker_up = &drawn.axis};
+    contact deepest;
+    return amble_touch_deepest(&search, &drawn, 0.0, &deepest)
+               ? vec3_scale(quat_unrotate(turn, deepest.normal), -deepest.gap)
+               : VEC3_ZERO;
+}
+
+vec3 amble_body_view_way_out(const amble_net_client *client, const net_member *member,
+                             capsule_shape drawn) {
+    vec3 start = drawn.center;
+    for (uint32_t i = 0; i < client->end.bodies.by_id.count; i++) {
+        const client_body *subject = client_body_at(client, i);
+        if (subject->pusher == member) {
+            drawn.center = vec3_add(drawn.center, way_out_of(&client->end, subject, drawn));
+        }
+    }
+    return vec3_sub(drawn.center, start);
+}
+
 amble_result amble_net_client_get_body_view(const amble_net_client *client, uint32_t id,
                                             double alpha, amble_pose *pose) {
     if (!client || !pose) {

@@ -14,4 +14,8 @@ void amble_body_view_update(const endpoint *end, body_display *display, const am
 /* A frame's pose in a recent tick, with the error that it is now shown with. */
 amble_pose amble_body_view_shown(const amble_net_client *client, const net_frame *frame);
 
+/* What would take a character, as it is drawn, out of the bodies that it may push, as they are. */
+vec3 amble_body_view_way_out(const amble_net_client *client, const net_member *member,
+                             capsule_shape drawn);
+
 #endif

@@ -11,6 +11,7 @@
 #define MAX_BEND_DISTANCE 0.025 /* m by which that may move it, in each tick */
 #define MAX_WAIT 0.15           /* s */
 #define GLIDE_SPEED 4.0         /* m/s */
+#define UNSEEN_DEPTH 0.01       /* m */
 
 static pose_sample *sample_slot(const amble_net_client *client, const client_character *subject,
                                 uint32_t tick) {
@@ -237,6 +238,18 @@ static double share_of_error_kept(const endpoint *end, client_character *subject
     return display->glides ? 1.0 - stride / size : kept;
 }
 
+/* Errors fade in straight lines, which may lead through the corner of a body that turns. */
+static void keep_out_of_bodies(const amble_net_client *client, client_character *subject) {
+    character_display *display = &subject->display;
+    stance drawn = endpoint_state(&client->end, &subject->member)->stance;
+    drawn.foot = vec3_add(drawn.foot, display->error);
+    vec3 way = vec3_flatten(
+        amble_body_view_way_out(client, &subject->member, stance_capsule(&drawn)), drawn.up);
+    if (vec3_length(way) > UNSEEN_DEPTH) {
+        display->error = vec3_add(display->error, way);
+    }
+}
+
 void amble_client_update_display(const amble_net_client *client, client_character *subject) {
     const endpoint *end = &client->end;
     character_display *display = &subject->display;
@@ -255,6 +268,9 @@ void amble_client_update_display(const amble_net_client *client, client_characte
     double kept = snaps ? 0.0 : fade_factor(end);
     display->error = fade(display->error, snaps ? 0.0 : share_of_error_kept(end, subject));
     display->facing_error = fade(display->facing_error, kept);
+    if (subject->meets_body && display->delay == 0.0) {
+        keep_out_of_bodies(client, subject);
+    }
     display->shown = next;
     display->settled = display->settled || subject->pose_due != 0 || is_driven(subject);
     display->previous = display->current;

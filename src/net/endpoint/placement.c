@@ -85,6 +85,13 @@ static void close_motor(const tick_context *tick) {
     amble_population_track(tick->world, tick->index);
 }
 
+void amble_state_take_outline(stance *at, const amble_character_def *def, wire_size size) {
+    take_shape_of(at, def, def->height);
+    at->radius = restore_size(size.radius, def->radius);
+    at->height = max_of(at->form == STANCE_LYING ? 0.0 : restore_size(size.height, def->height),
+                        2.0 * at->radius);
+}
+
 void amble_state_assume_last_move(const endpoint *end, character_state *state) {
     state->previous_foot =
         vec3_add_scaled(state->stance.foot, world_velocity(state), -end->timing.dt);

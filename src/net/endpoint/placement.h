@@ -4,6 +4,7 @@
 #define AMBLE_NET_ENDPOINT_PLACEMENT_H
 
 #include "net/endpoint/endpoint.h"
+#include "net/wire/direction.h"
 
 /* All that a tick may change, in world coordinates, and where its ground was at the time. */
 typedef struct framed_state {
@@ -37,5 +38,8 @@ void amble_state_put_down(const endpoint *end, const net_member *member, charact
 
 /* Walks or flies by that much, raising no event, and returns how far it got. */
 vec3 amble_state_nudge(const endpoint *end, const net_member *member, vec3 displacement);
+
+/* The shape that its settings give, at the size that was told. */
+void amble_state_take_outline(stance *at, const amble_character_def *def, wire_size size);
 
 #endif

@@ -172,8 +172,10 @@ void amble_pose_restore(const endpoint *end, const net_member *member, const pos
                     ((state.flags & STATE_HOLDS_ON) != 0) == pose->activity.holds_on &&
                     amble_endpoint_frame_of(end, &state).id == frame.id;
     at->foot = in_place ? at->foot : foot;
-    at->radius = restore_size(anchor->size.radius, self->def.radius);
-    at->height = max_of(restore_size(anchor->size.height, self->def.height), 2.0 * at->radius);
+    amble_state_take_outline(at, &self->def, anchor->size);
+    /* A pose does not say where its plane is, but lies in it. */
+    state.plane_offset =
+        in_place ? state.plane_offset : vec3_dot(foot, self->settings.plane_normal);
     restore_bearing(&state, &frame, anchor, pose);
     if (!amble_activities_round_alike(activity_in_pose(end, &state), pose->activity)) {
         amble_activity_restore(end, &state, &pose->activity);

@@ -15,7 +15,10 @@ static setting_place place_of(uint32_t index) {
         {offsetof(amble_character_def, mask), sizeof(uint64_t), false},
         {offsetof(amble_character_def, center_offset.x), sizeof(double), true},
         {offsetof(amble_character_def, center_offset.y), sizeof(double), true},
-        {offsetof(amble_character_def, center_offset.z), sizeof(double), true}};
+        {offsetof(amble_character_def, center_offset.z), sizeof(double), true},
+        {offsetof(amble_character_def, plane_normal.x), sizeof(double), true},
+        {offsetof(amble_character_def, plane_normal.y), sizeof(double), true},
+        {offsetof(amble_character_def, plane_normal.z), sizeof(double), true}};
     if (index < COUNT_OF(others)) {
         return others[index];
     }

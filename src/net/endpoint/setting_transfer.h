@@ -6,8 +6,7 @@
 #include "net/endpoint/endpoint.h"
 #include "net/wire/bits.h"
 
-/* A bit for each: the layers, the mask, the centre's offset and then amble_character_def_setting.
- */
+/* A bit for each: the layers, the mask, the vectors and then amble_character_def_setting. */
 typedef uint64_t setting_set;
 
 #define ALL_SETTINGS UINT64_MAX

@@ -11,7 +11,7 @@ static const uint32_t sent_flags[] = {
     STATE_JUMP_RISING,    STATE_JUMP_WAITING, STATE_LEAVING_GROUND, STATE_OWN_UP,
     STATE_PLACED,         STATE_UNSETTLED,    STATE_CRUSHED,        STATE_SQUEEZED,
     STATE_FORCES_PENDING, STATE_CLIP_PLAYS,   STATE_CLIP_HOLDS,     STATE_DROPS,
-    STATE_IMPACT_GOES_ON, STATE_LEANING};
+    STATE_IMPACT_GOES_ON, STATE_LEANING,      STATE_SURFACING,      STATE_OWES_FOOTING};
 _Static_assert(COUNT_OF(sent_flags) == SENT_FLAG_COUNT, "the wire has a bit for each");
 
 static int_vec3 quantise_in_frame(const net_frame *frame, vec3 v) {
@@ -29,11 +29,13 @@ static uint32_t quantise_timer(const endpoint *end, double seconds) {
 }
 
 static void quantise_rare_parts(const character_state *state, wire_state *wire) {
-    const vec3 pending[] = {state->pending_impulse, state->pending_shove,
-                            state->pending_acceleration};
+    const vec3 pending[] = {state->pending_impulse,      state->pending_shove,
+                            state->pending_acceleration, state->unheld,
+                            state->footing_debt,         state->footing_kick};
     for (int i = 0; i < PENDING_KINDS; i++) {
         wire->pending[i] = quantise_vector(pending[i], STATE_SPEED_STEPS);
     }
+    wire->plane_offset = state->plane_offset;
     wire->gravity_kind = state->own_gravity.kind;
     if (wire->gravity_kind != GRAVITY_UNSET) {
         wire->gravity = quantise_vector(state->own_gravity.vector, GRAVITY_STEPS);
@@ -131,6 +133,10 @@ static void restore_rare_parts(character_state *state, const wire_state *wire) {
     state->pending_impulse = restore_vector(wire->pending[0], STATE_SPEED_STEPS);
     state->pending_shove = restore_vector(wire->pending[1], STATE_SPEED_STEPS);
     state->pending_acceleration = restore_vector(wire->pending[2], STATE_SPEED_STEPS);
+    state->unheld = restore_vector(wire->pending[3], STATE_SPEED_STEPS);
+    state->footing_debt = restore_vector(wire->pending[4], STATE_SPEED_STEPS);
+    state->footing_kick = restore_vector(wire->pending[5], STATE_SPEED_STEPS);
+    state->plane_offset = wire->plane_offset;
     state->own_gravity =
         (gravity_source){restore_vector(wire->gravity, GRAVITY_STEPS),
                          (double)wire->gravity_strength / GRAVITY_STEPS, wire->gravity_kind};
@@ -148,8 +154,7 @@ void amble_state_restore(const endpoint *end, const net_member *member, const wi
     }
     at->foot = pose_to_world(&frame.pose, restore_vector(wire->foot, STATE_POSITION_STEPS));
     at->up = restore_direction(wire->up, STATE_UP_STEPS);
-    at->radius = restore_size(wire->size.radius, self->def.radius);
-    at->height = max_of(restore_size(wire->size.height, self->def.height), 2.0 * at->radius);
+    amble_state_take_outline(at, &self->def, wire->size);
     state.facing = restore_facing(&frame, at->up, wire->facing, STATE_FACING_BITS);
     state.velocity = restore_in_frame(&frame, wire->velocity);
     state.frame_velocity =

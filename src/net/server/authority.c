@@ -101,7 +101,7 @@ static void start_epoch(amble_net_server *server, server_character *subject,
     subject->state_until = end->tick + copies - 1;
     subject->epoch_heard = subject->epoch_reached = subject->correction_due = false;
     subject->effects_applied = subject->effects_heard = 0;
-    subject->differing_digests = 0;
+    subject->differing_digests = subject->astray_tick = 0;
     subject->account.has_walked = false;
     subject->account.late_tick = subject->account.touched_tick = 0;
     send_urgently(server, subject, subject->state_until);

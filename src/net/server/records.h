@@ -8,7 +8,8 @@
 #include "net/endpoint/setting_transfer.h"
 #include "net/wire/packet.h"
 
-#define COMMAND_HOLD_TIME 0.5 /* s for which a silent client's last command stays in force */
+#define COMMAND_HOLD_TIME 0.5    /* s for which a silent client's last command stays in force */
+#define LONGEST_AWAITED_TRIP 0.5 /* s; a client can make its round trip seem any length */
 
 /* Whether one client has one version of something. Packets from `first_tick` to `last_tick` all
  * carried it, so word of any of them confirms it. All zeros is nothing sent. */
@@ -119,10 +120,11 @@ typedef struct flight_budget {
 
 /* Where a character was at the end of one tick. */
 typedef struct past_capsule {
-    vec3 center;          /* m, in the frame; of the lower sphere */
-    vec3 up;              /* in world axes */
-    float radius, height; /* m */
-    uint32_t frame;
+    vec3 center;                  /* m, in the frame; of the lower sphere */
+    vec3 up;                      /* in world axes */
+    float heading[3];             /* in the frame */
+    float radius, height, length; /* m */
+    uint32_t frame, form;
 } past_capsule;
 
 typedef struct happening {
@@ -158,6 +160,7 @@ typedef struct server_character {
     uint32_t differing_digests;   /* in a row */
     report_account account;
     uint32_t contact_tick;  /* in which it last touched something that its owner may not foresee */
+    uint32_t astray_tick;   /* since which its predictions have been off; 0 if they are not */
     uint32_t exact_reports; /* in a row whose fingerprint was the server's */
 
     /* Each full state starts an epoch. */

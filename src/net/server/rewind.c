@@ -2,7 +2,10 @@
 
 #include <float.h>
 
+#include "geometry/segment.h"
 #include "net/server/server.h"
+
+#define HIT_TOLERANCE 1e-7 /* m */
 
 void amble_rewind_record(amble_net_server *server) {
     const endpoint *end = &server->end;
@@ -17,8 +20,16 @@ void amble_rewind_record(amble_net_server *server) {
         const character_state *state = endpoint_state(end, &subject->member);
         const stance *at = &state->stance;
         net_frame frame = amble_endpoint_frame_of(end, state);
-        subject->past[place] = (past_capsule){pose_to_local(&frame.pose, lower_center(at)), at->up,
-                                              (float)at->radius, (float)at->height, frame.id};
+        subject->past[place] =
+            (past_capsule){.center = pose_to_local(&frame.pose, lower_center(at)),
+                           .up = at->up,
+                           .radius = (float)at->radius,
+                           .height = (float)at->height,
+                           .length = (float)at->length,
+                           .frame = frame.id,
+                           .form = at->form};
+        vec3_to_floats(quat_unrotate(frame.pose.rotation, at->heading),
+                       subject->past[place].heading);
         subject->first_past_tick = subject->first_past_tick ? subject->first_past_tick : end->tick;
     }
     server->latest_past_tick = end->tick;
@@ -59,62 +70,53 @@ static bool find_frame_pose(const amble_net_server *server, uint32_t id, double 
 }
 
 /* On its ground as that was at `frame_tick`. */
-static bool find_capsule(const amble_net_server *server, const server_character *subject,
-                         uint32_t tick, double frame_tick, past_capsule *found) {
-    *found = subject->past[tick % server->end.timing.rewind_slots];
+static bool find_stance(const amble_net_server *server, const server_character *subject,
+                        uint32_t tick, double frame_tick, stance *found) {
+    const past_capsule *past = &subject->past[tick % server->end.timing.rewind_slots];
     amble_pose pose;
-    bool exists = find_frame_pose(server, found->frame, frame_tick, &pose);
-    found->center = pose_to_world(&pose, found->center);
+    bool exists = find_frame_pose(server, past->frame, frame_tick, &pose);
+    *found = (stance){
+        .foot = vec3_add_scaled(pose_to_world(&pose, past->center), past->up, -past->radius),
+        .up = past->up,
+        .radius = past->radius,
+        .height = past->height,
+        .form = past->form,
+        .length = past->length,
+        .heading = quat_rotate(pose.rotation, vec3_from_floats(past->heading))};
     return exists;
 }
 
-static bool find_seen_capsule(const amble_net_server *server, const server_character *subject,
-                              const amble_net_moment *moment, past_capsule *seen) {
+static bool find_seen_shape(const amble_net_server *server, const server_character *subject,
+                            const amble_net_moment *moment, capsule_shape *outline) {
     double tick = within_memory(
         server, subject->interpolate ? moment->interpolated_tick : moment->extrapolated_tick,
         subject->first_past_tick);
-    past_capsule after;
-    if (!find_capsule(server, subject, (uint32_t)floor(tick), moment->tick, seen) ||
-        !find_capsule(server, subject, (uint32_t)ceil(tick), moment->tick, &after)) {
+    stance seen, after;
+    if (!find_stance(server, subject, (uint32_t)floor(tick), moment->tick, &seen) ||
+        !find_stance(server, subject, (uint32_t)ceil(tick), moment->tick, &after)) {
         return false;
     }
     /* A teleport is not blended. */
-    if (vec3_length(vec3_sub(after.center, seen->center)) <= server->end.def.snap_distance) {
-        seen->center = vec3_lerp(seen->center, after.center, tick - floor(tick));
+    if (vec3_length(vec3_sub(after.foot, seen.foot)) <= server->end.def.snap_distance) {
+        seen.foot = vec3_lerp(seen.foot, after.foot, tick - floor(tick));
+        seen.heading = vec3_lerp(seen.heading, after.heading, tick - floor(tick));
     }
+    seen.heading = vec3_level_direction(seen.heading, seen.up);
+    *outline = stance_capsule(&seen);
     return true;
 }
 
-/* How far along `way` a point at `offset` first comes within `radius` of the origin. */
-static double distance_to_ball(vec3 offset, vec3 way, double radius) {
-    double outside = vec3_length_squared(offset) - radius * radius;
-    double closing = -vec3_dot(offset, way);
-    double spread = closing * closing - vec3_length_squared(way) * outside;
-    if (outside <= 0.0) {
-        return 0.0;
-    }
-    return closing > 0.0 && spread >= 0.0 ? outside / (closing + sqrt(spread)) : DBL_MAX;
-}
-
-static void cast_at_capsule(const past_capsule *capsule, uint32_t id, vec3 origin, vec3 way,
-                            amble_net_hit *nearest) {
-    vec3 offset = vec3_sub(origin, capsule->center);
-    double length = (double)capsule->height - 2.0 * capsule->radius;
-    double distance = min_of(
-        distance_to_ball(offset, way, capsule->radius),
-        distance_to_ball(vec3_add_scaled(offset, capsule->up, -length), way, capsule->radius));
-    double to_side = distance_to_ball(vec3_flatten(offset, capsule->up),
-                                      vec3_flatten(way, capsule->up), capsule->radius);
-    if (to_side < distance) {
-        double height = vec3_dot(vec3_add_scaled(offset, way, to_side), capsule->up);
-        distance = height >= 0.0 && height <= length ? to_side : distance;
-    }
-    if (distance < nearest->distance) {
-        vec3 met = vec3_add_scaled(offset, way, distance);
-        vec3 out =
-            vec3_add_scaled(met, capsule->up, -clamp(vec3_dot(met, capsule->up), 0.0, length));
-        *nearest = (amble_net_hit){vec3_add(met, capsule->center),
-                                   vec3_normalize_or(out, vec3_scale(way, -1.0)), distance, id, 0};
+static void cast_at_shape(const capsule_shape *outline, uint32_t id, vec3 origin, vec3 way,
+                          amble_net_hit *nearest) {
+    capsule_shape tip = round_capsule(origin, outline->axis, 0.0, 0.0);
+    capsule_contact met = capsule_touch(&tip, outline);
+    if (met.gap <= 0.0 ? nearest->distance > 0.0
+                       : capsule_sweep(&tip, outline, vec3_scale(way, nearest->distance), 0.0,
+                                       HIT_TOLERANCE, &met)) {
+        double distance = met.time * nearest->distance;
+        *nearest =
+            (amble_net_hit){vec3_add_scaled(origin, way, distance),
+                            vec3_normalize_or(met.normal, vec3_negate(way)), distance, id, 0};
     }
 }
 
@@ -155,9 +157,9 @@ amble_result amble_net_server_cast_ray(const amble_net_server *server, uint32_t 
     for (uint32_t i = 0; i < peer->interests.count; i++) {
         const server_character *subject =
             find_target(server, client, &peer->interests.items[i], mask);
-        past_capsule seen;
-        if (subject && find_seen_capsule(server, subject, moment, &seen)) {
-            cast_at_capsule(&seen, subject->member.id, origin, way, &nearest);
+        capsule_shape seen;
+        if (subject && find_seen_shape(server, subject, moment, &seen)) {
+            cast_at_shape(&seen, subject->member.id, origin, way, &nearest);
         }
     }
     copy_struct(hit, size, &nearest, sizeof nearest);

@@ -10,9 +10,8 @@
 #include "net/server/tracking.h"
 #include "net/server/validation.h"
 
-#define EFFECT_PATIENCE 0.2      /* s to wait for a client to apply an effect, beyond its due */
-#define LONGEST_AWAITED_TRIP 0.5 /* s; a client can make its round trip seem any length */
-#define LATENESS_PATIENCE 0.25   /* s of late commands after which their owner is corrected */
+#define EFFECT_PATIENCE 0.2    /* s to wait for a client to apply an effect, beyond its due */
+#define LATENESS_PATIENCE 0.25 /* s of late commands after which their owner is corrected */
 
 static const input_slot *input_for_tick(const amble_net_server *server,
                                         const server_character *subject) {

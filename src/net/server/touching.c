@@ -1,13 +1,14 @@
 #include "net/server/touching.h"
 
+#include "geometry/segment.h"
 #include "net/server/correction.h"
-#include "net/server/proximity.h"
 
 /* A client has other characters and replicated bodies only roughly where the server has them. */
 #define UNSETTLED_TIME 1.0  /* s after its last move for which one may be far off */
 #define UNSETTLED_REACH 5.0 /* m */
 #define SETTLED_REACH 0.2   /* m */
 #define CONTACT_REACH 0.25  /* m */
+#define MENDABLE_ERROR 0.05 /* m */
 
 /* A negative reach leaves those things out. */
 typedef struct neighbor_search {
@@ -28,9 +29,10 @@ static void consider_neighbor(void *context, uint32_t index) {
     }
     double reach = is_recent(end, other->moved_tick, UNSETTLED_TIME) ? search->unsettled_reach
                                                                      : search->settled_reach;
+    capsule_shape mine = stance_capsule(&endpoint_state(end, own)->stance);
+    capsule_shape theirs = stance_capsule(&endpoint_state(end, &other->member)->stance);
     search->found = reach >= 0.0 && amble_endpoint_can_meet(end, own, &other->member) &&
-                    gap_between(&endpoint_state(end, own)->stance,
-                                &endpoint_state(end, &other->member)->stance) <= reach;
+                    capsule_touch(&mine, &theirs).gap <= reach;
 }
 
 static bool is_near_character(const amble_net_server *server, const server_character *subject,
@@ -46,7 +48,7 @@ static bool is_near_character(const amble_net_server *server, const server_chara
 static bool is_near_replicated_body(const amble_net_server *server, const server_character *subject,
                                     double settled_reach, double unsettled_reach, uint32_t except) {
     const endpoint *end = &server->end;
-    const stance *at = &endpoint_state(end, &subject->member)->stance;
+    capsule_shape own = stance_capsule(&endpoint_state(end, &subject->member)->stance);
     for (uint32_t i = 0; i < end->bodies.by_id.count; i++) {
         const server_body *other = server_body_at(server, i);
         const body_object *body = world_find_body(end->world, member_body(&other->member));
@@ -54,8 +56,9 @@ static bool is_near_replicated_body(const amble_net_server *server, const server
             is_recent(end, other->motion_tick, UNSETTLED_TIME) ||
             int_vec3_reach(other->motion.linear) + int_vec3_reach(other->motion.angular) > 0;
         double reach = unsettled ? unsettled_reach : settled_reach;
+        bounds around = capsule_bounds(&own, reach);
         if (other->mode == AMBLE_NET_BODY_REPLICATED && other->member.id != except &&
-            !body->sensor && reach >= 0.0 && is_near_box(at, body, reach)) {
+            !body->sensor && reach >= 0.0 && bounds_overlap(&around, &body->box)) {
             return true;
         }
     }
@@ -89,10 +92,22 @@ void amble_touching_follow_up(const amble_net_server *server, server_character *
     if (!awaits_report) {
         return;
     }
-    if (endpoint_state(end, &subject->member)->contact_count > 0 &&
-        is_being_touched(server, subject)) {
+    if (!is_being_touched(server, subject)) {
+        if (subject->contact_tick > subject->state_tick) {
+            request_correction(subject, AMBLE_NET_REASON_TOUCHED);
+        }
+    } else if (endpoint_state(end, &subject->member)->contact_count > 0) {
         subject->contact_tick = end->tick;
-    } else if (subject->contact_tick > subject->state_tick) {
-        request_correction(subject, AMBLE_NET_REASON_TOUCHED);
     }
+}
+
+bool amble_touching_may_mend(const amble_net_server *server, server_character *subject,
+                             double error) {
+    const endpoint *end = &server->end;
+    subject->astray_tick = subject->astray_tick ? subject->astray_tick : end->tick;
+    uint32_t patience = ticks_in(&end->timing, min_of(owner_of(server, subject)->stats.round_trip,
+                                                      LONGEST_AWAITED_TRIP)) +
+                        end->timing.command_window + end->timing.snapshot_interval;
+    return error <= MENDABLE_ERROR && end->tick - subject->astray_tick <= patience &&
+           is_being_touched(server, subject);
 }

@@ -11,4 +11,10 @@ bool amble_touching_is_possible(const amble_net_server *server, const server_cha
  * asks for another if such things have acted on it meanwhile. */
 void amble_touching_follow_up(const amble_net_server *server, server_character *subject);
 
+/* For a prediction that is off by `error` metres. Against something on the move, a millimetre grows
+ * into centimetres within a round trip, and the client's replay with the next snapshot mostly mends
+ * that. Returns whether there is still time for it to. */
+bool amble_touching_may_mend(const amble_net_server *server, server_character *subject,
+                             double error);
+
 #endif

@@ -201,7 +201,9 @@ static void judge(const report_check *check, const wire_report *report) {
     vec3 reported = pose_to_world(&told_in.pose, restore_vector(report->position, REPORT_STEPS));
     vec3 gap = vec3_sub(reported, check->foot);
     if (subject->mode == AMBLE_NET_PREDICT) {
-        if (vec3_length(gap) > end->def.prediction_tolerance) {
+        if (vec3_length(gap) <= end->def.prediction_tolerance) {
+            subject->astray_tick = 0;
+        } else if (!amble_touching_may_mend(check->server, subject, vec3_length(gap))) {
             bool late = is_recent(end, subject->account.late_tick, EXCUSE_TIME);
             request_correction(subject, late ? AMBLE_NET_REASON_LATE : AMBLE_NET_REASON_MISMATCH);
         }

@@ -3,7 +3,8 @@
 #include "character/tick.h"
 
 static void pack_rare_parts(bit_stream *stream, wire_state *wire) {
-    bool any = wire->gravity_kind != GRAVITY_UNSET || int_vec3_reach(wire->own_up) != 0;
+    bool any = wire->gravity_kind != GRAVITY_UNSET || int_vec3_reach(wire->own_up) != 0 ||
+               wire->plane_offset != 0.0;
     for (int i = 0; i < PENDING_KINDS; i++) {
         any = any || int_vec3_reach(wire->pending[i]) != 0;
     }
@@ -15,6 +16,7 @@ static void pack_rare_parts(bit_stream *stream, wire_state *wire) {
     wire->gravity = pack_bounded(stream, wire->gravity, GRAVITY_STEPS, AMBLE_MAX_COORDINATE);
     wire->gravity_strength = amble_bits_signed(stream, wire->gravity_strength, 0);
     wire->own_up = pack_bounded(stream, wire->own_up, OWN_UP_STEPS, 1.0);
+    wire->plane_offset = amble_bits_number(stream, wire->plane_offset, 0.0);
     for (int i = 0; i < PENDING_KINDS; i++) {
         wire->pending[i] =
             pack_bounded(stream, wire->pending[i], STATE_SPEED_STEPS, MAX_PENDING_FORCE);

@@ -19,7 +19,7 @@
 
 enum { STATE_FACING_BITS = 16, MAX_TIMER_TICKS = 1 << 24 };
 
-enum { PENDING_KINDS = 3, SENT_FLAG_COUNT = 14, FINGERPRINT_BITS = 4, MAX_SENT_CONTACTS = 8 };
+enum { PENDING_KINDS = 6, SENT_FLAG_COUNT = 16, FINGERPRINT_BITS = 4, MAX_SENT_CONTACTS = 8 };
 
 typedef struct wire_state {
     uint32_t frame;
@@ -38,7 +38,9 @@ typedef struct wire_state {
     uint32_t gravity_kind;
     int_vec3 gravity, own_up;
     int64_t gravity_strength;
-    int_vec3 pending[PENDING_KINDS];
+    int_vec3
+        pending[PENDING_KINDS]; /* forces, and what it owes its ground or has yet to lose to it */
+    double plane_offset;        /* exact, or each correction would shift the plane */
 
     /* Zero unless it has met something. */
     int64_t push_debt, sink_speed, impact_speed;
