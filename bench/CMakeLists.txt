@@ -4,8 +4,8 @@ if(NOT TARGET amble_levels OR NOT TARGET amble::pool OR NOT TARGET amble::host O
 endif()
 
 add_executable(amble_bench EXCLUDE_FROM_ALL
-  chart.cpp levels.cpp main.cpp memory.cpp modes.cpp race.cpp runner.cpp scaling.cpp table.cpp
-  world_race.cpp worlds.cpp
+  chart.cpp cliffs.cpp levels.cpp main.cpp memory.cpp modes.cpp players.cpp race.cpp runner.cpp
+  scaling.cpp shape_race.cpp table.cpp world_race.cpp worlds.cpp
   controllers/amble_controller.cpp controllers/amble_world.cpp)
 amble_configure_target(amble_bench)
 target_include_directories(amble_bench PRIVATE . ${PROJECT_SOURCE_DIR})

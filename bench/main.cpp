@@ -26,9 +26,12 @@ const Mode modes[] = {
     {"roam", measure_roam, 256, 10, "each controller walking, turning and jumping"},
     {"idle", measure_idle, 256, 5, "each controller standing still"},
     {"worlds", measure_worlds, 128, 5, "each controller in each world, and Amble hosted on it"},
+    {"shapes", measure_shapes, 128, 3, "each shape of character, on Amble and on Jolt"},
     {"crowd", measure_crowd, 100000, 1, "1%, 10% and all of a colliding crowd, at one density"},
     {"server", measure_server, 10000, 5, "many colliding characters on each level"},
     {"threads", measure_threads, 4096, 5, "the speed-up from the thread pool"},
+    {"cliffs", measure_cliffs, 2000, 2, "worlds that differ in one thing, and teleports"},
+    {"players", measure_players, 1000, 10, "a game server with 64 clients, and with many"},
     {"memory", measure_memory, 256, 60, "bytes a character, and allocations while stepping"},
     {"mesh", measure_mesh, 0, 0, "the time and bytes to build a million triangles"},
 };

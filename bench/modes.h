@@ -34,11 +34,14 @@ std::string describe_run(const Settings &settings);
 void measure_roam(const Settings &settings);
 void measure_idle(const Settings &settings);
 void measure_worlds(const Settings &settings);
+void measure_shapes(const Settings &settings);
 
 // Amble alone.
 void measure_crowd(const Settings &settings);
 void measure_server(const Settings &settings);
 void measure_threads(const Settings &settings);
+void measure_cliffs(const Settings &settings);
+void measure_players(const Settings &settings);
 void measure_memory(const Settings &settings);
 void measure_mesh(const Settings &settings);
 

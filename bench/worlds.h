@@ -2,6 +2,7 @@
 #ifndef BENCH_WORLDS_H
 #define BENCH_WORLDS_H
 
+#include "amble/amble.h"
 #include "levels.h"
 
 #include <deque>
@@ -31,7 +32,14 @@ struct WorldChanges {
 constexpr amble_vec3 churn_size = {1, 1, 1};
 constexpr amble_pose churn_pose = {{5000, 0, 0}, {0, 0, 0, 1}};
 
+inline amble_character_def default_character() {
+    amble_character_def def;
+    amble_character_def_init(&def, sizeof def);
+    return def;
+}
+
 struct World {
+    amble_character_def character = default_character(); // Bullet's controller ignores its shape
     std::vector<WorldShape> shapes;
     std::vector<WorldBody> bodies;
     WorldChanges changes;

@@ -8,7 +8,7 @@ class AmbleController final : public Controller {
 public:
     AmbleController(const World &source, const AmbleOptions &options, std::unique_ptr<Stage> engine)
         : world(options), stage(std::move(engine)), changes(source.changes),
-          announces(options.announces) {
+          announces(options.announces), def(source.character) {
         if (stage) {
             amble_host_def settings;
             amble_host_def_init(&settings, sizeof settings);
@@ -134,7 +134,7 @@ private:
     amble_pose next_frame{};
     amble_body_id ship{}, churned{};
     amble_shape_id churned_shape{};
-    amble_character_def def = default_character();
+    amble_character_def def;
     std::vector<Walker> walkers;
     std::vector<uint32_t> number_of_index;
     std::vector<amble_event> events;

@@ -1,4 +1,4 @@
-// What the benchmark asks of a character controller. All get Amble's default capsule and limits.
+// What the benchmark asks of a character controller. All get Amble's default limits.
 #ifndef BENCH_CONTROLLER_H
 #define BENCH_CONTROLLER_H
 
@@ -13,12 +13,6 @@
 
 constexpr double tick_seconds = 1.0 / WORKLOAD_TICK_RATE;
 constexpr double gravity = 9.81; // m/s^2
-
-inline amble_character_def default_character() {
-    amble_character_def def;
-    amble_character_def_init(&def, sizeof def);
-    return def;
-}
 
 // A physics engine that holds a world's bodies.
 class Stage {

@@ -4,7 +4,9 @@
 #include "controllers/jolt_stage.h"
 
 #include <Jolt/Physics/Character/CharacterVirtual.h>
+#include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
+#include <Jolt/Physics/Collision/Shape/CylinderShape.h>
 #include <Jolt/Physics/Collision/Shape/RotatedTranslatedShape.h>
 
 #include <cmath>
@@ -16,14 +18,28 @@ using JPH::Vec3;
 constexpr float input_easing = 0.25f;
 constexpr float rising_speed = 0.1f; // m/s; any faster, and it has left the ground
 
+// With its foot at the origin.
+JPH::Ref<JPH::Shape> make_shape(const amble_character_def &def) {
+    const auto radius = float(def.radius), half_height = float(def.height / 2);
+    if (def.length > 0)
+        return new JPH::RotatedTranslatedShape(
+            Vec3(0, radius, 0), JPH::Quat::sRotation(Vec3::sAxisX(), JPH::JPH_PI / 2),
+            new JPH::CapsuleShape(float(def.length / 2) - radius, radius));
+    JPH::Ref<JPH::Shape> shape = new JPH::CapsuleShape(half_height - radius, radius);
+    if (def.shape == AMBLE_CHARACTER_CYLINDER)
+        shape = new JPH::CylinderShape(half_height, radius);
+    else if (def.shape == AMBLE_CHARACTER_BOX)
+        shape = new JPH::BoxShape(Vec3(radius, half_height, radius));
+    return new JPH::RotatedTranslatedShape(Vec3(0, half_height, 0), JPH::Quat::sIdentity(), shape);
+}
+
 class JoltController final : public Controller {
 public:
     explicit JoltController(const World &world) : stage(world), rides(world.changes.sails) {
-        const amble_character_def def = default_character();
-        const auto radius = float(def.radius), half_height = float(def.height / 2);
-        settings.mShape =
-            new JPH::RotatedTranslatedShape(Vec3(0, half_height, 0), JPH::Quat::sIdentity(),
-                                            new JPH::CapsuleShape(half_height - radius, radius));
+        const amble_character_def &def = world.character;
+        const auto radius = float(def.radius);
+        turns = def.length > 0 || def.shape == AMBLE_CHARACTER_BOX;
+        settings.mShape = make_shape(def);
         settings.mSupportingVolume = JPH::Plane(Vec3::sAxisY(), -radius);
         settings.mMaxSlopeAngle = JPH::DegreesToRadians(float(def.slope_limit));
         update.mWalkStairsStepUp = Vec3(0, float(def.step_height), 0);
@@ -76,6 +92,9 @@ private:
     void steer(Walker &walker, const workload_input &input) const {
         Vec3 move(float(input.move.x), 0, float(input.move.z));
         walker.eased_move += input_easing * (move - walker.eased_move);
+        if (turns && !walker.eased_move.IsNearZero())
+            walker.body->SetRotation(JPH::Quat::sRotation(
+                Vec3::sAxisY(), std::atan2(walker.eased_move.GetX(), walker.eased_move.GetZ())));
 
         float rise = walker.body->GetLinearVelocity().GetY();
         bool standing =
@@ -95,6 +114,7 @@ private:
     const Vec3 pull{0, -float(gravity), 0};
     JoltStage stage;
     bool rides;
+    bool turns = false; // its shape must face the way that it walks
     JPH::CharacterVirtualSettings settings;
     JPH::CharacterVirtual::ExtendedUpdateSettings update;
     float jump_speed; // m/s
