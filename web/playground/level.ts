@@ -1,6 +1,6 @@
 // What the playground needs to know about a place to walk: the park, or a dropped file.
 import type RAPIER from '@dimforge/rapier3d-compat';
-import type { BodyOptions, Character, Pose, Shape, Vec3, World } from 'amble';
+import type { BodyOptions, Character, CharacterSettings, Pose, Shape, Vec3, World } from 'amble';
 import type { BufferGeometry, Object3D, Quaternion, Vector3 } from 'three';
 
 /** One convex shape, as each of the three libraries takes it. */
@@ -24,7 +24,7 @@ export interface Part {
   pieces: Piece[];
   object: Object3D;
   start: Pose;
-  surface: Pick<BodyOptions, 'material' | 'surfaceVelocity'>;
+  surface: Pick<BodyOptions, 'material' | 'surfaceVelocity' | 'volume'>;
   /** Its pose after so many seconds, which a server and a client can both work out. */
   script?: (time: number) => Pose;
   /** kg. Rapier simulates a part that has a mass. */
@@ -38,15 +38,22 @@ export interface Stagehand {
   world: World;
   /** Puts a part with mass back at its start, with a velocity in m/s. */
   launch: (part: Part, velocity: Vec3) => void;
+  /** Where a part with mass is now. */
+  locate: (part: Part) => Vec3;
+  /** Changes the player's tuning, as the panel does. */
+  tune: (changes: Partial<CharacterSettings>) => void;
 }
 
 /** Work that a station does only while the player is near. */
 export interface Activity {
-  tick: () => void;
+  /** Runs before each tick, with the player's position. */
+  tick: (foot: Vector3) => void;
   draw?: (alpha: number) => void;
   stop?: () => void;
   /** How many characters it added to the world. */
   characters?: number;
+  /** For the figures in the corner. */
+  read?: () => [name: string, value: string];
 }
 
 export interface Station {
@@ -59,6 +66,8 @@ export interface Station {
   start: Vector3;
   /** Where the camera begins: radians left of -Z, radians down, and metres away. */
   view: { yaw: number; pitch: number; distance: number };
+  /** Settings without which it would show nothing. Here, each stands in for a default. */
+  lends?: Partial<CharacterSettings>;
   begin?: (stagehand: Stagehand) => Activity;
 }
 

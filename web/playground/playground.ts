@@ -18,7 +18,7 @@ import {
 } from './tuning/tuning.js';
 import { element } from './ui/dom.js';
 import { Hud } from './ui/hud.js';
-import { showMessage } from './ui/message.js';
+import { attempt, showMessage } from './ui/message.js';
 import { Readings } from './ui/readings.js';
 import { FollowCamera } from './view/follow-camera.js';
 import { legendOf, type Overlays, PlayerView } from './view/player-view.js';
@@ -85,6 +85,7 @@ export class Playground {
       onEvent: (event) => {
         if (this.overlays.events) this.#hud.addEvent(event, this.simulation.ticks * TICK);
       },
+      tune: (changes) => attempt('Could not change', () => this.tune(changes)),
     });
     simulation.showsLatestTick = this.#paused;
     return simulation;
@@ -94,7 +95,9 @@ export class Playground {
   #takeCommand(): Command {
     const { walk, running, crouching } = this.#controls;
     const { player, connection } = this.simulation;
-    const up = new Vector3().copy((connection?.player ?? player).getState().up);
+    const state = (connection?.player ?? player).getState();
+    const up = new Vector3().copy(state.up);
+    const diving = crouching && state.mode === 'swim';
     const forward = this.camera.forward
       .clone()
       .applyQuaternion(this.camera.quaternion.clone().setFromUnitVectors(this.camera.up, up));
@@ -104,9 +107,11 @@ export class Playground {
         .clone()
         .cross(up)
         .multiplyScalar(walk.x * speed)
-        .addScaledVector(forward, -walk.y * speed),
+        .addScaledVector(forward, -walk.y * speed)
+        .addScaledVector(up, diving ? -speed : 0)
+        .clampLength(0, speed),
       look: forward,
-      height: crouching ? crouchHeight(this.#tuning) : 0,
+      height: crouching && !diving ? crouchHeight(this.#tuning) : 0,
       ...this.#controls.takeJump(),
     };
   }

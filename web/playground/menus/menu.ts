@@ -4,7 +4,7 @@ import type { Playground } from '../playground.js';
 import { create, element } from '../ui/dom.js';
 import { openSheet } from './sheets.js';
 
-const STATION_KEYS = '1234567890YUIOPT';
+const STATION_KEYS = '1234567890YUIOPTFGJVB';
 
 interface MenuItem {
   /** What is printed on its key. */

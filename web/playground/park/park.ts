@@ -3,11 +3,15 @@ import type { Level, Station } from '../level.js';
 import { createStencil } from '../view/label.js';
 import { palette } from '../view/palette.js';
 import { box } from './pieces.js';
+import { catapult } from './stations/catapult.js';
 import { crowd } from './stations/crowd.js';
+import { football } from './stations/football.js';
 import { flipRoom, planet } from './stations/gravity.js';
 import { ice, ICE, ledges, slopes, stairs } from './stations/ground.js';
+import { climbing, pool } from './stations/modes.js';
 import { conveyors, crusher, lifts, turntable } from './stations/movers.js';
 import { cannon, crates, seeSaw } from './stations/rigid-bodies.js';
+import { shapes } from './stations/shapes.js';
 import { ship } from './stations/ship.js';
 import { train } from './stations/train.js';
 import { GROUND_ORDER, type StationPlan, Yard } from './yard.js';
@@ -32,10 +36,15 @@ const layout: [StationPlan, number, number][] = [
   [flipRoom, 1, 2],
   [crowd, 0, 3.75],
   [train, 4, 0],
+  [pool, -3, 0],
+  [climbing, -3, 1],
+  [shapes, -4, 0],
+  [catapult, -3, 2],
+  [football, -4, 1],
 ];
 
 function buildStation(plan: StationPlan, yard: Yard): Station {
-  const { id, title, hint, radius = 12 } = plan;
+  const { id, title, hint, lends, radius = 12 } = plan;
   yard.decal(new PlaneGeometry(2 * radius, 2 * radius), [0, 0, 0], palette.pad);
   plan.build(yard);
   yard.decal(
@@ -49,6 +58,7 @@ function buildStation(plan: StationPlan, yard: Yard): Station {
     id,
     title,
     hint,
+    lends,
     radius,
     view,
     center: yard.center,

@@ -7,7 +7,9 @@ import {
   type Texture,
   Group,
   MathUtils,
+  DoubleSide,
   Mesh,
+  MeshLambertMaterial,
   Quaternion,
   type Sprite,
   Vector3,
@@ -18,7 +20,7 @@ import { gridMaterial } from '../view/grid-material.js';
 import { createLabel } from '../view/label.js';
 import type { Triple } from './pieces.js';
 
-export interface StationPlan extends Pick<Station, 'id' | 'title' | 'hint'> {
+export interface StationPlan extends Pick<Station, 'id' | 'title' | 'hint' | 'lends'> {
   /** m from the station's middle. */
   start: Triple;
   /** m; where its name is painted. Default: just behind the start. */
@@ -58,6 +60,18 @@ export function createMesh(pieces: Piece[]): Mesh {
   const mesh = new Mesh(mergeGeometries(pieces.map(painted)), solidMaterial);
   mesh.castShadow = mesh.receiveShadow = true;
   return mesh;
+}
+
+/** Makes a part see-through, as glass or water is. */
+export function glaze({ object }: Part, opacity: number): void {
+  const look = {
+    vertexColors: true,
+    transparent: true,
+    opacity,
+    side: DoubleSide,
+    depthWrite: false,
+  };
+  Object.assign(object, { material: new MeshLambertMaterial(look), castShadow: false });
 }
 
 /** Where a station is built. Positions are given from its middle. */
@@ -104,6 +118,13 @@ export class Yard {
     this.parts.push(part);
     this.object.add(object);
     return part;
+  }
+
+  /** Pieces that are only for show. */
+  decorate(pieces: Piece[]): void {
+    const mesh = createMesh(pieces);
+    mesh.position.copy(this.center);
+    this.object.add(mesh);
   }
 
   /**

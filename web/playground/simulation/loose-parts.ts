@@ -29,7 +29,7 @@ export class LooseParts {
   readonly #adapter: RapierAdapter;
 
   constructor(world: World, parts: Part[]) {
-    for (const part of parts) {
+    for (const part of parts.filter(({ surface }) => !surface.volume)) {
       const { position, rotation } = part.script?.(0) ?? part.start;
       const desc = describeBody(part)
         .setTranslation(position.x, position.y, position.z)
@@ -98,6 +98,10 @@ export class LooseParts {
     body.setLinvel(velocity, true);
     body.setAngvel(STILL, true);
     this.#adapter.teleported(body);
+  }
+
+  locate(part: Part): Vec3 {
+    return this.#loose.get(part)?.body.translation() ?? part.start.position;
   }
 
   reset(): void {

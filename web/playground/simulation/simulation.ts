@@ -3,14 +3,16 @@ import {
   Character,
   type CharacterChanges,
   type CharacterOptions,
+  type CharacterState,
   type Command,
   type Pose,
   type World,
   type WorldEvent,
 } from 'amble';
 import { Matrix4, Quaternion, Vector3 } from 'three';
-import type { Activity, Level, Part, Station } from '../level.js';
+import type { Activity, Level, Part, Stagehand, Station } from '../level.js';
 import { Connection, type NetworkSettings } from './connection.js';
+import { listLent, withLent } from './lending.js';
 import { LooseParts } from './loose-parts.js';
 import { Stage } from './stage.js';
 import { TICK } from './tick.js';
@@ -18,15 +20,15 @@ import { TICK } from './tick.js';
 export interface Driver {
   takeCommand: () => Command;
   onEvent: (event: WorldEvent) => void;
+  tune: Stagehand['tune'];
 }
 
 /** The player as it is drawn: in the network view, the client's idea of it. */
-export interface ShownPlayer {
+export interface ShownPlayer extends Pick<
+  CharacterState,
+  'shape' | 'radius' | 'height' | 'length'
+> {
   pose: Pose;
-  /** m */
-  radius: number;
-  /** m */
-  height: number;
   /** The one that it walks in, which is at the end of its latest tick. */
   world: World;
   /** The bodies in that world that a script moves. */
@@ -57,6 +59,8 @@ export class Simulation {
   readonly cost = { milliseconds: 0, steps: 0 };
   readonly #loose: LooseParts;
   #activity: Activity | undefined;
+  /** The player's own, without what the station lends. */
+  #settings: CharacterChanges = {};
   #unspent = 0;
   readonly #footBefore = new Vector3();
   /** The mover that the player is on, or has jumped from. */
@@ -76,11 +80,29 @@ export class Simulation {
     return 1 + (this.#activity?.characters ?? 0);
   }
 
+  /** What the station adds to the figures in the corner. */
+  get stationReadings(): [name: string, value: string][] {
+    const inForce = withLent(this.station, this.#settings);
+    const lent = listLent(this.station, this.#settings).map(
+      ({ name, cName, unit }): [string, string] => [
+        `Lent ${cName.replaceAll('_', ' ')}`,
+        `${Number(inForce[name])} ${unit}`,
+      ],
+    );
+    return this.#activity?.read ? [...lent, this.#activity.read()] : lent;
+  }
+
   /** Starts afresh at a station, with a new player and, if there are settings, a new connection. */
   start(station: Station, settings: CharacterChanges, network: NetworkSettings | null): void {
     const { yaw } = station.view;
     const facing = { x: -Math.sin(yaw), y: 0, z: -Math.cos(yaw) };
-    const options: CharacterOptions = { ...settings, position: station.start, facing };
+    const options: CharacterOptions = {
+      ...withLent(station, settings),
+      position: station.start,
+      facing,
+    };
+    this.#settings = settings;
+    this.#footBefore.copy(station.start);
     this.connection?.destroy();
     this.connection = null;
     this.player.destroy();
@@ -103,7 +125,8 @@ export class Simulation {
   }
 
   /** Changes the player at both ends of a connection or, if either refuses, at neither. */
-  configure(changes: CharacterChanges): void {
+  configure(settings: CharacterChanges): void {
+    const changes = withLent(this.station, settings);
     const before = this.player.getSettings();
     this.player.configure(changes);
     try {
@@ -112,6 +135,7 @@ export class Simulation {
       this.player.configure(before);
       throw error;
     }
+    this.#settings = settings;
   }
 
   #enter(station: Station): void {
@@ -120,12 +144,14 @@ export class Simulation {
     this.#activity = station.begin?.({
       world: this.stage.world,
       launch: (part, velocity) => this.#loose.launch(part, velocity),
+      locate: (part) => this.#loose.locate(part),
+      tune: this.driver.tune,
     });
   }
 
   #tickBodies(): void {
     const time = ++this.ticks * TICK;
-    this.#activity?.tick();
+    this.#activity?.tick(this.#footBefore);
     this.stage.runScripts(time);
     this.#loose.step(time);
   }
@@ -156,7 +182,9 @@ export class Simulation {
     const reached = this.level.stations.find(
       ({ center, radius }) => Math.max(Math.abs(x - center.x), Math.abs(z - center.z)) < radius,
     );
-    if (reached && reached !== this.station) this.#enter(reached);
+    if (!reached || reached === this.station) return;
+    this.#enter(reached);
+    this.configure(this.#settings);
   }
 
   /** Time passes in slices of at most a tick, so that a slow frame does not bunch packets up. */
@@ -212,8 +240,10 @@ export class Simulation {
     const view = this.connection?.viewAt(this.#shownAlpha);
     return {
       pose: view?.pose ?? this.playerPose,
+      shape: state.shape,
       radius: state.radius,
       height: (view ?? state).height,
+      length: state.length,
       world,
       movers: [...movers.values()],
       groundLead: new Vector3()

@@ -11,10 +11,12 @@ function describeEvent({
   otherCharacter,
   closingSpeed,
   height,
+  mode,
 }: WorldEvent): string {
   const other = (otherBody ?? otherCharacter)?.userData;
   const details = [
     typeof other === 'string' && other,
+    mode,
     type === 'stepped' && `${height.toFixed(2)} m`,
     (type === 'landed' || type === 'knocked_back') && `${closingSpeed.toFixed(1)} m/s`,
   ];

@@ -25,7 +25,7 @@ export class Readings {
 
   read(simulation: Simulation): [string, string][] {
     const { player, connection, characterCount } = simulation;
-    const { velocity, groundVelocity, ground, up, crushed } = player.getState();
+    const { velocity, groundVelocity, ground, up, crushed, mode } = player.getState();
     const slope = MathUtils.radToDeg(
       new Vector3().copy(up).angleTo(new Vector3().copy(player.getGround().normal)),
     );
@@ -42,6 +42,8 @@ export class Readings {
         'Over the ground',
         speed(new Vector3().copy(velocity).sub(groundVelocity)),
       ]);
+    if (mode !== 'walk') rows.unshift(['Mode', mode]);
+    rows.push(...simulation.stationReadings);
     if (characterCount > 1) rows.push(['Characters', characterCount.toLocaleString('en')]);
     if (connection) {
       const { corrections, latestReason, client } = connection;

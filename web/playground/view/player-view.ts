@@ -57,13 +57,13 @@ export class PlayerView extends Group {
   show(simulation: Simulation, overlays: Overlays, hidden: boolean): void {
     const { player, playerPose, connection } = simulation;
     const state = player.getState();
-    const { pose, height } = simulation.shownPlayer;
-    this.avatar.show(pose, state.radius, Math.max(height, 2 * state.radius));
+    const shown = simulation.shownPlayer;
+    this.avatar.show(shown.pose, shown);
     this.avatar.skin.color.setHex(state.crushed ? 0xb3001b : palette.player);
     this.avatar.visible = !hidden;
-    this.ghost.show(playerPose, state.radius, state.height);
+    this.ghost.show(playerPose, state);
     this.ghost.visible = this.#clientTag.visible = connection !== null;
-    this.#clientTag.position.y = height + 0.22;
+    this.#clientTag.position.y = shown.height + 0.22;
     this.#serverTag.position.y = state.height + 0.5;
 
     const flags = lineOverlays.reduce(

@@ -4,6 +4,11 @@ import { fileURLToPath } from 'node:url';
 import { type Browser, chromium, type Page } from 'playwright-core';
 import { preview } from 'vite';
 
+export const devices = [
+  { name: 'desktop', width: 1280, height: 720, touch: false },
+  { name: 'phone', width: 390, height: 844, touch: true },
+];
+
 function findChromium(): string {
   const folders = (process.env.PATH ?? '').split(delimiter);
   const names = ['chromium', 'chromium-browser', 'google-chrome'];

@@ -46,7 +46,7 @@ export const slopes: StationPlan = {
   title: 'Slopes',
   hint: 'You stand still on anything up to the slope limit, 50° by default, and slide off the rest.',
   start: [0, 0, 6],
-  view: { yaw: 0.1, distance: 10 },
+  view: { yaw: 0.03, distance: 11 },
   build(yard) {
     const height = 2.4;
     yard.add([box([17, height, 3], [0, 0, -5.5], palette.stone)], { name: 'landing' });
@@ -66,7 +66,7 @@ export const ledges: StationPlan = {
   title: 'Ledges and doors',
   hint: 'You are 1.8 m tall. Crouch to pass under: you stand up again only when there is room.',
   start: [-1, 0, 7],
-  view: { distance: 10 },
+  view: { yaw: -0.1, distance: 12 },
   build(yard) {
     const [wall, depth, z] = [3, 2, -3];
     yard.add(

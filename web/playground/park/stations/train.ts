@@ -4,6 +4,7 @@ import { palette } from '../../view/palette.js';
 import { box, cone, cylinder, flight, hull, type Triple } from '../pieces.js';
 import {
   createMesh,
+  glaze,
   GROUND_ORDER,
   type PartOptions,
   type StationPlan,
@@ -119,10 +120,7 @@ export const train: StationPlan = {
     const panes = bothSides((side) => [
       box([WALL / 2, top - sill, LENGTH], inWall(side, sill), palette.ice),
     ]);
-    Object.assign(yard.add(panes, travelling('window')).object, {
-      material: new MeshLambertMaterial({ vertexColors: true, transparent: true, opacity: 0.15 }),
-      castShadow: false,
-    });
+    glaze(yard.add(panes, travelling('window')), 0.08);
     yard.label(`${SPEED} m/s`, [0, 2.7, -5], carriage);
     addCountryside(yard);
   },

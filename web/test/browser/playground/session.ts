@@ -44,9 +44,9 @@ export class Session {
       return Array.from({ length: count }, () => {
         playground.step();
         const { player, station, stage, ticks: tick } = playground.simulation;
-        const { position, velocity, ground, up, height, crushed } = player.getState();
+        const { position, velocity, ground, up, height, crushed, mode, facing } = player.getState();
         return {
-          ...{ tick, velocity, ground, up, height, crushed },
+          ...{ tick, velocity, ground, up, height, crushed, mode, facing },
           x: position.x - station.center.x,
           y: position.y,
           z: position.z - station.center.z,

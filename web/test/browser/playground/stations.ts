@@ -139,7 +139,7 @@ export function testStations(s: Session): void {
     const titles = await s.page.evaluate(() =>
       window.playground.park.stations.map((each) => each.title),
     );
-    assert.ok(titles.length >= 16);
+    assert.ok(titles.length >= 21);
     for (const title of titles) {
       await s.choose(title);
       assert.equal(last(await s.step(5)).ground, 'stable', title);
