@@ -22,6 +22,9 @@
 /* Unit normals this nearly parallel, a quarter of a degree, are those of one face. */
 #define SAME_FACE_COSINE 0.99999
 
+/* A contact with its ground whose normal is this near the one that it stands by is that one. */
+#define UNDERFOOT_COSINE 0.9
+
 /* m in one step. Motions that differ by less are one motion, rounded in two ways. */
 #define SAME_MOTION 1e-6
 

@@ -29,7 +29,7 @@ static void note_side(void *context, const contact *found) {
     side_search *finding = context;
     const stance *at = &finding->tick->state->stance;
     bool underfoot = found->collider == at->ground.collider &&
-                     vec3_dot(found->normal, at->ground.contact_normal) > 0.9;
+                     vec3_dot(found->normal, at->ground.contact_normal) > UNDERFOOT_COSINE;
     finding->found |= !underfoot && vec3_dot(found->normal, at->up) <
                                         finding->tick->self->settings.walkable_cosine;
 }

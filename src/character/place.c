@@ -28,6 +28,9 @@ static void survey_contact(void *context, const contact *found) {
     survey->supported |= vec3_dot(found->normal, survey->up) > 0.5 * LEAST_SUPPORT_COSINE;
     const ground_contact *ground = survey->ground;
     survey->touches_ground |= found->collider == ground->collider;
+    /* A step as high as its radius is first met level with its side. */
+    survey->supported |= found->collider == ground->collider &&
+                         vec3_dot(found->normal, ground->contact_normal) > UNDERFOOT_COSINE;
     if (found->collider == ground->collider && found->piece == ground->piece &&
         survey->material != ground->material &&
         (found->material == ground->material || found->material < survey->material)) {

@@ -199,7 +199,6 @@ NEVER_INLINE void follow_step(tick_context *tick, double air_time) {
     pass_through_step(tick,
                       grounded ? follow_ground(tick)
                                : (frame_motion){NULL, vec3_scale(state->frame_velocity, air_time)});
-    set_flags(state, STATE_CARRIED, false);
     if (grounded) {
         vec3 velocity = amble_ground_velocity(tick);
         tick->memo->ground_jolt =
@@ -262,6 +261,7 @@ void amble_ride_missed_step(amble_world *world, uint32_t index) {
     reset_memo(&tick);
     memo.rides = true;
     if (!movers_are_near(&tick) && !frame_may_move(world, state)) {
+        set_flags(state, STATE_CARRIED, false);
         return;
     }
     vec3 from = state->stance.foot;
@@ -271,6 +271,7 @@ void amble_ride_missed_step(amble_world *world, uint32_t index) {
                   state->missed_time + world->dt <= MAX_MISSED_TIME;
     state->missed_time += coasts ? world->dt : 0.0;
     follow_step(&tick, coasts ? world->dt : 0.0);
+    set_flags(state, STATE_CARRIED, false);
     if (memo.pushes.count == 0 && !vec3_is_zero(memo.owed)) {
         amble_nudge(&tick, memo.owed);
     }

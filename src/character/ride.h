@@ -29,6 +29,7 @@ ALWAYS_INLINE void ride(tick_context *tick) {
     if (tick->world->mover_root || frame_may_move(tick->world, state)) {
         amble_ride_moving_world(tick);
     }
+    state->flags &= tick->memo->rides ? ~(uint32_t)STATE_CARRIED : ~0u;
     state->missed_time = 0.0;
 }
 

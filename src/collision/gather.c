@@ -54,6 +54,8 @@ typedef struct group_filling {
 static void add_to_group(piece_search *walk, const piece *part) {
     gathering *into = &((group_filling *)walk)->into;
     if (!walk->done) {
+        /* The box may lie within a solid, and hold none of its triangles. */
+        into->has_solids |= part->shape->sides == SIDES_SOLID;
         amble_gather_piece(walk, part, into);
         walk->done = into->overflowed;
     }

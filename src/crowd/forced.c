@@ -103,6 +103,7 @@ static bounds search_box(const room_making *room, const crowd_plan *plan) {
 
 static void note_displaced(const tick_context *tick, vec3 from) {
     tick->state->flags |= STATE_UNSETTLED;
+    tick->memo->checked_revision = 0;
     wake(tick->self);
     if (tick->memo->begun) {
         tick->memo->owed = vec3_add(tick->memo->owed, vec3_sub(from, tick->state->stance.foot));

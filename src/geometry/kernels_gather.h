@@ -121,7 +121,7 @@ ALWAYS_INLINE bool make_room(const gather_job *job, gathering *into, uint32_t co
         set->owners[into->owner_count++] = job->owner;
     }
     set->widest_margin = job->margin > set->widest_margin ? job->margin : set->widest_margin;
-    into->has_solids |= job->sides == SIDES_SOLID;
+
     return true;
 }
 

@@ -82,12 +82,13 @@ static vec3 take_along(amble_world *world, uint32_t index, vec3 shift) {
         at->ground.point = vec3_add(before.ground.point, moved);
     }
     tick.state->flags |= STATE_CARRIED | STATE_UNSETTLED;
+    tick.memo->checked_revision = 0;
     wake(tick.self);
     amble_population_track(world, index);
     return moved;
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): no deeper than the tallest stack. */
+/* It recurses no deeper than the tallest stack. */
 static void carry_stack(amble_world *world, uint32_t carrier, vec3 shift, int level) {
     const character *self = character_at(world, carrier);
     capsule_shape capsule = stance_capsule(&self->state.stance);

@@ -63,7 +63,24 @@ static void recovery_from_a_corner(scene *s) {
     expect_recovered(hero, vec(-REACH, SKIN, -extent_along(s, AXIS_Z) - SKIN));
 }
 
-SUITE(recovery, TEST(recovery_from_coincident_boxes, 4, EVERY_VARIANT),
+/* None of the solid's faces is near it, and nor is anything else. */
+static void leaves_the_middle_of_a_large_solid(scene *s) {
+    s->variant.geometry = s->case_index % 2 ? HULL : BOX;
+    amble_body_def def = block_def(s, vec(-5, -5, -1.6), vec(5, 7, 9));
+    if (s->case_index / 2) {
+        add_kinematic(s, def, vec(1, 0, 0));
+    } else {
+        add_body(s, def);
+    }
+    actor *hero = spawn(s, vec(0, 0, -4));
+    run_for(s, 0.1);
+    EXPECT_OK(amble_character_teleport(s->world, hero->id, world_point(s, ZERO)));
+    refresh(hero);
+    EXPECT_NEAR(hero->now.position.z, -1.6 - RADIUS - SKIN, MILLIMETRE);
+}
+
+SUITE(recovery, TEST(leaves_the_middle_of_a_large_solid, 4, FEW_VARIANTS),
+      TEST(recovery_from_coincident_boxes, 4, EVERY_VARIANT),
       TEST(recovery_from_a_wall, COUNT(wall_teleports), EVERY_VARIANT),
       TEST(recovery_across_a_triangle, 2, EVERY_STANDING),
       TEST(recovery_from_a_corner, 1, EVERY_VARIANT));
