@@ -53,6 +53,7 @@ add_library(amble_core OBJECT
   collision/source.c
   collision/surface_shapes.c
   collision/volumes.c
+  crowd/berths.c
   crowd/crowd.c
   crowd/forced.c
   crowd/member.c

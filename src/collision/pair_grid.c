@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { CELL_BITS = 8, CELL_UNITS = 1 << CELL_BITS, COUPLE_BUFFER = 128, SPOTS_AHEAD = 6 };
+enum { CELL_BITS = 8, CELL_UNITS = 1 << CELL_BITS, COUPLE_BUFFER = 32, SPOTS_AHEAD = 6 };
 
 /* Cells are this many times as large as a usual search. Along a row, small ones cost nothing. */
 #define CELL_SEARCHES ((vec3){0.5, 1.5, 1.0})
@@ -95,6 +95,7 @@ void amble_grid_sort(pair_grid *grid, uint32_t present, const grid_tally *tally)
     grid->extent = vec3_add(tally->spread, vec3_splat(tally->widest + reach));
     grid->lag = tally->lag;
     grid->longest_reach = 0.0f;
+    grid->has_berths = false;
     grid->marks.count = present;
     grid->bucket_count = buckets_for(present);
     uint32_t *starts = grid->starts.items;
@@ -102,6 +103,7 @@ void amble_grid_sort(pair_grid *grid, uint32_t present, const grid_tally *tally)
     for (uint32_t i = 0; i < grid->entries.count; i++) {
         grid_spot *spot = &grid->spots.items[i];
         spot->bucket = NO_INDEX;
+        spot->is_lone = false;
         if (spot->reach > 0.0f) {
             spot->bucket = bucket_at(grid, place_of(grid, spot->center));
             starts[spot->bucket]++;
@@ -153,6 +155,7 @@ void amble_grid_put(pair_grid *grid, uint32_t index, const grid_entry *entry) {
     *kept = *entry;
     kept->strayed = strayed;
     if (!entry->present) {
+        grid->has_berths &= grid->spots.items[index].reach == 0.0f;
         grid->spots.items[index].reach = 0.0f;
     } else if (strayed || grid_is_near_mark(grid, index, &entry->capsule)) {
         return;
@@ -252,7 +255,6 @@ ALWAYS_INLINE void scan_box(const pair_grid *grid, bounds centers, uint64_t rank
 
 void amble_grid_visit_couples(const pair_grid *grid, uint32_t first, uint32_t end,
                               grid_couples_fn visit, void *context) {
-
     couple_buffer buffer;
     buffer.visit = visit;
     buffer.context = context;
@@ -263,10 +265,33 @@ void amble_grid_visit_couples(const pair_grid *grid, uint32_t first, uint32_t en
             prefetch(&grid->spots.items[(uint32_t)marks[i + SPOTS_AHEAD].rank]);
         }
         const grid_spot *spot = &grid->spots.items[(uint32_t)marks[i].rank];
-        vec3 extent = vec3_scale(vec3_add(grid->spread, vec3_splat(spot->reach)), 2.0);
-        scan_box(grid, bounds_around(spot->center, extent), marks[i].rank, &buffer);
+        if (!spot->is_lone) {
+            vec3 extent = vec3_scale(vec3_add(grid->spread, vec3_splat(spot->reach)), 2.0);
+            scan_box(grid, bounds_around(spot->center, extent), marks[i].rank, &buffer);
+        }
     }
     visit(context, buffer.couples, buffer.count);
+}
+
+static bool note_company(void *context, const grid_couple *couples, uint32_t count) {
+    grid_spot *spots = context;
+    for (uint32_t i = 0; i < count; i++) {
+        spots[couples[i].finder].has_company = spots[couples[i].found].has_company = true;
+    }
+    return true;
+}
+
+uint32_t amble_grid_find_lone(pair_grid *grid) {
+    amble_grid_visit_couples(grid, 0, grid->marks.count, note_company, grid->spots.items);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < grid->entries.count; i++) {
+        grid_spot *spot = &grid->spots.items[i];
+        spot->is_lone = spot->bucket != NO_INDEX && !spot->has_company;
+        spot->has_company = false;
+        count += spot->is_lone;
+    }
+    grid->has_berths = true;
+    return count;
 }
 
 typedef struct box_search {

@@ -1,6 +1,7 @@
 /* The broad phase for solid characters: their capsules, sorted by cell, in few enough bytes to stay
  * in cache. It serves a step's search for pairs, single ticks and queries. A step sorts it afresh
- * before anyone moves. The few that then go far from their place are listed apart. */
+ * before anyone moves, unless it has berths. The few that then go far from their place are listed
+ * apart. */
 #ifndef AMBLE_COLLISION_PAIR_GRID_H
 #define AMBLE_COLLISION_PAIR_GRID_H
 
@@ -15,9 +16,11 @@ typedef struct grid_entry {
 } grid_entry;
 
 typedef struct grid_spot {
-    vec3 center;     /* as it was sorted */
-    float reach;     /* m from its axis within which it meets others; 0 if it takes no part */
-    uint32_t bucket; /* NO_INDEX if it has no mark */
+    vec3 center;      /* as it was sorted */
+    float reach;      /* m from its axis within which it meets others; 0 if it takes no part */
+    uint32_t bucket;  /* NO_INDEX if it has no mark */
+    bool has_company; /* only while the lone are sought */
+    bool is_lone;     /* no other spot is within reach; set only while the grid has berths */
 } grid_spot;
 
 /* What some spots add up to. It sizes the cells. */
@@ -45,6 +48,7 @@ typedef struct pair_grid {
     vec3 extent;           /* no capsule but a stray's reaches further from its spot */
     double lag;            /* or while a step is under way, this much further */
     float longest_reach;
+    bool has_berths; /* the spots have room to spare, and stay as they were sorted */
     vec3 units_per_metre;
 } pair_grid;
 
@@ -86,6 +90,9 @@ typedef void (*grid_visit_fn)(void *context, uint32_t index);
 /* Visits, once each and in no fixed order, those whose capsules' boxes overlap. */
 void amble_grid_visit(const pair_grid *grid, const bounds *box, grid_visit_fn visit, void *context);
 
+/* Gives the grid berths: marks the spots that are lone, and returns how many they are. */
+uint32_t amble_grid_find_lone(pair_grid *grid);
+
 typedef struct grid_couple {
     uint32_t finder, found;
 } grid_couple;
@@ -94,8 +101,8 @@ typedef struct grid_couple {
 typedef bool (*grid_couples_fn)(void *context, const grid_couple *couples, uint32_t count);
 
 /* Visits at least the couples within reach of each other whose finder has a mark in [first, end).
- * Each couple has one finder: whoever
- * reaches further, so that a giant or a bullet costs only itself. */
+ * Each couple has one finder: whoever reaches further, so that a giant or a bullet costs only
+ * itself. */
 void amble_grid_visit_couples(const pair_grid *grid, uint32_t first, uint32_t end,
                               grid_couples_fn visit, void *context);
 

@@ -41,6 +41,8 @@ void amble_crowd_enter(amble_world *world, uint32_t index) {
     amble_plan_describe(plan, world, self, &self->state, self->in_world_step ? &self->memo : NULL);
     grid_enter(&world->grid, index, &plan->capsule, reach_of(plan, 0.0), 0.5 * plan->stride,
                &batch->tally);
+    batch->longest_travel =
+        plan->travel > batch->longest_travel ? plan->travel : batch->longest_travel;
     if (!vec3_is_zero(plan->carry)) {
         batch->tally.lag = max_of(batch->tally.lag, vec3_largest(plan->carry));
         batch->carry_sum = vec3_add(batch->carry_sum, plan->carry);

@@ -29,9 +29,12 @@ typedef struct crowd_batch {
         LIST_OF(crowd_pair) pairs;
     grid_tally tally;
     vec3 carry_sum;
-    uint32_t strays; /* a bit for each that has ended the step far from its mark */
-    bool carried;    /* a body has moved some of them */
-    bool forced;     /* some pair has been forced together */
+    float longest_travel; /* m */
+    uint32_t strays;      /* a bit for each that has ended the step far from its mark */
+    bool carried;         /* a body has moved some of them */
+    bool forced;          /* some pair has been forced together */
+    bool heaped;          /* some character has given up its search for pairs */
+    bool outgrown;        /* some character has left its berth */
     bool overflowed;
 } crowd_batch;
 
@@ -50,6 +53,8 @@ typedef struct crowd_state {
     LIST_OF(crowd_shove) shoves;
     uint32_t shove_round;
     bool any_stuck;
+    uint32_t berth_age;  /* steps that the berths have lasted */
+    uint32_t berth_wait; /* steps until they are tried again */
 
     LIST_OF(crowd_batch) batches;
     LIST_OF(crowd_pair *) links;   /* each character's pairs in turn */
@@ -100,6 +105,13 @@ static inline int crowd_side_of(const crowd_pair *pair, uint32_t index) {
 /* Makes room for the indices below `count`. */
 bool amble_crowd_reserve(crowd_state *crowd, allocator *memory, uint32_t count);
 void amble_crowd_free(crowd_state *crowd, allocator *memory);
+
+ALWAYS_INLINE void clear_batch(crowd_batch *batch) {
+    batch->tally = (grid_tally){0};
+    batch->carry_sum = VEC3_ZERO;
+    batch->longest_travel = 0.0f;
+    batch->carried = batch->outgrown = batch->overflowed = false;
+}
 
 /* Notes what a solid character means to do in this world step. */
 void amble_crowd_enter(amble_world *world, uint32_t index);

@@ -158,17 +158,26 @@ void amble_crowd_join(tick_context *tick) {
     }
 }
 
+/* Two may touch the same corner of a box. */
+static bool pair_precedes(const crowd_pair *a, const crowd_pair *b) {
+    if (!vec3_equal(a->point, b->point)) {
+        return vec3_precedes(a->point, b->point);
+    }
+    return vec3_equal(a->normal, b->normal)
+               ? a->members[0] + a->members[1] < b->members[0] + b->members[1]
+               : vec3_precedes(a->normal, b->normal);
+}
+
 /* The pushing pairs of a character, ordered by geometry and not by when they were found. */
 static uint32_t gather_pushes(crowd_links links, const crowd_pair *pushes[MAX_NEIGHBORS]) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < links.count; i++) {
         const crowd_pair *pair = links.pairs[i];
         uint32_t at = count - (count == MAX_NEIGHBORS);
-        if (pair->push <= 0.0 ||
-            (count == MAX_NEIGHBORS && !vec3_precedes(pair->point, pushes[at]->point))) {
+        if (pair->push <= 0.0 || (count == MAX_NEIGHBORS && !pair_precedes(pair, pushes[at]))) {
             continue;
         }
-        for (; at > 0 && vec3_precedes(pair->point, pushes[at - 1]->point); at--) {
+        for (; at > 0 && pair_precedes(pair, pushes[at - 1]); at--) {
             pushes[at] = pushes[at - 1];
         }
         pushes[at] = pair;
@@ -192,13 +201,14 @@ static bool is_blow(const crowd_pair *pair, const crowd_plan *struck, const crow
  * For a lone pair that is the usual bounce. Among several it is this pair's part of the energy, or
  * one that struck many at once would come back faster than it went in. */
 static double rebound_impulse(const crowd_pair *pair, const crowd_plan *one,
-                              const crowd_plan *other, double impulse, double dt) {
+                              const crowd_plan *other, double impulse, double restitution,
+                              double dt) {
     double softness =
         pair->softness * max_of(max_of(one->pressed_count, other->pressed_count), 1.0);
     double still_closing = min_of(max_of(-pair->least_parting, 0.0) / dt, pair->closing_speed);
     double bounce = sqrt(still_closing * still_closing +
                          softness * impulse * (pair->closing_speed + still_closing));
-    return (still_closing + 0.5 * (one->restitution + other->restitution) * bounce) / softness;
+    return (still_closing + restitution * bounce) / softness;
 }
 
 /* Speed that its neighbours do not let it use would build up in a packed crowd, tick after tick. */
@@ -269,7 +279,12 @@ static void take_pushes(tick_context *tick, crowd_links links) {
         double impulse = push / tick->dt;
         bool struck = is_blow(pair, plan, other, normal, tick->dt);
         if (struck || is_blow(pair, other, plan, vec3_negate(normal), tick->dt)) {
-            impulse += rebound_impulse(pair, plan, other, impulse, tick->dt);
+            /* One that lands on its head goes along with it, and so cannot be bounced off. */
+            bool bears =
+                vec3_is_zero(other->ground_normal) && is_walkable(motor, vec3_negate(normal));
+            impulse += rebound_impulse(pair, plan, other, impulse,
+                                       bears ? 0.0 : 0.5 * (plan->restitution + other->restitution),
+                                       tick->dt);
         }
         vec3 change = vec3_scale(pair_mobility(pair, side, plan, normal), impulse);
         state->velocity = vec3_add(state->velocity, change);

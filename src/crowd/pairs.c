@@ -94,6 +94,7 @@ static void consider_couple(pair_search *finding, uint32_t one, uint32_t other) 
         gap = nearest.gap;
     }
     finding->deep_overlaps += gap < -DEEP_OVERLAP;
+    finding->found->heaped |= finding->deep_overlaps == MOST_DEEP_OVERLAPS;
     crowd_pair *pair = LIST_APPEND(world_memory(finding->world), finding->found->pairs);
     if (!pair) {
         finding->found->overflowed = true;
@@ -126,17 +127,18 @@ static bool consider_couples(void *context, const grid_couple *couples, uint32_t
 
 /* Two may have passed through each other, so each must reach as much further as it has come. What
  * all have in common, such as the way of the ship that they are on, does not count. */
-static void allow_for_carry(amble_world *world, vec3 common) {
+static void lengthen_reaches(amble_world *world, vec3 common, double leeway) {
     pair_grid *grid = &world->grid;
     for (uint32_t i = 0; i < grid->entries.count; i++) {
         if (grid->spots.items[i].reach > 0.0f) {
             const crowd_plan *plan = &world->crowd->plans.items[i];
-            grid->spots.items[i].reach = reach_of(plan, vec3_length(vec3_sub(plan->carry, common)));
+            grid->spots.items[i].reach =
+                reach_of(plan, vec3_length(vec3_sub(plan->carry, common)) + leeway);
         }
     }
 }
 
-void amble_pairs_prepare(amble_world *world) {
+void amble_pairs_prepare(amble_world *world, double leeway) {
     grid_tally total = {0};
     vec3 carry_sum = VEC3_ZERO;
     bool carried = false;
@@ -148,8 +150,10 @@ void amble_pairs_prepare(amble_world *world) {
         carry_sum = vec3_add(carry_sum, batch->carry_sum);
         carried |= batch->carried;
     }
-    if (carried) {
-        allow_for_carry(world, vec3_scale(carry_sum, 1.0 / world->population->solid_count));
+    if (carried || leeway > 0.0) {
+        lengthen_reaches(world, vec3_scale(carry_sum, 1.0 / world->population->solid_count),
+                         leeway);
+        total.reach_sum += leeway * world->population->solid_count;
     }
     amble_grid_sort(&world->grid, world->population->solid_count, &total);
 }
@@ -157,7 +161,7 @@ void amble_pairs_prepare(amble_world *world) {
 void amble_pairs_find(amble_world *world, uint32_t batch) {
     crowd_batch *found = &world->crowd->batches.items[batch];
     found->pairs.count = 0;
-    found->forced = false;
+    found->forced = found->heaped = false;
     amble_grid_visit_couples(&world->grid, batch * BATCH_SIZE, (batch + 1) * BATCH_SIZE,
                              consider_couples, &(pair_search){.world = world, .found = found});
 }

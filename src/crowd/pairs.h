@@ -4,8 +4,9 @@
 
 #include "crowd/crowd.h"
 
-/* Readies the grid, once every solid character has entered the crowd. */
-void amble_pairs_prepare(amble_world *world);
+/* Readies the grid, once every solid character has entered the crowd. Each reaches `leeway` m
+ * further than it must. */
+void amble_pairs_prepare(amble_world *world, double leeway);
 
 /* Finds the share of the pairs that falls to one batch. */
 void amble_pairs_find(amble_world *world, uint32_t batch);

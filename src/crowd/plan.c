@@ -34,14 +34,36 @@ NEVER_INLINE vec3 jostle(const amble_world *world, const character_state *state,
                            amble_sin(angle));
 }
 
-void amble_plan_describe(crowd_plan *plan, const amble_world *world, const character *self,
-                         const character_state *state, const tick_memo *memo) {
+void amble_plan_outline(crowd_plan *plan, const amble_world *world, const character *self,
+                        const character_state *state, const tick_memo *memo) {
     bool standing = is_standing(state);
     vec3 wish = memo ? vec3_add(memo->displacement, memo->owed) : VEC3_ZERO;
     if (memo && standing && state->jam_time >= JOSTLE_DELAY) {
         wish = vec3_add(jostle(world, state, memo->displacement), memo->owed);
     }
-    plan->solved = plan->wish = wish;
+    plan->wish = wish;
+    plan->travel =
+        memo ? (float)sqrt(max_of(vec3_length_squared(wish), memo->last_travel_squared)) : 0.0f;
+    plan->capsule = stance_capsule(&state->stance);
+    plan->carry = vec3_sub(state->stance.foot, state->previous_foot);
+    if (state->flags & STATE_BEHIND) {
+        plan->carry = amble_expected_carry(world, state);
+        plan->capsule.center = vec3_add(plan->capsule.center, plan->carry);
+    }
+    plan->stride =
+        memo && standing ? (float)max_of(self->def.step_height, self->def.snap_distance) : 0.0f;
+    if (state->stance.form == STANCE_LYING) {
+        /* Its axis is not the way that it steps. */
+        plan->travel += plan->stride;
+        plan->stride = 0.0f;
+    }
+}
+
+void amble_plan_describe(crowd_plan *plan, const amble_world *world, const character *self,
+                         const character_state *state, const tick_memo *memo) {
+    amble_plan_outline(plan, world, self, state, memo);
+    bool standing = is_standing(state);
+    plan->solved = plan->wish;
     plan->inverse_mass = memo ? (float)(1.0 / self->def.mass) : 0.0f;
     plan->pressed_count = 0;
     plan->hurled = !(standing || (state->flags & STATE_FLOATS)) || state->control < 1.0;
@@ -50,28 +72,13 @@ void amble_plan_describe(crowd_plan *plan, const amble_world *world, const chara
     plan->waits = plan->behind && (!self->def.manual || self->chosen);
     plan->ground_normal = standing ? state->stance.ground.normal : VEC3_ZERO;
     plan->correction[0] = plan->correction[1] = plan->correction[2] = 0;
-    plan->travel =
-        memo ? (float)sqrt(max_of(vec3_length_squared(wish), memo->last_travel_squared)) : 0.0f;
     plan->skin = (float)self->def.skin;
     plan->firmness = firmness_of(world, self);
     plan->strength = strength_of(world, self);
-    plan->capsule = stance_capsule(&state->stance);
-    plan->carry = vec3_sub(state->stance.foot, state->previous_foot);
-    if (plan->behind) {
-        plan->carry = amble_expected_carry(world, state);
-        plan->capsule.center = vec3_add(plan->capsule.center, plan->carry);
-    }
     plan->layers = self->def.layers;
     plan->mask = self->def.mask;
     plan->knockback_speed = (float)self->def.knockback_speed;
     plan->restitution = (float)self->def.restitution;
-    plan->stride =
-        memo && standing ? (float)max_of(self->def.step_height, self->def.snap_distance) : 0.0f;
-    if (state->stance.form == STANCE_LYING) {
-        /* Its axis is not the way that it steps. */
-        plan->travel += plan->stride;
-        plan->stride = 0.0f;
-    }
     plan->carrier = carrier_of(state);
 }
 

@@ -81,6 +81,11 @@ ALWAYS_INLINE float reach_of(const crowd_plan *plan, double extra) {
 void amble_plan_describe(crowd_plan *plan, const amble_world *world, const character *self,
                          const character_state *state, const tick_memo *memo);
 
+/* The part of that which says how much room it needs: its wish, capsule, travel, stride and carry.
+ */
+void amble_plan_outline(crowd_plan *plan, const amble_world *world, const character *self,
+                        const character_state *state, const tick_memo *memo);
+
 /* Metres that an overlap of `depth` eases in one tick. */
 double amble_plan_parting(double depth, double dt);
 

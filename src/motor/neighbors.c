@@ -1,16 +1,20 @@
 #include "motor/neighbors.h"
 
-static bool is_tighter(const plane *a, const plane *b) {
-    return a->offset != b->offset ? a->offset > b->offset : vec3_precedes(a->normal, b->normal);
+static bool is_tighter(const neighbor *one, const neighbor *other) {
+    const plane *a = &one->separation, *b = &other->separation;
+    if (a->offset != b->offset) {
+        return a->offset > b->offset;
+    }
+    return vec3_equal(a->normal, b->normal) ? one->collider < other->collider
+                                            : vec3_precedes(a->normal, b->normal);
 }
 
 void amble_neighbors_add(neighbor_list *list, const neighbor *added) {
     uint32_t at = list->count - (list->count == MAX_NEIGHBORS);
-    if (list->count == MAX_NEIGHBORS &&
-        !is_tighter(&added->separation, &list->items[at].separation)) {
+    if (list->count == MAX_NEIGHBORS && !is_tighter(added, &list->items[at])) {
         return;
     }
-    for (; at > 0 && is_tighter(&added->separation, &list->items[at - 1].separation); at--) {
+    for (; at > 0 && is_tighter(added, &list->items[at - 1]); at--) {
         list->items[at] = list->items[at - 1];
     }
     list->items[at] = *added;

@@ -1,9 +1,9 @@
 #include "world/batches.h"
 
+#include "crowd/berths.h"
 #include "crowd/forced.h"
 #include "crowd/pairs.h"
 #include "crowd/solver.h"
-
 #include "world/phases.h"
 #include "world/prefetch.h"
 #include "world/rest.h"
@@ -91,37 +91,63 @@ ALWAYS_INLINE void tick_member(const pass *work, uint32_t index, tick_output *ou
     }
 }
 
+static uint32_t end_of_batch(const amble_world *world, uint32_t batch) {
+    uint32_t end = (batch + 1) * BATCH_SIZE;
+    return end < character_slot_count(world) ? end : character_slot_count(world);
+}
+
+/* Returns whether it is far from its mark. */
+ALWAYS_INLINE bool write_next_entry(pair_grid *grid, uint32_t index, const character *self,
+                                    bool rests) {
+    grid_entry *next = &grid->next_entries.items[index];
+    if (rests && !grid->entries.items[index].strayed) {
+        *next = grid->entries.items[index];
+        return false;
+    }
+    *next = self ? grid_entry_of(self) : (grid_entry){0};
+    return next->present && !grid_is_near_mark(grid, index, &next->capsule);
+}
+
 static void tick_batch(void *context, uint32_t batch) {
     const pass *work = context;
     amble_world *world = work->world;
     tick_output *out = &world->population->batches.items[batch];
-    uint32_t first = batch * BATCH_SIZE;
-    uint32_t end = first + BATCH_SIZE < character_slot_count(world) ? first + BATCH_SIZE
-                                                                    : character_slot_count(world);
+    uint32_t first = batch * BATCH_SIZE, end = end_of_batch(world, batch);
     bool moves = (work->phases & PHASE_MOVE) != 0;
     bool prefetches = prefetch_batch(world, first, end, moves);
     crowd_batch *members = &world->crowd->batches.items[batch];
     members->strays = 0;
     if (work->plans) {
-        members->tally = (grid_tally){0};
-        members->carry_sum = VEC3_ZERO;
-        members->carried = members->overflowed = false;
+        clear_batch(members);
     }
     for (uint32_t index = first; index < end; index++) {
         character *self = character_at(world, index);
         bool alive = slots_in_use(&world->character_slots, index);
-        if (alive && !skips_tick(work, self, index)) {
+        bool rests = alive && skips_tick(work, self, index);
+        if (alive && !rests) {
             tick_member(work, index, out, prefetches ? end : 0);
         }
         if (alive && work->plans && self->def.solid) {
-            amble_crowd_enter(world, index);
+            if (!world->grid.has_berths) {
+                amble_crowd_enter(world, index);
+            } else if (!rests || !world->grid.spots.items[index].is_lone) {
+                amble_berth_check(world, index);
+            }
         }
         if (moves && world->population->solid_count > 0) {
-            grid_entry *next = &world->grid.next_entries.items[index];
-            *next = alive ? grid_entry_of(self) : (grid_entry){0};
             members->strays |=
-                (uint32_t)(next->present && !grid_is_near_mark(&world->grid, index, &next->capsule))
+                (uint32_t)write_next_entry(&world->grid, index, alive ? self : NULL, rests)
                 << index % BATCH_SIZE;
+        }
+    }
+}
+
+static void enter_batch(void *context, uint32_t batch) {
+    amble_world *world = ((const pass *)context)->world;
+    clear_batch(&world->crowd->batches.items[batch]);
+    for (uint32_t index = batch * BATCH_SIZE; index < end_of_batch(world, batch); index++) {
+        if (slots_in_use(&world->character_slots, index) && character_at(world, index)->def.solid) {
+            amble_crowd_enter(world, index);
         }
     }
 }
@@ -130,21 +156,37 @@ static void pair_batch(void *context, uint32_t batch) {
     amble_pairs_find(((const pass *)context)->world, batch);
 }
 
-bool amble_batches_plan(amble_world *world, phases_fn run, uint32_t phases) {
-    const crowd_batch *batches = world->crowd->batches.items;
-    run_batches(tick_batch, &(pass){world, run, phases, true, false});
-    amble_pairs_prepare(world);
-    run_batches(pair_batch, &(pass){.world = world});
-    bool forced = false;
-    for (uint32_t i = 0; i < world->population->batches.count; i++) {
-        forced |= batches[i].forced;
+/* Returns whether any were forced together. */
+static bool find_pairs(amble_world *world) {
+    pass work = {.world = world};
+    if (!world->grid.has_berths) {
+        amble_berths_assign(world);
+    } else if (world->crowd->berth_wait > 0 || !amble_berths_hold(world)) {
+        run_batches(enter_batch, &work);
+        amble_berths_assign(world);
     }
-    if (forced) {
+    run_batches(pair_batch, &work);
+    bool forced = false, heaped = false;
+    for (uint32_t i = 0; i < world->population->batches.count; i++) {
+        forced |= world->crowd->batches.items[i].forced;
+        heaped |= world->crowd->batches.items[i].heaped;
+    }
+    /* What follows either depends on how the grid is sorted, which berths must not change. */
+    if ((forced || heaped) && world->grid.has_berths) {
+        amble_berths_give_up(world);
+        return find_pairs(world);
+    }
+    return forced;
+}
+
+bool amble_batches_plan(amble_world *world, phases_fn run, uint32_t phases) {
+    run_batches(tick_batch, &(pass){world, run, phases, true, false});
+    if (find_pairs(world)) {
         amble_pairs_revise(world, amble_make_room_in_crowd(world));
     }
     bool complete = true;
     for (uint32_t i = 0; i < world->population->batches.count; i++) {
-        complete &= !batches[i].overflowed;
+        complete &= !world->crowd->batches.items[i].overflowed;
     }
     complete &= amble_crowd_link(world);
     return amble_crowd_solve(world) && complete;

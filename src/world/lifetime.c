@@ -3,6 +3,7 @@
 #include "character/one_way.h"
 #include "character/place.h"
 #include "collision/shapes.h"
+#include "crowd/berths.h"
 #include "crowd/crowd.h"
 #include "world/fetching.h"
 #include "world/settings.h"
@@ -145,6 +146,7 @@ amble_result amble_world_drop_caches(amble_world *world) {
         all->characters[i]->memo.checked_revision = 0;
         wake(all->characters[i]);
     }
+    amble_berths_give_up(world);
     return AMBLE_OK;
 }
 

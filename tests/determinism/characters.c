@@ -53,6 +53,13 @@ static amble_character_def crowd_member(scene *stage, uint32_t number) {
     def.project_on_landing = number % 3 == 0;
     def.mantle_height = number % 2;
     def.center_offset.y = number % 11 ? 0 : -0.9;
+    def.shape = number % 10 < 3 ? number % 10 : AMBLE_CHARACTER_CAPSULE;
+    def.length = number % 10 == 3 ? 1.2 : 0;
+    def.resize_anchor = number % 3;
+    def.guard_ledges = number % 7 == 1;
+    def.ground_hold = number % 2 ? 2 : def.ground_hold;
+    def.min_step_mass = number % 4 == 1 ? 50 : 0;
+    def.plane_normal.z = number % 17 == 5;
     if (number % 8 == 0)
         def.update_velocity = walk_in_wind;
     if (number % 9 == 0)

@@ -174,7 +174,7 @@ static amble_character_def read_character_def(session *s, amble_vec3 position) {
         double number = read_number(&s->input);
         uint32_t whole = pick(s, 4);
         if (!setting) {
-            def.center_offset = read_vector(&s->input);
+            *(whole % 2 ? &def.plane_normal : &def.center_offset) = read_vector(&s->input);
         } else if (setting->type == AMBLE_SETTING_DOUBLE) {
             memcpy((char *)&def + setting->offset, &number, sizeof number);
         } else {

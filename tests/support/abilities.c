@@ -37,6 +37,15 @@ void choose_random_abilities(dice *d, amble_character_def *def) {
     def->impact_threshold = 2;
 }
 
+void choose_random_outline(dice *d, amble_character_def *def) {
+    int kind = random_below(d, 4);
+    def->shape = kind == LYING ? AMBLE_CHARACTER_CAPSULE : (amble_character_shape)kind;
+    def->length = kind == LYING ? def->radius * random_between(d, 2, 5) : 0;
+    def->resize_anchor = (amble_resize_anchor)random_below(d, 3);
+    def->guard_ledges = random_below(d, 4) == 0;
+    def->ground_hold = random_below(d, 2) == 0 ? 2 : 1e9;
+}
+
 static void start_random_move(const scene *s, dice *d, amble_character_id id, amble_body_id goal) {
     amble_timed_move_def def;
     amble_timed_move_def_init(&def, sizeof def);

@@ -10,6 +10,9 @@ void add_random_attractions(scene *s, dice *d, double reach);
 
 void choose_random_abilities(dice *d, amble_character_def *def);
 
+/* Any shape, with the settings for grip and ledges. */
+void choose_random_outline(dice *d, amble_character_def *def);
+
 /* A launch, a drop, a change of mode or a timed move. `goal` is a body to be pulled to, or null. */
 void use_random_ability(const scene *s, dice *d, amble_character_id id, amble_body_id goal);
 

@@ -52,6 +52,8 @@ actor *spawn(scene *s, amble_vec3 position) {
 bool has_room(const scene *s, amble_vec3 foot) {
     amble_capsule body = {along(foot, AXIS_Y, s->def.radius),
                           along(foot, AXIS_Y, s->def.height - s->def.radius), s->def.radius + 0.01};
+    body.radius +=
+        s->def.length / 2 + (s->def.shape == AMBLE_CHARACTER_CAPSULE ? 0 : 0.75 * s->def.radius);
     body = world_capsule(s, body);
     amble_query_def def;
     amble_query_def_init(&def, sizeof def);

@@ -176,7 +176,21 @@ static void stands_up_only_when_nobody_is_above(scene *s) {
     EXPECT_NEAR(under->now.height, s->def.height, MILLIMETRE);
 }
 
-SUITE(crowds, TEST(stands_up_only_when_nobody_is_above, 2, EVERY_STANDING),
+static void landing_on_a_falling_head_keeps_momentum(scene *s) {
+    double speed = s->case_index ? 60 : 10;
+    s->def.restitution = 1;
+    spawn(s, vec(0, 20, 0));
+    actor *upper = spawn(s, vec(0, 20 + HEIGHT + 0.21 * speed, 0));
+    set_velocity(upper, vec(0, -speed, 0));
+    run_for(s, 0.5);
+    for (int i = 0; i < 2; i++) {
+        EXPECT_NEAR(s->actors[i].now.velocity.y, -speed / 2 - GRAVITY * s->time,
+                    0.02 * speed + GRAVITY * s->dt);
+    }
+}
+
+SUITE(crowds, TEST(landing_on_a_falling_head_keeps_momentum, 2, FEW_VARIANTS),
+      TEST(stands_up_only_when_nobody_is_above, 2, EVERY_STANDING),
       TEST(two_characters_head_on, 2, EVERY_VARIANT),
       TEST(two_characters_heavy_and_light, 2, EVERY_VARIANT), TEST(crowd, 1, COSTLY_ROW),
       TEST(jump_at_another_on_a_deck, 6, EVERY_VARIANT), TEST(wall_pushes_a_row, 6, EVERY_VARIANT),

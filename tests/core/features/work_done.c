@@ -120,6 +120,38 @@ static void idle_character_has_fresh_gravity(scene *s) {
     }
 }
 
+static void far_changes_cost_no_fills(scene *s) {
+    add_floor(s);
+    spawn_at(s, 0, 0);
+    walk(spawn_at(s, 5, 0), vec(0.01, 0, 0));
+    run_for(s, 1);
+    amble_counters before = counters_of(s);
+    DURING(s, 1) {
+        EXPECT_OK(amble_body_destroy(s->world, add_block(s, vec(30, 0, 30), vec(31, 1, 31))));
+        s->part_count--;
+    }
+    EXPECT_EQUAL(counters_of(s).cache_fills, before.cache_fills);
+    EXPECT_EQUAL(counters_of(s).ticks - before.ticks, ticks_in(s, 1));
+}
+
+/* They are sorted with room to spare for a second, and then one is thrown at the other. */
+static void far_characters_meet_at_any_speed(scene *s) {
+    static const double speeds[] = {2, 20, 140};
+    double speed = speeds[s->case_index], apart = 0.5 * speed;
+    s->def.gravity_enabled = false;
+    s->def.restitution = 1;
+    for (int i = 0; i < 10; i++) {
+        spawn(s, vec(i == 1 ? apart : 0, 5, i < 2 ? 0 : 10 * i));
+    }
+    run_for(s, 1);
+    set_velocity(&s->actors[0], vec(speed, 0, 0));
+    DURING(s, 1) {
+        expect_characters_apart(s);
+    }
+    /* The slowest only shoves. */
+    EXPECT_NEAR(s->actors[1].now.velocity.x, s->case_index ? speed : speed / 2, 0.02 * speed);
+}
+
 /* Posts 1 m apart, each 1 mm higher than the one before. */
 static void large_compound_finds_each_child(scene *s) {
     enum { SIDE = 30, POSTS = SIDE * SIDE };
@@ -147,4 +179,6 @@ SUITE(work_done, TEST(counters_follow_the_work, 1, FEW_VARIANTS),
       TEST(idle_character_reacts_at_once, DISTURBANCES, FEW_VARIANTS),
       TEST(idle_character_is_steered_between_halves, 1, FEW_VARIANTS),
       TEST(idle_character_has_fresh_gravity, 5, ONE_VARIANT),
+      TEST(far_changes_cost_no_fills, 1, FEW_VARIANTS),
+      TEST(far_characters_meet_at_any_speed, 3, ONE_VARIANT),
       TEST(large_compound_finds_each_child, 1, FEW_VARIANTS));

@@ -1,4 +1,8 @@
 /* Geometry that stays with the game. */
+#include <stdatomic.h>
+#include <time.h>
+
+#include "amble/pool.h"
 #include "support/runner.h"
 
 enum { TILES = 24 };
@@ -144,8 +148,58 @@ static void refused_pieces_are_left_out(scene *s) {
     EXPECT_OK(seen->results[4]);
 }
 
+typedef struct turnstile {
+    atomic_int inside, most;
+    bool waits; /* for a second thread to come in */
+} turnstile;
+
+static void emit_floor_slowly(void *context, const amble_bounds *bounds, amble_sink *sink) {
+    (void)bounds;
+    turnstile *gate = context;
+    int inside = ++gate->inside;
+    if (inside > gate->most) {
+        gate->most = inside;
+    }
+    for (time_t start = time(NULL); gate->waits && gate->most < 2 && time(NULL) - start < 20;) {
+    }
+    amble_sink_add_triangle(sink, 0, (amble_vec3[]){{-200, 0, -200}, {0, 0, 200}, {200, 0, -200}},
+                            0);
+    gate->inside--;
+}
+
+static void only_a_thread_safe_source_is_called_at_once(scene *s) {
+    static amble_pool *pool; /* a failure jumps out of this function */
+    amble_pool_destroy(pool);
+    EXPECT_OK(amble_pool_create(2, &pool));
+    s->world_def.parallel_for = amble_pool_parallel_for;
+    s->world_def.parallel_for_context = pool;
+    scene_reopen(s);
+    turnstile *gate = scene_allocate(s, sizeof *gate);
+    amble_source_def def;
+    amble_source_def_init(&def, sizeof def);
+    def.emit = emit_floor_slowly;
+    def.context = gate;
+    def.thread_safe = s->case_index;
+    amble_shape_id floor;
+    EXPECT_OK(amble_shape_create_source(s->world, &def, &floor));
+    add_body(s, shape_def(floor, ZERO));
+    for (int i = 0; i < 128; i++) {
+        amble_character_id id;
+        s->def.position = vec(i - 64, 0.5, 0);
+        EXPECT_OK(amble_character_create(s->world, &s->def, &id));
+    }
+    gate->waits = def.thread_safe;
+    DURING(s, 0.5) {
+        EXPECT_OK(amble_world_drop_caches(s->world));
+    }
+    amble_pool_destroy(pool);
+    pool = NULL;
+    EXPECT_EQUAL(gate->most, def.thread_safe ? 2 : 1);
+}
+
 SUITE(sources, TEST(source_is_walked_like_any_floor, 1, FEW_VARIANTS),
       TEST(one_sided_source, 1, FEW_VARIANTS),
       TEST(invalidating_drops_an_idle_character, 3, FEW_VARIANTS),
       TEST(order_of_emission_does_not_matter, 1, FEW_VARIANTS),
+      TEST(only_a_thread_safe_source_is_called_at_once, 2, ONE_VARIANT),
       TEST(refused_pieces_are_left_out, 1, ONE_VARIANT));

@@ -1,6 +1,7 @@
 /* Seeded closed rooms with steps, pistons and several characters. A room that moves steadily must
  * play as one at rest. Rounding differs between the two, and now and then tips a close call. The
- * second case adds volumes, one-way bodies, modes and timed moves. */
+ * second case adds volumes, one-way bodies, modes and timed moves, and the third has mixed shapes.
+ */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -71,6 +72,9 @@ static void add_characters(room *r) {
         if (has_abilities(s)) {
             choose_random_abilities(&r->dice, &s->def);
         }
+        if (s->case_index == 2) {
+            choose_random_outline(&r->dice, &s->def);
+        }
         if (has_room(s, foot)) {
             spawn(s, foot);
         }
@@ -124,7 +128,7 @@ static void play_tick(room *r) {
 static void drifting_room_plays_as_one_at_rest(scene *s) {
     static const double speeds[] = {0.01, 3, 30, 100};
     int room_count = getenv("AMBLE_THOROUGH") ? 2000 : getenv("AMBLE_BRIEF") ? 40 : 200;
-    room_count /= has_abilities(s) ? 2 : 1;
+    room_count /= s->case_index > 0 ? 2 : 1;
     scene *other = scene_twin(s);
     int agreed = 0;
     for (int seed = 0; seed < room_count; seed++) {
@@ -147,4 +151,4 @@ static void drifting_room_plays_as_one_at_rest(scene *s) {
     EXPECT_AT_LEAST(agreed, 0.95 * room_count);
 }
 
-SUITE(drifting_rooms, TEST(drifting_room_plays_as_one_at_rest, 2, ONE_VARIANT));
+SUITE(drifting_rooms, TEST(drifting_room_plays_as_one_at_rest, 3, ONE_VARIANT));

@@ -1,7 +1,8 @@
 /* Seeded scenes of movers, bodies that come to rest, manual characters and mixed sizes. Each must
  * give the same bits with warm or cold caches, on threads, and restored at any tick. A scene's
  * input follows from its seed and the tick alone. The second case adds volumes, one-way bodies,
- * modes and timed moves. */
+ * modes and timed moves, and the third mixed shapes too. In the fourth most characters are far
+ * apart. */
 #include <stdlib.h>
 
 #include "amble/pool.h"
@@ -22,7 +23,11 @@ typedef struct play {
 } play;
 
 static bool has_abilities(const scene *s) {
-    return s->case_index == 1;
+    return s->case_index == 1 || s->case_index == 2;
+}
+
+static bool is_spread_out(const scene *s) {
+    return s->case_index == 3;
 }
 
 static amble_body_def random_piece(scene *s, dice *d) {
@@ -64,6 +69,9 @@ static play open_play(scene *s, uint64_t seed) {
     scene_reopen(s);
     s->variant.geometry = (geometry)random_below(&d, 3);
     add_body(s, random_floor(s, &d));
+    if (is_spread_out(s)) {
+        add_block(s, vec(12, -1.5, -50), vec(450, -0.5, 50));
+    }
     for (int i = random_below(&d, 3) * 4; i > 0; i--) {
         add_body(s, random_piece(s, &d));
     }
@@ -75,7 +83,8 @@ static play open_play(scene *s, uint64_t seed) {
         add_random_attractions(s, &d, 3);
     }
     /* Now and then more than one batch, so that threads have something to share. */
-    p.character_count = random_below(&d, 10) == 0 ? COUNT(p.characters) : 2 + random_below(&d, 5);
+    p.character_count = is_spread_out(s) || random_below(&d, 10) == 0 ? COUNT(p.characters)
+                                                                      : 2 + random_below(&d, 5);
     for (int i = 0; i < p.character_count; i++) {
         amble_character_def def = s->def;
         def.ground_response = 0.06;
@@ -87,6 +96,15 @@ static play open_play(scene *s, uint64_t seed) {
         if (has_abilities(s)) {
             choose_random_abilities(&d, &def);
             def.position.x = 0.6 * def.position.x - 1; /* before the tower */
+        }
+        if (s->case_index >= 2) {
+            choose_random_outline(&d, &def);
+        }
+        if (is_spread_out(s) && i >= 4) {
+            /* In couples, which may meet. */
+            int couple = i / 2;
+            def.position = along(vec(20.0 * couple, -0.5, 0), horizontal(random_direction(&d)),
+                                 i % 2 * random_between(&d, 3, 25));
         }
         EXPECT_OK(amble_character_create(s->world, &def, &p.characters[i]));
     }
@@ -193,7 +211,7 @@ static void warm_cold_threaded_and_restored_agree(scene *s) {
     uint8_t *saved = scene_allocate(s, STATE_SIZE);
     amble_counters work = {0};
     int count = getenv("AMBLE_THOROUGH") ? 1000 : getenv("AMBLE_BRIEF") ? 10 : 100;
-    count /= has_abilities(s) ? 2 : 1;
+    count /= is_spread_out(s) ? 10 : has_abilities(s) ? 2 : 1;
     for (int i = 0; i < count; i++) {
         describe(s, "scene %d", i);
         compare_ways(s, threaded, random_bits(&s->dice) >> 24U, saved, &work);
@@ -207,4 +225,4 @@ static void warm_cold_threaded_and_restored_agree(scene *s) {
     EXPECT_AT_LEAST(work.pairs, count);
 }
 
-SUITE(same_bits, TEST(warm_cold_threaded_and_restored_agree, 2, ONE_VARIANT));
+SUITE(same_bits, TEST(warm_cold_threaded_and_restored_agree, 4, ONE_VARIANT));
