@@ -35,10 +35,9 @@ ALWAYS_INLINE uint32_t list_blocks(const block_set *set, uint32_t *entry, const 
             continue;
         }
         const tree_node *cluster = &set->nodes[set->clusters[*entry]];
-        uint32_t bits = children_in_box(cluster, box);
-        for (uint32_t i = 0; i < BLOCK_SIZE; i++) {
-            blocks[count] = cluster->first_child + i;
-            count += (bits >> i) & 1;
+        for (uint32_t bits = children_in_box(cluster, box); bits; bits &= bits - 1) {
+            blocks[count] = cluster->first_child + lowest_bit(bits);
+            prefetch_bytes(&set->blocks[blocks[count++]], sizeof *set->blocks);
         }
     }
     return count;
@@ -171,6 +170,9 @@ ALWAYS_INLINE bool gather_block(const gather_job *job, uint32_t index, gathering
 }
 
 static void gather_blocks(const gather_job *job, gathering *into) {
+for (uint32_t i = 1; job->from.nodes && i < job->from.count; i++) {
+ prefetch_bytes(&job->from.nodes[job->from.clusters[i]], sizeof(tree_node));
+}
     for (uint32_t entry = 0; entry < job->from.count;) {
         uint32_t blocks[MAX_LISTED_BLOCKS];
         uint32_t count = list_blocks(&job->from, &entry, &job->from_box, blocks);
