@@ -124,26 +124,29 @@ void build_resting(Yard &yard, bool rests) {
 struct Cliff {
     const char *summary;
     void (*build)(Yard &, bool second);
+    bool disperses = false; // so each round starts afresh
 };
 
 const Cliff cliffs[] = {{"a compound of 3,000 children; of 30,000", build_compound},
                         {"1,000 movers; 10,000", build_movers},
-                        {"200 characters put in one place; 2,000", build_heap},
+                        {"200 characters put in one place; 2,000", build_heap, true},
                         {"inside 300 sensors; 3,000", build_many_sensors},
                         {"inside a box sensor; a cylinder", build_round_sensor},
                         {"256 far apart that are not solid; that are", build_solid},
                         {"256 that walk; that rest", build_resting}};
 
 Row measure_cliff(const Cliff &cliff, const Settings &settings) {
-    Yard yards[] = {Yard(settings), Yard(settings)};
+    std::unique_ptr<Yard> yards[2];
     std::vector<double> rounds[2];
-    for (int i = 0; i < 2; i++) {
-        cliff.build(yards[i], i == 1);
-        yards[i].time_ticks(settings.schedule.warm_up_ticks + 1);
-    }
     for (uint32_t round = 0; round < settings.schedule.rounds; round++)
-        for (int i = 0; i < 2; i++)
-            rounds[i].push_back(1e6 * yards[i].time_ticks(settings.schedule.ticks_per_round));
+        for (int i = 0; i < 2; i++) {
+            if (round == 0 || cliff.disperses) {
+                yards[i] = std::make_unique<Yard>(settings);
+                cliff.build(*yards[i], i == 1);
+                yards[i]->time_ticks(1 + (cliff.disperses ? 0 : settings.schedule.warm_up_ticks));
+            }
+            rounds[i].push_back(1e6 * yards[i]->time_ticks(settings.schedule.ticks_per_round));
+        }
     const double first = median(rounds[0]), second = median(rounds[1]);
     return {cliff.summary, format_figure(first), format_figure(second),
             format_fixed(second / first, 2)};

@@ -58,8 +58,9 @@ typedef struct character {
     bool is_confined;           /* by ledges or a plane */
     character_state state;
     tick_memo memo;
-    local_cache cache;
     uint64_t begun_revision; /* the world's, as a tick of its own began */
+    local_cache cache;
+
 } character;
 
 /* For whatever changes a character from outside its own tick. */

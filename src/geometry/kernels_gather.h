@@ -170,9 +170,9 @@ ALWAYS_INLINE bool gather_block(const gather_job *job, uint32_t index, gathering
 }
 
 static void gather_blocks(const gather_job *job, gathering *into) {
-for (uint32_t i = 1; job->from.nodes && i < job->from.count; i++) {
- prefetch_bytes(&job->from.nodes[job->from.clusters[i]], sizeof(tree_node));
-}
+    for (uint32_t i = 1; job->from.nodes && i < job->from.count; i++) {
+        prefetch_bytes(&job->from.nodes[job->from.clusters[i]], sizeof(tree_node));
+    }
     for (uint32_t entry = 0; entry < job->from.count;) {
         uint32_t blocks[MAX_LISTED_BLOCKS];
         uint32_t count = list_blocks(&job->from, &entry, &job->from_box, blocks);

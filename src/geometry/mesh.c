@@ -291,7 +291,7 @@ uint32_t amble_mesh_walk(mesh_walk *walk, const baked_mesh *mesh, const kernels 
         }
         for (; bits; bits &= bits - 1) {
             walk->pending[walk->depth++] = node->first_child + lowest_bit(bits);
- prefetch_bytes(&mesh->nodes[walk->pending[walk->depth - 1]], sizeof *node);
+            prefetch_bytes(&mesh->nodes[walk->pending[walk->depth - 1]], sizeof *node);
         }
     }
     return count;
