@@ -14,6 +14,11 @@ export interface NumberBinding {
   set: (value: number) => void;
 }
 
+/** The field is too narrow for a row of zeros, which cut short would read as another number. */
+function format(value: number): string {
+  return value >= 1e6 && value % 1e5 === 0 ? value.toExponential().replace('+', '') : String(value);
+}
+
 function createSlider({ min, whole }: Range, top: number): HTMLInputElement {
   const step = whole ? 1 : Number(`1e${Math.floor(Math.log10(top / 100))}`);
   // A slider counts its steps from its low end, which must therefore be a round number.
@@ -44,7 +49,7 @@ export class NumberController extends Controller {
     // A phone's keypad for decimals may have no minus.
     if (range.min >= 0) this.#text.inputMode = 'decimal';
     this.#add(this.#text, 'change').addEventListener('keydown', ({ key }) => {
-      if (key === 'Escape') this.#text.value = String(binding.get());
+      if (key === 'Escape') this.#text.value = format(binding.get());
       if (key === 'Escape' || key === 'Enter') this.#text.blur();
     });
     this.updateDisplay();
@@ -55,14 +60,14 @@ export class NumberController extends Controller {
     input.setAttribute('aria-labelledby', this.$name.id);
     input.addEventListener(finished, () => {
       attempt(`Could not set ${title}`, () => set(parseNumber(input.value, range)));
-      this.#text.value = String(get());
+      this.#text.value = format(get());
       this.updateDisplay();
     });
     return this.$widget.appendChild(input);
   }
 
   override updateDisplay(): this {
-    const value = String(this.binding.get());
+    const value = format(this.binding.get());
     if (this.#slider) this.#slider.value = value;
     if (document.activeElement !== this.#text) this.#text.value = value;
     return this;
