@@ -56,6 +56,8 @@ typedef struct character {
     uint8_t chosen_flags;       /* AMBLE_TICK_, for that; otherwise 0 */
     bool only_walks;            /* it has the default hooks, and does not mantle */
     bool is_confined;           /* by ledges or a plane */
+    bool is_networked;          /* so it stays manual, whatever def it is given */
+    bool was_commanded;         /* since whoever wants to know cleared this */
     character_state state;
     tick_memo memo;
     uint64_t begun_revision; /* the world's, as a tick of its own began */

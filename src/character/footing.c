@@ -24,6 +24,35 @@
 /* A body with this share of the character's mass takes all that its hands push against. */
 #define STURDY_SHARE 0.5
 
+void amble_count_riders(amble_world *world) {
+    uint64_t step = ++world->population->step_count;
+    for (uint32_t i = 0; world->has_had_dynamic_bodies && i < character_slot_count(world); i++) {
+        const character *self = character_at(world, i);
+        uint32_t footing = self->state.frame_body.collider;
+        if ((self->state.flags & STATE_OWES_FOOTING) && slots_in_use(&world->character_slots, i) &&
+            is_loose_footing(world, footing)) {
+            body_object *body = &world->bodies[footing];
+            if (body->riders_step != step) {
+                body->riders_step = step;
+                body->riders_mass = 0.0;
+                body->riders_kick = VEC3_ZERO;
+            }
+            body->riders_mass += self->def.mass;
+            body->riders_kick = vec3_add(body->riders_kick, self->state.footing_kick);
+        }
+    }
+}
+
+static bool is_shared(const tick_context *tick, const body_object *body) {
+    return body->riders_step == tick->world->population->step_count &&
+           body->riders_mass > tick->self->def.mass;
+}
+
+/* kg that a push on the body moves. */
+static double laden_mass(const tick_context *tick, const body_object *body) {
+    return body->mass + (is_shared(tick, body) ? body->riders_mass : tick->self->def.mass);
+}
+
 /* m/s */
 static double probing_kick(const tick_context *tick) {
     return PROBING_SHARE * max_of(vec3_length(tick->state->gravity), LEAST_GRAVITY) * tick->dt;
@@ -40,8 +69,12 @@ static bool keeps_kick(vec3 change, vec3 kick) {
 
 void amble_watch_footing(tick_context *tick, vec3 change) {
     character_state *state = tick->state;
-    vec3 kick = state->footing_kick;
+    const body_object *body = &tick->world->bodies[state->stance.ground.collider];
+    vec3 kick = is_shared(tick, body) ? body->riders_kick : state->footing_kick;
     charge_footing(tick, change);
+    /* Kicks that cancel out are harmless, and larger ones may not cancel. */
+    tick->memo->most_kick =
+        is_shared(tick, body) ? KICK_GROWTH * vec3_length(state->footing_kick) : 0.0;
     if (is_telling(tick, kick)) {
         /* One that cargo or a blow has moved some other way may be either. */
         bool held =
@@ -55,15 +88,16 @@ void amble_watch_footing(tick_context *tick, vec3 change) {
 
 /* m/s that it gained in this tick, or gave to dynamic bodies, and that its feet must answer for. A
  * wall takes the speed that it arrived with, and legs lean on one with no more than their strength.
- * What it gains among other characters is left out, since they may stand on the same ground. */
+ * What it gains from another character counts too, since that one loses as much, mostly on the same
+ * ground. A blow does not. */
 static vec3 gain_of_feet(const tick_context *tick, vec3 pushed) {
     bool met_a_wall = false;
     for (uint32_t i = 0; i < tick->motor.hit_count; i++) {
         const motor_hit *hit = &tick->motor.hits[i];
-        if (hit->role != HIT_GROUND && !collider_is_body(hit->at.collider)) {
+        if (!collider_is_body(hit->at.collider) && tick->state->control < 1.0) {
             return VEC3_ZERO;
         }
-        met_a_wall |= hit->role == HIT_WALL &&
+        met_a_wall |= hit->role == HIT_WALL && collider_is_body(hit->at.collider) &&
                       tick->world->bodies[hit->at.collider].kind != AMBLE_BODY_DYNAMIC;
     }
     const amble_character_def *def = &tick->self->def;
@@ -110,7 +144,7 @@ static void pay(tick_context *tick, uint32_t footing, vec3 pushed) {
     bool is_braced = !vec3_is_zero(pushed) &&
                      (body->mass >= STURDY_SHARE * mass || carries_pushed_body(tick, footing));
     vec3 against = is_braced ? pushed : VEC3_ZERO;
-    vec3 kick = vec3_scale(vec3_add_scaled(against, debt, -mass), 1.0 / (mass + body->mass));
+    vec3 kick = vec3_scale(vec3_add_scaled(against, debt, -mass), 1.0 / laden_mass(tick, body));
     kick = vec3_limit(kick, max_of(tick->memo->most_kick, probing_kick(tick)));
     vec3 impulse = vec3_sub(vec3_scale(kick, body->mass), against);
     state->footing_debt = vec3_limit(vec3_add_scaled(debt, impulse, 1.0 / mass), AMBLE_MAX_SPEED);
@@ -139,7 +173,7 @@ static void settle_from_the_air(tick_context *tick) {
         vec3_sub(body_velocity_at(body, stance_anchor(&state->stance)), state->frame_velocity);
     if (is_telling(tick, kick) && keeps_kick(change, kick)) {
         double mass = tick->self->def.mass;
-        vec3 rest = vec3_scale(vec3_add(state->footing_debt, kick), -mass / (mass + body->mass));
+        vec3 rest = vec3_scale(vec3_add(state->footing_debt, kick), -mass / laden_mass(tick, body));
         state->frame_velocity = vec3_add(
             state->frame_velocity, keep_to_plane(&tick->self->settings, vec3_add(kick, rest)));
         push_footing(tick, footing.collider, vec3_scale(rest, body->mass));

@@ -23,6 +23,10 @@ ALWAYS_INLINE void charge_footing(const tick_context *tick, vec3 gain) {
     }
 }
 
+/* As a step begins: tells each dynamic body of those who stand on it. They share its answer, and
+ * would overshoot if each pushed as though alone. */
+void amble_count_riders(amble_world *world);
+
 /* As it rides, with the change in its ground's velocity. */
 void amble_watch_footing(tick_context *tick, vec3 change);
 

@@ -4,6 +4,9 @@
 #define LOOSE_MASS_SHARE 0.05
 #define LOOSE_SPIN 0.2
 
+/* Past this many rad/s, the share grows with the spin: feet cannot keep up with what rolls. */
+#define ROLLING_SPIN 3.0
+
 /* One that is put down in the air takes a body's frame if under this share of its speed is left in
  * that frame. Beyond the first of these metres the match must be ever closer, up to the second. */
 #define FRAME_SLIP 0.25
@@ -35,10 +38,16 @@ bool amble_ground_is_loose(const tick_context *tick) {
         return false;
     }
     const body_object *body = &tick->world->bodies[at->ground.collider];
-    return body->kind == AMBLE_BODY_DYNAMIC && body->mass > 0.0 &&
-           body->mass < LOOSE_MASS_SHARE * tick->self->def.mass &&
-           vec3_length_squared(vec3_flatten(body->travel.angular_velocity, at->up)) >
-               LOOSE_SPIN * LOOSE_SPIN;
+    if (body->kind != AMBLE_BODY_DYNAMIC || body->mass == 0.0) {
+        return false;
+    }
+    double spin = vec3_length(vec3_flatten(body->travel.angular_velocity, at->up));
+    /* A sphere or a capsule is one triangle with a margin. */
+    bool is_round = body->shape->kind == SHAPE_BAKED && body->shape->as.mesh.triangle_count == 1;
+    double share = is_round ? MOST_LOOSE_SHARE
+                            : clamp(LOOSE_MASS_SHARE * spin / ROLLING_SPIN, LOOSE_MASS_SHARE,
+                                    MOST_LOOSE_SHARE);
+    return spin > LOOSE_SPIN && body->mass < share * tick->self->def.mass;
 }
 
 void amble_adopt_frame(character_state *state, collider_id body, vec3 velocity) {
@@ -55,6 +64,15 @@ void amble_adopt_ground_frame(const tick_context *tick) {
                       amble_ground_velocity(tick));
 }
 
+void amble_board_ground(const tick_context *tick) {
+    if (amble_ground_is_loose(tick)) {
+        tick->state->frame_body =
+            collider_identify(tick->world, tick->state->stance.ground.collider);
+    } else {
+        amble_adopt_ground_frame(tick);
+    }
+}
+
 void amble_hold_on(const amble_world *world, character_state *state, uint32_t body) {
     if (!(state->flags & STATE_HOLDS_ON) || state->frame_body.collider != body ||
         is_grounded(state)) {
@@ -69,7 +87,7 @@ void amble_follow_ground_change(const tick_context *tick) {
     const character_state *state = tick->state;
     if (is_grounded(state) && (state->stance.ground.collider != state->frame_body.collider ||
                                !collider_is_alive(tick->world, state->frame_body))) {
-        amble_adopt_ground_frame(tick);
+        amble_board_ground(tick);
     }
 }
 

@@ -4,6 +4,9 @@
 
 #include "character/tick.h"
 
+/* Ground with more than this share of the character's mass is never loose. */
+#define MOST_LOOSE_SHARE 0.25
+
 /* In world axes, without a conveyor's. */
 vec3 amble_collider_velocity(const tick_context *tick, uint32_t collider, vec3 point);
 vec3 amble_ground_velocity(const tick_context *tick);
@@ -14,6 +17,9 @@ bool amble_ground_is_loose(const tick_context *tick);
 /* Changes frame, and keeps the velocity in the world. */
 void amble_adopt_frame(character_state *state, collider_id body, vec3 velocity);
 void amble_adopt_ground_frame(const tick_context *tick);
+
+/* The same, but loose ground does not take it along. */
+void amble_board_ground(const tick_context *tick);
 
 /* The same if it has come to stand on something other than its frame's body. */
 void amble_follow_ground_change(const tick_context *tick);

@@ -1,5 +1,6 @@
 #include "character/gravity.h"
 
+#include "character/reshape.h"
 #include "motor/recover.h"
 
 enum { MOST_TURN_PARTS = 64 };
@@ -22,7 +23,7 @@ vec3 amble_gravity_at(const amble_world *world, const character *self, amble_cha
 
 /* Turns about the lower sphere on the ground, which keeps the contact, and else about the centre.
  * False, with nothing changed, if there is no room. */
-static bool turn_by(tick_context *tick, quat turn) {
+static bool turn_by(tick_context *tick, const stance *start, quat turn) {
     character_state *state = tick->state;
     stance *at = &state->stance;
     stance before = *at;
@@ -38,6 +39,11 @@ static bool turn_by(tick_context *tick, quat turn) {
                             &deepest) &&
         (!amble_motor_recover(&tick->motor) ||
          vec3_length(vec3_sub(at->foot, turned_foot)) > at->radius)) {
+        *at = before;
+        return false;
+    }
+    /* Capsules slip past one another as they turn, and corners would not. */
+    if (at->form != STANCE_CAPSULE && amble_meets_somebody(tick, start, at, 0.0)) {
         *at = before;
         return false;
     }
@@ -61,7 +67,8 @@ void amble_turn_up(tick_context *tick, vec3 target, double most_radians) {
     uint32_t parts = 1 + (uint32_t)swing;
     quat turn = amble_quat_from_rotation_vector(vec3_scale(rotation, 1.0 / parts));
 
-    for (uint32_t i = 0; i < parts && i < MOST_TURN_PARTS && turn_by(tick, turn); i++) {
+    const stance start = *at;
+    for (uint32_t i = 0; i < parts && i < MOST_TURN_PARTS && turn_by(tick, &start, turn); i++) {
         state->flags |= STATE_UNSETTLED;
     }
 

@@ -251,10 +251,13 @@ static void limit_velocity(tick_context *tick, velocity_limits *limits) {
                  amble_planes_solve(planes, count, state->velocity, &velocity);
     }
     /* A narrow wedge between movers would otherwise shoot it out like a pip. */
-    double fastest = vec3_length(state->velocity);
+    double pushed = 0.0;
     for (uint32_t i = 0; i < count; i++) {
-        fastest += 2.0 * max_of(planes[i].offset, 0.0);
+        pushed += max_of(planes[i].offset, 0.0);
     }
+    double speed = vec3_length(state->velocity);
+    double fastest = (state->flags & (STATE_CRUSHED | STATE_WAS_CRUSHED)) ? max_of(speed, pushed)
+                                                                          : speed + 2.0 * pushed;
     state->velocity = solved ? vec3_limit(velocity, fastest) : VEC3_ZERO;
 }
 
@@ -343,22 +346,13 @@ NEVER_INLINE void meet_hits(tick_context *tick) {
     }
 }
 
-NEVER_INLINE void board_ground(tick_context *tick) {
-    if (amble_ground_is_loose(tick)) {
-        tick->state->frame_body =
-            collider_identify(tick->world, tick->state->stance.ground.collider);
-    } else {
-        amble_adopt_ground_frame(tick);
-    }
-}
-
 ALWAYS_INLINE void meet_ground(tick_context *tick) {
     character_state *state = tick->state;
     const ground_contact *ground = &state->stance.ground;
     state->touched |= AMBLE_TOUCHED_BELOW;
     bool boarded = ground->collider != tick->ground_before.collider || tick->motor.landed;
     if (boarded) {
-        board_ground(tick);
+        amble_board_ground(tick);
     }
     if (ground->state == AMBLE_GROUND_STABLE &&
         (boarded || tick->ground_before.state != AMBLE_GROUND_STABLE)) {

@@ -133,6 +133,8 @@ void amble_survey_place(tick_context *tick) {
         survey.least_gap < OVERLAP_SKINS * motor->settings->skin || (state->flags & STATE_SQUEEZED);
     if (overlapping) {
         recover(tick);
+        /* Its new place may be in front of one-sided faces that it was behind. */
+        tick->memo->checked_revision = 0;
     }
     if (!is_grounded(state)) {
         /* The floor may have been created after the character. */

@@ -24,6 +24,7 @@ typedef struct population {
     bool step_is_empty;       /* it has no length */
     bool step_is_chosen;      /* it is of some manual characters alone */
     LIST_OF(uint32_t) riders; /* room to sort them out in */
+    uint64_t step_count;
 
     LIST_OF(added_mode) modes;
     field_layout *layouts;

@@ -1,9 +1,11 @@
 #include "character/reshape.h"
 
 #include "collision/long_cast.h"
+#include "motor/ground.h"
+#include "motor/guard.h"
 #include "motor/recover.h"
 
-enum { MOST_TURN_PARTS = 64 };
+enum { MOST_TURN_PARTS = 64, MOST_LEVEL_PUSHES = 3 };
 
 /* In radii. No part of a turn swings an end further, so that it cannot pass through anything. */
 #define LONGEST_SWING 0.5
@@ -48,9 +50,8 @@ static void consider_neighbor(void *context, uint32_t index) {
     }
 }
 
-/* Whether going from the one stance to the other would take it into another character. */
-static bool meets_somebody(const tick_context *tick, const stance *now, const stance *changed,
-                           double share) {
+bool amble_meets_somebody(const tick_context *tick, const stance *now, const stance *changed,
+                          double share) {
     if (!tick->self->def.solid || tick->world->population->solid_count < 2) {
         return false;
     }
@@ -102,7 +103,8 @@ bool amble_try_reshape(tick_context *tick, const stance *wanted) {
             vec3_length(vec3_sub(at->foot, after.foot)) <= 2.0 * change + motor->settings->skin &&
             !is_parted_by_a_wall(motor, &before, at);
     }
-    if (!fits) {
+    /* One that only changes its size is eased out of others, as one that is created there is. */
+    if (!fits || (!same_outline && amble_meets_somebody(tick, &before, at, 0.0))) {
         *at = before;
         return false;
     }
@@ -122,9 +124,52 @@ void amble_try_height(tick_context *tick, double height) {
     stance wanted = *at;
     wanted.height = height;
     wanted = reshaped(tick, &wanted);
-    if (height < at->height || !meets_somebody(tick, at, &wanted, 0.0)) {
+    if (height < at->height || !amble_meets_somebody(tick, at, &wanted, 0.0)) {
         amble_try_reshape(tick, &wanted);
     }
+}
+
+/* A steep face pushes one who stands along its ground, as it does when that walks into it. */
+static bool give_way(capsule_motor *motor) {
+    stance *at = motor->at;
+    double skin = motor->settings->skin;
+    for (int i = 0; i < MOST_LEVEL_PUSHES; i++) {
+        capsule_shape capsule = stance_capsule(at);
+        contact deepest;
+        if (!amble_touch_deepest(&motor->search, &capsule, 0.6 * skin, &deepest)) {
+            return true;
+        }
+        vec3 level =
+            keep_to_plane(motor->settings, vec3_flatten(deepest.normal, at->ground.normal));
+        bool is_steep = at->ground.state == AMBLE_GROUND_STABLE &&
+                        can_support(motor, deepest.normal) && !is_walkable(motor, deepest.normal) &&
+                        !is_walkable(motor, deepest.face_normal) &&
+                        vec3_dot(deepest.face_normal, at->up) > LEAST_SUPPORT_COSINE;
+        if (!is_steep) {
+            return amble_motor_recover(motor);
+        }
+        at->foot = vec3_add_scaled(at->foot, level,
+                                   (skin - deepest.gap) / max_of(vec3_length_squared(level), 0.01));
+    }
+    return false;
+}
+
+static bool passes_its_guard(tick_context *tick, const stance *before) {
+    stance *at = &tick->state->stance;
+    const stance turned = *at;
+    vec3 way = vec3_sub(turned.foot, before->foot);
+    if (!tick->self->def.guard_ledges || !is_standing(tick->state) ||
+        !collider_is_body(at->ground.collider)) {
+        return false;
+    }
+    /* One that lies may have been held up by the end that it has swung away. */
+    amble_motor_find_ground(
+        &tick->motor, max_of(tick->self->settings.step_height, tick->self->settings.snap_distance));
+    bool falls = at->ground.state != AMBLE_GROUND_STABLE;
+    *at = *before;
+    bool passes = amble_motor_guard_ledges(&tick->motor, &way) || falls;
+    *at = turned;
+    return passes;
 }
 
 /* It gives way to what it turns into, but by no more than a wall would have it. */
@@ -133,10 +178,9 @@ static bool turn_part(tick_context *tick, const stance *start, quat turn, double
     stance *at = motor->at;
     const stance before = *at;
     at->heading = vec3_level_direction(quat_rotate(turn, at->heading), at->up);
-    bool fits = !overlaps(motor, 0.6) ||
-                (amble_motor_recover(motor) && vec3_length(vec3_sub(at->foot, before.foot)) <=
-                                                   2.0 * swing + motor->settings->skin);
-    if (!fits || meets_somebody(tick, start, at, 0.5)) {
+    bool fits = give_way(motor) &&
+                vec3_length(vec3_sub(at->foot, before.foot)) <= 2.0 * swing + motor->settings->skin;
+    if (!fits || passes_its_guard(tick, &before) || amble_meets_somebody(tick, start, at, 0.5)) {
         *at = before;
         return false;
     }
@@ -159,4 +203,8 @@ void amble_turn_shape(tick_context *tick) {
     }
     state->facing = at->heading = done == parts ? state->facing : at->heading;
     state->flags |= done > 0 ? STATE_UNSETTLED : 0;
+    if (!tick->self->tick) {
+        /* No move follows, so the next tick must look at what it now stands on. */
+        tick->memo->checked_revision = 0;
+    }
 }

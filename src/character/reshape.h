@@ -7,6 +7,11 @@
 /* Takes the shape and size of `wanted`. False, with nothing changed, if there is no room. */
 bool amble_try_reshape(tick_context *tick, const stance *wanted);
 
+/* Whether going from the one stance to the other would take it into another character, or leave
+ * less than `share` of the room between them. */
+bool amble_meets_somebody(const tick_context *tick, const stance *now, const stance *changed,
+                          double share);
+
 /* The same for its height alone, which also waits for other characters. */
 void amble_try_height(tick_context *tick, double height);
 

@@ -136,7 +136,7 @@ static void pass_through_step(tick_context *tick, frame_motion frame) {
     memo->owed = memo->pushes.overrun ? VEC3_ZERO : memo->owed;
     memo->only_shifted &= shifts;
     /* Its ground may have moved on from under it. */
-    state->flags |= tick->self->settings.has_plane ? STATE_UNSETTLED : 0;
+    state->flags |= tick->self->settings.has_plane && !vec3_is_zero(whole) ? STATE_UNSETTLED : 0;
     memo->disturbed = true;
     tick->motor.search.exceptions = memo->pushes.shifts.count > 0 ? &memo->pushes.shifts : NULL;
 }

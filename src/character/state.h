@@ -111,6 +111,11 @@ ALWAYS_INLINE bool is_grounded(const character_state *state) {
     return state->stance.ground.state != AMBLE_GROUND_AIR;
 }
 
+/* Nothing carries it. */
+ALWAYS_INLINE bool is_flying(const character_state *state) {
+    return !is_grounded(state) && !(state->flags & STATE_HOLDS_ON);
+}
+
 /* Stable, and not about to take off. */
 ALWAYS_INLINE bool is_standing(const character_state *state) {
     return state->stance.ground.state == AMBLE_GROUND_STABLE &&

@@ -4,6 +4,9 @@
 
 #include "character/population.h"
 
+/* Beside the AMBLE_TICK_ flags: its command is one that `before_update` has had its say in. */
+enum { TICK_IS_STEERED = 1 << 7 };
+
 typedef struct tick_context {
     amble_world *world;
     character *self;
@@ -52,7 +55,8 @@ ALWAYS_INLINE void prepare_motor(capsule_motor *motor, const amble_world *world,
     motor->frame_velocity = &self->state.frame_velocity;
     motor->dt = 0.0;
     motor->flags = 0;
-    motor->worn = motor->landed = motor->leans = motor->neighbors.any_stay_put = false;
+    motor->worn = motor->must_find_ground = motor->landed = motor->leans =
+        motor->neighbors.any_stay_put = false;
     motor->hit_count = motor->step_count = motor->neighbors.count = 0;
 }
 
@@ -159,7 +163,9 @@ ALWAYS_INLINE void open_tick(tick_context *tick) {
     if (tick->self->rates.dt != tick->dt && !tick->is_move) {
         amble_character_update_rates(tick->self, tick->dt);
     }
-    call_hook(tick, tick->self->def.before_update, NULL);
+    if (tick->self->def.before_update && !(tick->memo->flags & TICK_IS_STEERED)) {
+        call_hook(tick, tick->self->def.before_update, NULL);
+    }
 }
 
 #endif

@@ -78,8 +78,9 @@ void amble_press_on_ground(tick_context *tick, bool boarded) {
         impulse = min_of(impulse, most_mass_borne(tick, placed, body, softness) * gain);
     }
     state->sink_speed = body_speed + impulse * softness;
-    if (fell) {
-        /* The two go on together, at least until whatever is under the body has answered. */
+    if (fell && (placed.is_even || body->mass > MOST_LOOSE_SHARE * mass)) {
+        /* The two go on together, at least until whatever is under the body has answered. One that
+         * tumbles away would never say. */
         state->frame_velocity = vec3_add_scaled(state->frame_velocity, down, impulse * softness);
     }
     amble_give_impulse(tick, ground->collider, vec3_scale(down, impulse), placed.point, VEC3_ZERO);

@@ -55,6 +55,7 @@ static void apply_def(amble_world *world, body_object *body, const amble_body_de
     amble_key_map_change(&world->body_keys, (uint32_t)(body - world->bodies), body->key, def->key);
     body->key = def->key;
     world->has_had_volumes |= def->volume != AMBLE_VOLUME_NONE;
+    world->has_had_dynamic_bodies |= def->kind == AMBLE_BODY_DYNAMIC;
     world->has_had_sensors |= body->sensor;
     body->context = def->context;
     body->filter = def->filter;

@@ -54,6 +54,11 @@ typedef struct body_object {
     uint64_t key;
     amble_volume volume;
     bool one_way, declared_sensor;
+
+    /* Of those who stood on it as that step began, if it is dynamic. See character/footing.h. */
+    uint64_t riders_step;
+    double riders_mass; /* kg */
+    vec3 riders_kick;   /* m/s that they gave it together in the tick before */
 } body_object;
 
 typedef enum gravity_kind {
@@ -95,7 +100,7 @@ struct amble_world {
     uint64_t source_revision; /* counts changes to what sources emit */
     change_log *changes;      /* where each revision was made */
 
-    bool has_had_sensors, has_had_volumes, has_had_one_sided;
+    bool has_had_sensors, has_had_volumes, has_had_one_sided, has_had_dynamic_bodies;
     key_map body_keys, character_keys;
     /* Whether a one-way body blocks the asker. That takes a search, and knowledge of its tick. */
     bool (*is_held_up)(const struct search_scope *search, uint32_t body);

@@ -141,8 +141,16 @@ bool amble_starts_to_climb(tick_context *tick) {
 void amble_climb_turn(void *context, const amble_tick *call) {
     (void)context;
     tick_context *tick = tick_of(call);
+    const stance *at = &tick->state->stance;
+    vec3 inward = vec3_negate(tick->state->wall_normal);
+    contact wall;
+    double distance;
+    /* A corner that swung round at the top would come to rest on it. */
+    if (stance_turns(at) && !find_wall(tick, inward, HOLDING_REACH, at->radius, &wall, &distance)) {
+        return;
+    }
     if (tick->self->def.face_mode == AMBLE_FACE_MOTION) {
-        amble_turn_towards(tick, vec3_negate(tick->state->wall_normal));
+        amble_turn_towards(tick, inward);
     } else {
         amble_turn_as_commanded(tick);
     }

@@ -35,6 +35,7 @@ amble_result amble_walker_set_command(amble_world *world, amble_character_id id,
     command.use_root_motion = command.use_root_motion || waiting->use_root_motion;
     command.reserved = 0;
     self->state.command = command;
+    self->was_commanded = true;
     return AMBLE_OK;
 }
 

@@ -180,5 +180,6 @@ void amble_timed_follow(tick_context *tick) {
     }
     remove_ended(state);
     state->flags |= sum.lifts ? STATE_LEAVING_GROUND : 0;
-    tick->memo->displacement = sum.displacement;
+    tick->memo->displacement = keep_to_plane(&tick->self->settings, sum.displacement);
+    state->velocity = keep_to_plane(&tick->self->settings, state->velocity);
 }

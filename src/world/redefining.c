@@ -107,6 +107,7 @@ amble_result amble_character_set_def(amble_world *world, amble_character_id id,
     /* A program whose def is shorter leaves the newer settings as they are. */
     amble_character_def def = self->def;
     RETURN_IF_FAILED(amble_settings_read(world, given, &def));
+    def.manual = def.manual || self->is_networked;
     const stance *at = &self->state.stance;
     stance wanted = *at;
     take_shape_of(&wanted, &def, def.height);

@@ -1,4 +1,5 @@
 /* The calls that step a whole world. */
+#include "character/footing.h"
 #include "character/ride.h"
 #include "collision/fetch.h"
 #include "world/riders.h"
@@ -32,6 +33,7 @@ static amble_result open_step(amble_world *world, double dt) {
         world->rule_revision += dt != world->dt;
         world->dt = dt;
         amble_movers_advance(world, dt);
+        amble_count_riders(world);
     }
     all->stepping = !all->step_is_empty;
     world->activity = WORLD_TICKING;

@@ -51,6 +51,45 @@ static void walk_on_a_raft(rig *r) {
     }
 }
 
+/* Two of them walk, and then all do. */
+static void several_share_a_raft(rig *r) {
+    enum { RIDERS = 6 };
+    const double mass = choose_raft_mass(r);
+    add_ice(r);
+    scene_body *def = new_crate(r, V(0, DECK / 2, 0), V(12, DECK, 8), mass + 50);
+    const uint32_t raft = add_body(r, def);
+    amble_character_id riders[RIDERS];
+    for (int i = 0; i < RIDERS; i++) {
+        riders[i] = spawn(r, V(-1, DECK, i - 2.5));
+    }
+    run_for(r, 0.5);
+    for (int all = 0; all < 2; all++) {
+        for (int i = 0; i < RIDERS; i++) {
+            walk(r, riders[i], V(all || i == 0 || i == RIDERS - 1 ? 2 : 0, 0, 0));
+        }
+        run_for(r, 1);
+        const double walkers = all ? RIDERS : 2;
+        const double recoil = -2 * walkers * MASS / (RIDERS * MASS + def->mass);
+        EXPECT_NEAR(motion_of(r, raft).linear_velocity.x, recoil, -0.02 * recoil);
+    }
+}
+
+/* It arrives at 4 m/s level, and at most 5 m/s down. */
+static void a_ball_gives_no_speed(rig *r) {
+    static const double masses[] = {0.5, 2, 10};
+    add_floor(r);
+    scene_body *ball = new_crate(r, V(3.1 + 0.2 * (r->case_index % 4), 0.34, 0),
+                                 V(0.68, 0.68, 0.68), masses[r->case_index / 4]);
+    ball->shape.kind = SCENE_SPHERE;
+    ball->shape.radius = 0.34;
+    add_body(r, ball);
+    walk(r, spawn(r, ZERO), V(WALK, 0, 0));
+    press_jump(r);
+    DURING(r, 1.6) {
+        EXPECT_AT_MOST(vector_length(r->now.velocity), hypot(WALK, 5) + 0.1);
+    }
+}
+
 static void land_on_a_raft(rig *r) {
     const double mass = choose_raft_mass(r);
     add_ice(r);
@@ -268,6 +307,8 @@ static void door_swings_to_its_stop(rig *r) {
 
 const rig_test grip_tests[] = {
     VARIED(walk_on_a_raft, 6),
+    VARIED(several_share_a_raft, 6),
+    VARIED(a_ball_gives_no_speed, 12),
     VARIED(land_on_a_raft, 6),
     VARIED(jump_off_a_raft, 6),
     VARIED(push_cargo_on_a_cart, 4),

@@ -87,6 +87,17 @@ static void climbs_down_from_the_top(scene *s) {
     EXPECT_EQUAL(t.hero->events[AMBLE_EVENT_MODE_CHANGED], 2);
 }
 
+static void box_turns_round_on_its_way_down(scene *s) {
+    set_outline(s, CUBOID);
+    s->def.facing = vec(-1, 0, 0);
+    tower t = build_tower(s, vec(1 + 0.013 * s->case_index, TOP + SKIN, 0));
+    while (aboard(&t).y > 0.1 && s->time < 4) {
+        go(&t, -2, s->dt);
+        EXPECT_AT_LEAST(t.hero->now.velocity.y, -2.1);
+    }
+    EXPECT_AT_MOST(aboard(&t).y, 0.1);
+}
+
 static void passes_a_ladder_by(scene *s) {
     tower t = build_tower(s, vec(-REACH, SKIN, -2));
     walk(t.hero, vec(1, 0, WALK));
@@ -168,5 +179,6 @@ static void flies_and_glides_along_the_world(scene *s) {
 SUITE(climbing, TEST(climbs_to_the_top, 4, EVERY_VARIANT),
       TEST(hangs_still_and_lets_go, 2, EVERY_VARIANT),
       TEST(climbs_down_from_the_top, 4, EVERY_VARIANT), TEST(passes_a_ladder_by, 1, EVERY_VARIANT),
+      TEST(box_turns_round_on_its_way_down, 8, FEW_VARIANTS),
       TEST(mantles, COUNT(ledges), EVERY_VARIANT), TEST(finds_a_ledge, 2, EVERY_VARIANT),
       TEST(flies_and_glides_along_the_world, 1, EVERY_VARIANT));

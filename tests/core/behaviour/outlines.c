@@ -192,6 +192,59 @@ static void box_queries_find_overlaps(scene *s) {
                   AMBLE_ERROR_NEGATIVE_SIZE);
 }
 
+static void turning_does_not_climb_a_steep_face(scene *s) {
+    add_slope(s, 60);
+    actor *hero = spawn_turner(s, -1);
+    DURING(s, 2) {
+        command(hero, (amble_command){.move = {2, 0, 0},
+                                      .look = {cos(5 * s->time), 0, sin(5 * s->time)}});
+        EXPECT_AT_MOST(hero->now.position.y, SKIN + 0.01);
+    }
+}
+
+static void guarded_dog_does_not_turn_off_a_ledge(scene *s) {
+    add_block(s, vec(-2, -1, -2), vec(2, 0, 2));
+    add_block(s, vec(1.5, -0.6, -1), vec(2.5, -0.3, 1));
+    make_dog(s);
+    s->def.guard_ledges = true;
+    actor *hero = spawn_at(s, 0, 0);
+    for (int i = 0; i < 60; i++) {
+        walk(hero, times(unit(horizontal(random_direction(&s->dice))), WALK));
+        run_for(s, random_between(&s->dice, 0.2, 0.8));
+        EXPECT_AT_LEAST(hero->now.position.y, -0.5);
+    }
+}
+
+static void nobody_stands_up_into_a_rider(scene *s) {
+    add_floor(s);
+    s->def.length = 1.8;
+    actor *prone = spawn_at(s, 0, 0);
+    s->def.length = 0;
+    spawn(s, vec(0, 2 * RADIUS + 0.05, 0));
+    run_for(s, 0.5);
+    amble_character_def def = def_of(prone);
+    def.length = 0;
+    EXPECT_RESULT(amble_character_set_def(s->world, prone->id, &def), AMBLE_ERROR_NO_ROOM);
+}
+
+static void change_of_shape_rolls_back(scene *s) {
+    add_floor(s);
+    actor *hero = spawn_at(s, 0, 0);
+    uint8_t saved[4096];
+    size_t size;
+    EXPECT_OK(amble_character_save(s->world, hero->id, NULL, 0, saved, sizeof saved, &size));
+    amble_character_def def = def_of(hero);
+    def.length = 1.8;
+    EXPECT_OK(amble_character_set_def(s->world, hero->id, &def));
+    EXPECT_OK(amble_character_restore(s->world, hero->id, saved, size));
+    def = def_of(hero);
+    def.jump_height = 2;
+    EXPECT_OK(amble_character_set_def(s->world, hero->id, &def));
+    step(s);
+    EXPECT_EQUAL(hero->now.length, 0);
+    EXPECT_EQUAL(hero->now.height, HEIGHT);
+}
+
 SUITE(outlines, TEST(flat_base_stays_level_at_an_edge, 2, EVERY_CAPSULE),
       TEST(flat_base_gets_no_boost_from_a_ledge, 4, EVERY_CAPSULE),
       TEST(gives_way_as_it_turns_beside_a_wall, 2, EVERY_CAPSULE),
@@ -201,5 +254,9 @@ SUITE(outlines, TEST(flat_base_stays_level_at_an_edge, 2, EVERY_CAPSULE),
       TEST(mixed_shapes_stop_a_skin_apart, 16, EVERY_CAPSULE),
       TEST(shape_changes_where_there_is_room, 1, EVERY_CAPSULE),
       TEST(crouch_jump_gains_once, 2, EVERY_STANDING),
+      TEST(turning_does_not_climb_a_steep_face, 2, FEW_VARIANTS),
+      TEST(guarded_dog_does_not_turn_off_a_ledge, 8, ONE_VARIANT),
+      TEST(nobody_stands_up_into_a_rider, 1, FEW_VARIANTS),
+      TEST(change_of_shape_rolls_back, 1, ONE_VARIANT),
       TEST(queries_meet_each_shape, 4, FEW_VARIANTS),
       TEST(box_queries_find_overlaps, 1, FEW_VARIANTS));

@@ -99,6 +99,7 @@ static play open_play(scene *s, uint64_t seed) {
         }
         if (s->case_index >= 2) {
             choose_random_outline(&d, &def);
+            def.plane_normal.z = random_below(&d, 4) == 0;
         }
         if (is_spread_out(s) && i >= 4) {
             /* In couples, which may meet. */
@@ -136,6 +137,10 @@ static amble_vec3 steer(const play *p, int index, int tick) {
     dice quick = {p->seed * 977 + (uint64_t)(tick * 64 + index)};
     if (has_abilities(p->scene) && random_below(&quick, 15) == 0) {
         use_random_ability(p->scene, &quick, p->characters[index], p->movers[1]);
+    }
+    if (p->scene->case_index == 2 && random_below(&quick, 20) == 0) {
+        EXPECT_OK(amble_character_set_facing(p->scene->world, p->characters[index],
+                                             horizontal(random_direction(&quick))));
     }
     return wanted.move;
 }
