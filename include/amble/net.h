@@ -173,7 +173,7 @@ AMBLE_API void amble_net_def_init(amble_net_def *def, size_t size);
 typedef struct amble_net_character_def {
     uint32_t struct_size;
     uint32_t id;                  /* the network id; required */
-    amble_character_id character; /* required. It is made `manual`: this layer ticks it. */
+    amble_character_id character; /* required. It is kept `manual`: this layer ticks it. */
     /* Default 0: nobody, and the server's game steers it through walker.h. On the server, the
      * client whose commands steer it. A client may leave this and the mode to the server's word,
      * or give any other number to start moving it before that word comes. */

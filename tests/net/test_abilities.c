@@ -195,6 +195,62 @@ static void other_players_see_what_is_shared(void **state) {
     }
 }
 
+static void another_players_hook_is_not_run_again(void **state) {
+    (void)state;
+    rig *r = rig_create((rig_options){.bystanders = 1, .equip = train});
+    amble_character_id there = r->host.characters[OTHER - 1], here = r->guest.characters[OTHER - 1];
+    OK(athlete_press(r->host.world, there, (athlete_input){.sprint = true}));
+    OK(athlete_press(r->guest.world, here, (athlete_input){.sprint = true}));
+    rig_run(r, 0.8);
+    for (int tick = 0; tick < 60; tick++) {
+        rig_step(r);
+        NEAR(length(rig_view(r, OTHER).velocity), SPRINT_SPEED, 0.25);
+    }
+    rig_destroy(r);
+}
+
+/* The client hears of it 0.1 s later. */
+static void a_door_that_goes_rejects_nobody(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < 10; seed++) {
+        rig *r = rig_create((rig_options){.equip = train, .seed = seed});
+        amble_body_id there = level_add_box(&r->host, vec(1, 0, -2), vec(1.2, 3, 2), false);
+        amble_body_id here = level_add_box(&r->guest, vec(1, 0, -2), vec(1.2, 3, 2), false);
+        r->command.move = vec(RUN_SPEED, 0, 0);
+        rig_run(r, 1);
+        OK(amble_body_destroy(r->host.world, there));
+        rig_run(r, 0.1);
+        OK(amble_body_destroy(r->guest.world, here));
+        rig_run(r, 1);
+        AT_LEAST(rig_position(&r->host, HERO).x, 4);
+        assert_int_equal(rig_server_stats(r).rejections, 0);
+        rig_destroy(r);
+    }
+}
+
+static void stun(void *context, uint32_t id, amble_character_id character, uint32_t tick) {
+    (void)id;
+    (void)tick;
+    const rig_end *end = context;
+    if (end->is_server) {
+        OK(amble_walker_set_command(end->world, character, &(amble_command){0},
+                                    sizeof(amble_command)));
+    }
+}
+
+static void stun_on_the_server(amble_net_def *def) {
+    def->before_tick = stun;
+}
+
+static void a_client_cannot_ignore_a_stun(void **state) {
+    (void)state;
+    rig *r = rig_create((rig_options){.adjust_net = stun_on_the_server});
+    r->command.move = vec(RUN_SPEED, 0, 0);
+    rig_run(r, 3);
+    AT_MOST(rig_position(&r->host, HERO).x, 0.3 + 0.05 * 3);
+    rig_destroy(r);
+}
+
 static void ends_that_declare_other_fields_are_told_so(void **state) {
     (void)state;
     rig *r = rig_create((rig_options){.mode = AMBLE_NET_PREDICT});
@@ -211,6 +267,9 @@ int main(void) {
         cmocka_unit_test(a_client_cannot_give_itself_stamina),
         cmocka_unit_test(a_setting_that_the_server_changes_costs_one_correction),
         cmocka_unit_test(other_players_see_what_is_shared),
+        cmocka_unit_test(another_players_hook_is_not_run_again),
+        cmocka_unit_test(a_door_that_goes_rejects_nobody),
+        cmocka_unit_test(a_client_cannot_ignore_a_stun),
         cmocka_unit_test(ends_that_declare_other_fields_are_told_so),
     };
     cmocka_set_test_filter(getenv("AMBLE_TEST"));

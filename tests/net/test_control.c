@@ -208,8 +208,60 @@ static void riders_stay_on_deck_when_the_clock_leaps(void **state) {
     }
 }
 
+static void a_new_def_leaves_it_to_the_network(void **state) {
+    (void)state;
+    for (amble_net_mode mode = 0; mode <= AMBLE_NET_PREDICT; mode++) {
+        rig *r = rig_create((rig_options){.mode = mode, .start = vec(-15, 0, 0)});
+        amble_character_def def;
+        amble_character_def_init(&def, sizeof def);
+        OK(amble_character_set_def(r->host.world, r->host.characters[0], &def));
+        OK(amble_character_set_def(r->guest.world, r->guest.characters[0], &def));
+        r->command.move = vec(4, 0, 0);
+        rig_run(r, 1);
+        double from = rig_position(&r->host, HERO).x;
+        rig_run(r, 1);
+        NEAR(rig_position(&r->host, HERO).x - from, 4, 0.01);
+
+        OK(amble_net_server_remove_character(r->server, HERO));
+        OK(amble_character_set_def(r->host.world, r->host.characters[0], &def));
+        OK(amble_character_get_def(r->host.world, r->host.characters[0], &def, sizeof def));
+        assert_false(def.manual);
+        rig_destroy(r);
+    }
+}
+
+/* The block stops just after the jump, and its client's copy is put back by over a metre. */
+static void a_jumper_does_not_share_news_of_its_ground(void **state) {
+    (void)state;
+    for (int run = 0; run < 20; run++) {
+        rig *r = rig_create((rig_options){
+            .mode = run % 2 ? AMBLE_NET_PREDICT : AMBLE_NET_FOLLOW_CLIENT, .seed = (uint64_t)run});
+        amble_body_id block = rig_add_block(r, vec(0, -0.9, 0.5));
+        OK(amble_body_set_velocity(r->host.world, block, vec(8, 0, 0), vec(0, 0, 0)));
+        rig_run(r, 1);
+        amble_body_motion motion;
+        OK(amble_body_get_motion(r->host.world, block, &motion));
+        OK(amble_net_server_teleport(r->server, HERO, plus(motion.position, vec(0.13, 1.005, 0))));
+        rig_run(r, 0.6);
+        r->command.jump = true;
+        rig_run(r, 0.2);
+        OK(amble_body_set_velocity(r->host.world, block, vec(0, 0, 0), vec(0, 0, 0)));
+        double before = rig_position(&r->guest, HERO).x;
+        for (int tick = 0; tick < 20; tick++) {
+            rig_step(r);
+            double now = rig_position(&r->guest, HERO).x;
+            AT_LEAST(now - before, -0.15);
+            before = now;
+        }
+        assert_int_equal(rig_server_stats(r).rejections, 0);
+        rig_destroy(r);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_new_def_leaves_it_to_the_network),
+        cmocka_unit_test(a_jumper_does_not_share_news_of_its_ground),
         cmocka_unit_test(riders_stay_on_deck_when_the_clock_leaps),
         cmocka_unit_test(a_queue_may_fill_and_drain),
         cmocka_unit_test(the_server_may_run_slow_or_stall),

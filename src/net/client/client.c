@@ -111,6 +111,7 @@ amble_result amble_net_client_remove_character(amble_net_client *client, uint32_
     RETURN_IF_FAILED(find_character(client, id, &subject));
     amble_presence_restore_character(&client->end, subject);
     amble_memory_free(client->end.memory, subject->past);
+    amble_endpoint_let_go(&client->end, &subject->member);
     amble_roster_remove(&client->end.characters, client->end.memory, &subject->member);
     return AMBLE_OK;
 }

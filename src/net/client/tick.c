@@ -1,6 +1,7 @@
 /* The client's tick. Each character is first set back to the server's latest word on it, if there
  * is a new one. Then the ticks that any of them lacks are run in order, each against the bodies and
  * the other characters as they were in that tick. */
+#include "character/tick.h"
 #include "net/client/abilities.h"
 #include "net/client/bodies.h"
 #include "net/client/body_prediction.h"
@@ -48,6 +49,7 @@ static void set_latest_tick(const amble_net_client *client, client_character *su
                             uint32_t tick) {
     uint32_t history = client->end.timing.history;
     if (tick > subject->latest_tick) {
+        subject->latest.is_stale = true;
         pose_sample last = subject->samples[subject->latest_tick % history];
         for (uint32_t back = 0; back < tick - subject->latest_tick && back < history; back++) {
             subject->samples[(tick - back) % history] = last;
@@ -276,7 +278,11 @@ static void begin_character(amble_net_client *client, client_character *subject,
                                  sizeof limited);
         amble_abilities_apply_input(end, subject, &subject->past[tick % end->timing.history]);
     }
-    amble_endpoint_choose(end, &subject->member, tick, first_time ? 0 : AMBLE_TICK_REPLAY);
+    /* Another player's abilities are in its pose already, and its own input is not known here. */
+    bool is_steered = !subject->owned && subject->declared.signature != 0;
+    amble_endpoint_choose(end, &subject->member, tick,
+                          (first_time ? 0 : AMBLE_TICK_REPLAY) |
+                              (is_steered ? TICK_IS_STEERED : 0));
 }
 
 static void end_character(const amble_net_client *client, client_character *subject,

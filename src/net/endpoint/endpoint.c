@@ -4,7 +4,14 @@
 #include "character/tick.h"
 #include "net/wire/packet.h"
 
+/* m beside or under a body, and over it, within which one in the air is told in its frame. */
+#define FRAME_MARGIN 1.0
+#define FRAME_HEIGHT 10.0
+
 void amble_endpoint_free(endpoint *end) {
+    for (uint32_t i = 0; i < end->characters.by_id.count; i++) {
+        amble_endpoint_let_go(end, end->characters.by_id.items[i]);
+    }
     amble_roster_free(&end->characters, end->memory);
     amble_roster_free(&end->bodies, end->memory);
     amble_memory_free(end->memory, end->aliases.items);
@@ -73,6 +80,13 @@ void amble_endpoint_make_manual(const endpoint *end, amble_character_id handle) 
         def.manual = true;
         amble_character_set_def(end->world, handle, &def);
     }
+    character_at(end->world, handle.index)->is_networked = true;
+}
+
+void amble_endpoint_let_go(const endpoint *end, const net_member *member) {
+    if (world_find_character(end->world, member_character(member))) {
+        character_at(end->world, member->index)->is_networked = false;
+    }
 }
 
 amble_result amble_endpoint_check_members(const endpoint *end) {
@@ -137,8 +151,21 @@ uint32_t amble_endpoint_body_id(const endpoint *end, collider_id handle) {
     return member ? member->id : 0;
 }
 
+/* One who has fallen from an aircraft has no more to do with how that banks. */
+static bool has_left_its_frame(const endpoint *end, const character_state *state) {
+    if (!is_flying(state) || !collider_is_body(state->frame_body.collider) ||
+        !collider_is_alive(end->world, state->frame_body)) {
+        return false;
+    }
+    const stance *at = &state->stance;
+    bounds below = bounds_sweep(bounds_around(at->foot, vec3_splat(FRAME_MARGIN)),
+                                vec3_scale(at->up, -FRAME_HEIGHT));
+    return !bounds_overlap(&below, &end->world->bodies[state->frame_body.collider].box);
+}
+
 net_frame amble_endpoint_frame_of(const endpoint *end, const character_state *state) {
-    return frame_of_member(end, find_body(end, state->frame_body));
+    return frame_of_member(end, has_left_its_frame(end, state) ? NULL
+                                                               : find_body(end, state->frame_body));
 }
 
 bool amble_endpoint_can_meet(const endpoint *end, const net_member *one, const net_member *other) {

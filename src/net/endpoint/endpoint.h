@@ -75,6 +75,9 @@ amble_result amble_endpoint_add_alias(endpoint *end, uint32_t id, amble_body_id 
 amble_result amble_endpoint_remove_body(endpoint *end, uint32_t id);
 void amble_endpoint_make_manual(const endpoint *end, amble_character_id handle);
 
+/* It stays manual until the game says otherwise. */
+void amble_endpoint_let_go(const endpoint *end, const net_member *member);
+
 /* Fails if the game has destroyed a character or body without removing it. */
 amble_result amble_endpoint_check_members(const endpoint *end);
 

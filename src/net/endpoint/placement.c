@@ -10,11 +10,16 @@
 /* m below the foot, beyond the skin. It covers the rounding of any position that travels. */
 #define GROUND_REACH 0.004
 
+/* In radii. A frame that is further out than this has changed its motion, which one in the air does
+ * not share. And no sweep follows the shift, so it must not reach through a wall. */
+#define MOST_FLYING_SHIFT 0.5
+
 void amble_state_capture(const endpoint *end, const net_member *member, framed_state *saved) {
     const character *self = endpoint_character(end, member);
     net_frame frame = amble_endpoint_frame_of(end, &self->state);
     saved->state = self->state;
     saved->frame = frame.id;
+    saved->is_stale = false;
     saved->frame_pose = frame.pose;
     saved->def = self->def;
     for (amble_field_set set = 0; set < FIELD_SETS; set++) {
@@ -45,10 +50,15 @@ static void shift(character_state *state, vec3 by) {
 }
 
 /* The ground has turned out to be elsewhere, and takes the character along. */
-static void move_with_frame(character_state *state, const amble_pose *from, const amble_pose *to) {
+static void move_with_frame(character_state *state, const amble_pose *from, const amble_pose *to,
+                            bool is_news) {
     stance *at = &state->stance;
     vec3 anchor = lower_center(at);
-    shift(state, vec3_sub(pose_to_world(to, pose_to_local(from, anchor)), anchor));
+    vec3 way = vec3_sub(pose_to_world(to, pose_to_local(from, anchor)), anchor);
+    if (is_flying(state) && vec3_length(way) > MOST_FLYING_SHIFT * at->radius && is_news) {
+        return;
+    }
+    shift(state, way);
     quat turn = quat_multiply(to->rotation, quat_inverse(from->rotation));
     state->facing = vec3_level_direction(quat_rotate(turn, state->facing), at->up);
     if (is_grounded(state)) {
@@ -61,7 +71,7 @@ void amble_state_load(const endpoint *end, const net_member *member, const frame
     character_state state = saved->state;
     bool frame_exists = amble_roster_find(&end->bodies, saved->frame) != NULL;
     if (frame_exists && !pose_equal(&saved->frame_pose, frame_pose)) {
-        move_with_frame(&state, &saved->frame_pose, frame_pose);
+        move_with_frame(&state, &saved->frame_pose, frame_pose, !center && !saved->is_stale);
     }
     if (center) {
         shift(&state, vec3_sub(*center, lower_center(&state.stance)));

@@ -14,6 +14,7 @@ typedef struct framed_state {
     amble_character_def def;
     const field_layout *layouts[FIELD_SETS];
     unsigned char input[AMBLE_MAX_INPUT_SIZE], own_state[AMBLE_MAX_STATE_SIZE];
+    bool is_stale; /* ticks were skipped since, in which its frame is to have carried it */
 } framed_state;
 
 static inline vec3 lower_center(const stance *at) {

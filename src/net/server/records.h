@@ -98,6 +98,8 @@ typedef struct pending_effect {
     delivery sent;
 } pending_effect;
 
+enum { MOST_OBSTACLES = 3 };
+
 /* What the server holds for and against a client that it follows. */
 typedef struct report_account {
     double spent;       /* m of the budget */
@@ -108,6 +110,8 @@ typedef struct report_account {
     uint32_t effect_tick; /* of the latest effect; 0 if none */
     /* For a while after these ticks, a bad report is corrected without blame. 0 is never. */
     uint32_t late_tick, touched_tick;
+    uint32_t obstacle_count;
+    collider_id obstacles[MOST_OBSTACLES]; /* that it touched in the tick before */
 } report_account;
 
 /* How far its owner's root motion may take a character from the ground, and how far it has. */

@@ -183,6 +183,7 @@ amble_result amble_net_server_remove_character(amble_net_server *server, uint32_
     RETURN_IF_FAILED(amble_server_find_character(server, id, &subject));
     amble_ownership_end(server, subject);
     free_input(server->end.memory, subject);
+    amble_endpoint_let_go(&server->end, &subject->member);
     amble_roster_remove(&server->end.characters, server->end.memory, &subject->member);
     return AMBLE_OK;
 }

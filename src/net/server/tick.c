@@ -93,6 +93,7 @@ static void steer_character(amble_net_server *server, server_character *subject,
     amble_walker_set_command(end->world, member_character(&subject->member), &command,
                              sizeof command);
     amble_input_apply_values(end, subject);
+    character_at(end->world, subject->member.index)->was_commanded = false;
 }
 
 /* A client that the server follows says in which tick it applied each effect. */

@@ -58,7 +58,8 @@ static bool is_near_replicated_body(const amble_net_server *server, const server
         double reach = unsettled ? unsettled_reach : settled_reach;
         bounds around = capsule_bounds(&own, reach);
         if (other->mode == AMBLE_NET_BODY_REPLICATED && other->member.id != except &&
-            !body->sensor && reach >= 0.0 && bounds_overlap(&around, &body->box)) {
+            (!body->sensor || body->volume != AMBLE_VOLUME_NONE) && reach >= 0.0 &&
+            bounds_overlap(&around, &body->box)) {
             return true;
         }
     }

@@ -4,6 +4,7 @@
 #include "net/server/validation.h"
 
 #include "amble/query.h"
+#include "character/contacts.h"
 #include "net/endpoint/state_transfer.h"
 #include "net/server/authority.h"
 #include "net/server/touching.h"
@@ -47,6 +48,26 @@ static void renew_excuses(const report_check *check) {
         amble_touching_is_possible(check->server, check->subject)) {
         account->touched_tick = end->tick;
     }
+}
+
+/* What held it up may have been destroyed or teleported, which its client has yet to hear of. */
+static void excuse_lost_obstacles(const report_check *check) {
+    const endpoint *end = &check->server->end;
+    const character_state *state = endpoint_state(end, &check->subject->member);
+    report_account *account = &check->subject->account;
+    for (uint32_t i = 0; i < account->obstacle_count; i++) {
+        collider_id obstacle = account->obstacles[i];
+        if (!collider_is_alive(end->world, obstacle) ||
+            (!was_touching(state, obstacle.collider) &&
+             obstacle.collider != state->frame_body.collider &&
+             (collider_is_character(obstacle.collider) ||
+              end->world->bodies[obstacle.collider].has_moved))) {
+            account->touched_tick = end->tick;
+        }
+    }
+    account->obstacle_count =
+        state->contact_count < MOST_OBSTACLES ? state->contact_count : MOST_OBSTACLES;
+    memcpy(account->obstacles, state->contacts, account->obstacle_count * sizeof *state->contacts);
 }
 
 static amble_net_reason unless_excused(const report_check *check, amble_net_reason reason) {
@@ -108,9 +129,11 @@ static double level_excess(const report_check *check, vec3 gap) {
 static void add_walk_credit(const report_check *check) {
     const net_timing *timing = &check->server->end.timing;
     report_account *account = &check->subject->account;
-    /* Abilities may slow it or hold it, and the server can reproduce all that they do. */
-    bool only_walks = check->subject->declared.signature == 0 &&
-                      check->expected.mode == AMBLE_MODE_WALK &&
+    /* Abilities and the game's hooks may slow it or hold it, and the server can reproduce all that
+     * they do. */
+    const character *self = endpoint_character(&check->server->end, &check->subject->member);
+    bool only_walks = check->subject->declared.signature == 0 && !self->was_commanded &&
+                      !self->is_confined && check->expected.mode == AMBLE_MODE_WALK &&
                       check->expected.timed_move_count == 0;
     account->has_walked = account->has_walked && only_walks &&
                           check->expected.ground == AMBLE_GROUND_STABLE &&
@@ -235,6 +258,7 @@ void amble_server_check_tick(amble_net_server *server, server_character *subject
     report_account *account = &subject->account;
     account->spent = max_of(account->spent - end->def.report_leak * end->timing.dt, 0.0);
     add_walk_credit(&check);
+    excuse_lost_obstacles(&check);
 
     amble_touching_follow_up(server, subject);
     if (report && !subject->correction_due) {
