@@ -164,11 +164,31 @@ static void sweep_triangle(const flat_cast *cast, uint32_t index, local_contact 
     }
 }
 
+/* The cull's box is as wide as the set's widest margin, which must not show in the answer. */
+static bool passes_near(const flat_cast *cast, uint32_t index) {
+    flat_triangle triangle = read_triangle(cast, index);
+    double approach = fabs(vec3_dot(triangle.normal, cast->motion));
+    double crossing =
+        min_of(fabs(vec3_dot(triangle.normal, triangle.corners[0])) / max_of(approach, 1e-12), 1.0);
+    bool near = false;
+    for (int end = 0; end < 2 && !near; end++) {
+        flat_triangle moved = triangle;
+        for (int i = 0; i < 3; i++) {
+            moved.corners[i] =
+                vec3_add_scaled(moved.corners[i], cast->motion, end ? -1.0 : -crossing);
+        }
+        near = amble_flat_touch_triangle(&cast->frame, &moved).gap < cast->local->limits.skin;
+    }
+    return near;
+}
+
 void amble_flat_sweep(const kernels *lanes, const capsule_shape *flat, vec3 motion,
                       const local_capsule *local, const gathered_set *set, local_contact *best) {
     flat_cast cast;
     open_cast(&cast, lanes, flat, motion, local, set);
-    best->came_through |= cast.near.came_through;
+    for (uint32_t i = 0; i < cast.near.passed_count && !best->came_through; i++) {
+        best->came_through = passes_near(&cast, cast.near.passed[i]);
+    }
     for (uint32_t i = 0; i < cast.near.count; i++) {
         sweep_triangle(&cast, cast.near.items[i], best);
     }

@@ -71,9 +71,10 @@ typedef struct local_flat {
 } local_flat;
 
 typedef struct near_triangles {
-    uint32_t count;
-    bool came_through; /* its centre may pass a one-sided triangle from behind */
+    uint32_t count, passed_count;
     uint8_t items[MAX_GATHERED_BLOCKS * BLOCK_SIZE];
+    /* One-sided ones whose plane its centre may pass from behind. */
+    uint8_t passed[MAX_GATHERED_BLOCKS * BLOCK_SIZE];
 } near_triangles;
 
 typedef void (*touch_fn)(void *context, const local_contact *contact);

@@ -9,8 +9,7 @@
 
 static void cull_flat(const local_capsule *capsule, const local_flat *flat, const gathered_set *set,
                       near_triangles *near) {
-    near->count = 0;
-    near->came_through = false;
+    near->count = near->passed_count = 0;
     for (uint32_t triangle = 0; triangle < set->count; triangle += LANE_COUNT) {
         const gathered_block *block = gathered_block_of(set, triangle);
         uint32_t first = triangle % BLOCK_SIZE;
@@ -29,10 +28,12 @@ static void cull_flat(const local_capsule *capsule, const local_flat *flat, cons
         lane approach = lane_negate(
             lane_flip(lane3_dot(plane.normal, lane3_splat(capsule->motion)), plane.side));
         uint32_t behind = lanes_behind(block, first, &plane);
-        near->came_through |=
-            (in_box & behind & (uint32_t)block->one_sided_lanes >> first &
-             mask_bits(lane_less_equal(lane_abs(plane.side),
-                                       lane_add(approach, lane_splat(CULLING_SLACK))))) != 0;
+        uint32_t passed = in_box & behind & (uint32_t)block->one_sided_lanes >> first &
+                          mask_bits(lane_less_equal(lane_abs(plane.side),
+                                                    lane_add(approach, lane_splat(CULLING_SLACK))));
+        for (; passed; passed &= passed - 1) {
+            near->passed[near->passed_count++] = (uint8_t)(triangle + lowest_bit(passed));
+        }
         lane limit = lane_splat(capsule->limits.skin + capsule->limits.tolerance + CULLING_SLACK);
         uint32_t bits =
             in_box & ~behind & mask_bits(lane_less(lane_min(gap, lane_sub(gap, approach)), limit));

@@ -35,6 +35,13 @@ static amble_body_def random_piece(scene *s, dice *d) {
     amble_shape_id shape = random_below(d, 4) == 0
                                ? capsule_shape(s, size.x / 4, size.x / 2 + size.y)
                                : box_shape(s, size);
+    if (s->case_index == 2 && random_below(d, 2) == 0) {
+        triangle faces[12];
+        box_triangles(size, faces);
+        amble_mesh_def mesh = mesh_def(s, faces, 12);
+        mesh.one_sided = true;
+        shape = unchecked_mesh(s, &mesh);
+    }
     amble_body_def def = shape_def(shape, random_in_box(d, vec(-4, 0, -4), vec(4, 0.8, 4)));
     def.rotation = random_below(d, 2) == 0 ? UNTURNED : random_turn(d);
     def.sensor = random_below(d, 8) == 0;
