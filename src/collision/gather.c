@@ -66,9 +66,10 @@ static void start_group(group_filling *filling, const search_scope *search,
                         const triangle_frame *frame, bounds box, uint32_t blocks, uint32_t owners) {
     local_cache *cache = search->cache;
     filling->walk = (piece_search){search, frame, region_of_box(box), true, false, add_to_group};
-    filling->into = (gathering){.set = {&cache->blocks[blocks], &cache->owners[owners]},
-                                .capacity = (CACHED_BLOCKS - blocks) * BLOCK_SIZE,
-                                .owner_capacity = CACHED_OWNERS - owners};
+    filling->into =
+        (gathering){.set = {.blocks = &cache->blocks[blocks], .owners = &cache->owners[owners]},
+                    .capacity = (CACHED_BLOCKS - blocks) * BLOCK_SIZE,
+                    .owner_capacity = CACHED_OWNERS - owners};
 }
 
 /* False, with the group as it was, if the body does not fit. */

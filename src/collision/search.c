@@ -33,7 +33,7 @@ ALWAYS_INLINE void open_stream(stream *flow, const search_scope *search, probe *
     flow->view.set = &flow->into.set;
     flow->walk = (piece_search){search, frame, region_of_view(query, &flow->view),
                                 false,  false, add_to_stream};
-    flow->into = (gathering){.set = {flow->blocks, flow->owners},
+    flow->into = (gathering){.set = {.blocks = flow->blocks, .owners = flow->owners},
                              .capacity = MAX_GATHERED_BLOCKS * BLOCK_SIZE,
                              .owner_capacity = COUNT_OF(flow->owners),
                              .drain = drain_stream};

@@ -2,6 +2,7 @@
  * is a new one. Then the ticks that any of them lacks are run in order, each against the bodies and
  * the other characters as they were in that tick. */
 #include "character/tick.h"
+#include "base/assert.h"
 #include "net/client/abilities.h"
 #include "net/client/bodies.h"
 #include "net/client/body_prediction.h"
@@ -17,29 +18,41 @@ static bool has_state_to_take(const amble_net_client *client, const client_chara
     return subject->has_new_state && subject->new_state_tick < client->end.tick;
 }
 
+static owned_tick *past_tick(const amble_net_client *client, const client_character *subject,
+                             uint32_t tick) {
+    ASSERT(client->end.timing.history > 0);
+    return &subject->past[tick % client->end.timing.history];
+}
+
 static bool has_pose_to_take(const amble_net_client *client, const client_character *subject) {
     return subject->has_new_pose && subject->new_pose_tick < client->end.tick;
+}
+
+static void clear_past(client_character *subject, uint32_t history) {
+    memset(subject->past, 0, history * sizeof subject->past[0]);
+    for (uint32_t i = 0; i < history; i++) {
+        amble_abilities_hold_input(subject, &subject->past[i], NULL);
+    }
 }
 
 static void record_command(const amble_net_client *client, client_character *subject) {
     uint32_t history = client->end.timing.history;
     if (subject->owned && !subject->steering) {
-        memset(subject->past, 0, history * sizeof subject->past[0]);
-        for (uint32_t i = 0; i < history; i++) {
-            amble_abilities_hold_input(subject, &subject->past[i], NULL);
-        }
+        clear_past(subject, history);
     }
     subject->steering = subject->owned;
     if (subject->owned) {
-        wire_command held = amble_command_held(&subject->past[client->ticked_to % history].command);
+        const owned_tick *last = past_tick(client, subject, client->ticked_to);
+        wire_command held = amble_command_held(&last->command);
         for (uint32_t tick = first_skipped_tick(client); tick < client->end.tick; tick++) {
-            subject->past[tick % history].command = held;
-            amble_abilities_hold_input(subject, &subject->past[tick % history],
-                                       &subject->past[client->ticked_to % history]);
+            owned_tick *skipped = past_tick(client, subject, tick);
+            skipped->command = held;
+            amble_abilities_hold_input(subject, skipped, last);
         }
+        owned_tick *now = past_tick(client, subject, client->end.tick);
         subject->next_command.effect_count = held.effect_count;
-        subject->past[client->end.tick % history].command = subject->next_command;
-        amble_abilities_record_input(subject, &subject->past[client->end.tick % history]);
+        now->command = subject->next_command;
+        amble_abilities_record_input(subject, now);
     }
     subject->next_command = amble_command_held(&subject->next_command);
 }
@@ -68,12 +81,12 @@ static uint32_t within_history(const amble_net_client *client, uint32_t tick) {
 
 static void plan_for_state(amble_net_client *client, client_character *subject) {
     subject->state_due = within_history(client, subject->new_state_tick);
-    const owned_tick *then = &subject->past[subject->state_due % client->end.timing.history];
+    const owned_tick *then = past_tick(client, subject, subject->state_due);
     subject->has_new_state = false;
     subject->mode = subject->new_state.mode;
     subject->sent_epoch = subject->new_state.epoch;
     for (uint32_t tick = oldest_tick(client); tick <= client->end.tick; tick++) {
-        subject->past[tick % client->end.timing.history].command.effect_count = 0;
+        past_tick(client, subject, tick)->command.effect_count = 0;
     }
 
     if (then->result_tick == subject->state_due) {
@@ -190,7 +203,7 @@ static uint32_t oldest_contact_news(const amble_net_client *client) {
 /* It never goes back past the server's latest word on it. */
 static void replay_from(amble_net_client *client, client_character *own, uint32_t tick) {
     tick = tick > own->new_state_tick ? tick : own->new_state_tick;
-    const owned_tick *then = &own->past[tick % client->end.timing.history];
+    const owned_tick *then = past_tick(client, own, tick);
     if (tick < own->latest_tick && then->result_tick == tick && !own->has_new_state) {
         client->stats.replayed_ticks += own->latest_tick - tick;
         own->latest = then->result;
@@ -263,7 +276,7 @@ static void begin_character(amble_net_client *client, client_character *subject,
     endpoint *end = &client->end;
     bool first_time = is_driven(subject) && tick == end->tick;
     if (subject->owned) {
-        wire_command *command = &subject->past[tick % end->timing.history].command;
+        wire_command *command = &past_tick(client, subject, tick)->command;
         if (first_time && !subject->has_new_state) {
             for (uint32_t i = 0; i < subject->effect_count; i++) {
                 amble_endpoint_apply_effect(end, &subject->member, &subject->effects[i]);
@@ -276,7 +289,7 @@ static void begin_character(amble_net_client *client, client_character *subject,
             amble_endpoint_limit_command(end, &subject->member, command, &subject->limits);
         amble_walker_set_command(end->world, member_character(&subject->member), &limited,
                                  sizeof limited);
-        amble_abilities_apply_input(end, subject, &subject->past[tick % end->timing.history]);
+        amble_abilities_apply_input(end, subject, past_tick(client, subject, tick));
     }
     /* Another player's abilities are in its pose already, and its own input is not known here. */
     bool is_steered = !subject->owned && subject->declared.signature != 0;
@@ -311,8 +324,8 @@ static void end_character(const amble_net_client *client, client_character *subj
     amble_state_capture(end, &subject->member, &subject->latest);
     subject->latest_tick = tick;
     if (subject->owned) {
-        subject->past[tick % end->timing.history].result = subject->latest;
-        subject->past[tick % end->timing.history].result_tick = tick;
+        past_tick(client, subject, tick)->result = subject->latest;
+        past_tick(client, subject, tick)->result_tick = tick;
     }
     if (has_update) {
         subject->base = subject->latest;

@@ -59,13 +59,14 @@ amble_result amble_net_server_write_all(amble_net_server *server, void *packets,
     for (uint32_t client = 1; client <= count; client++) {
         RETURN_IF_FAILED(amble_snapshot_plan(server, client));
     }
-    uint32_t tasks = world->parallel_for ? count / LEAST_CLIENTS_IN_A_TASK : 1;
+    uint32_t tasks = count / LEAST_CLIENTS_IN_A_TASK;
     writing_job job = {server, packets, NULL, (uint32_t)clamp(tasks, 1, MAX_WRITING_TASKS)};
     job.sizes = sizes;
     world_activity activity = world_hold(world);
-    if (job.task_count > 1) {
+    if (world->parallel_for && job.task_count > 1) {
         world->parallel_for(world->parallel_for_context, job.task_count, write_share, &job);
     } else {
+        job.task_count = 1;
         write_share(&job, 0);
     }
     world_release(world, activity);

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/assert.h"
+
 /* A vector's width takes four bits; the last value says that six more follow. */
 enum { WIDTH_ESCAPE = 15 };
 
@@ -30,6 +32,7 @@ uint64_t amble_bits_fixed(bit_stream *stream, uint64_t value, unsigned count) {
         size_t byte = stream->position / 8;
         unsigned shift = (unsigned)(stream->position % 8);
         unsigned taken = count - done < 8 - shift ? count - done : 8 - shift;
+        ASSERT(taken <= 8 && (stream->output != NULL || stream->input != NULL));
         unsigned mask = (1U << taken) - 1;
         unsigned chunk;
         if (stream->output != NULL) {
