@@ -51,6 +51,7 @@ add_library(amble_scenes STATIC
   scene/field.c
   scene/read_body.c
   scene/read_character.c
+  scene/read_common.c
   scene/read_inputs.c
   scene/read_scene.c
   scene/read_shape.c

@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "engine.h"
 #include "support/input_file.h"
 
 static char scratch_folder[] = "amble-test-XXXXXX";
@@ -65,6 +66,20 @@ void write_json(const char *path, const char *format, ...) {
         *at = '"';
     }
     write_text(path, text);
+}
+
+void write_hero_scene(double seconds, const char *bodies, const char *character) {
+    write_json("scene.json",
+               "{'seconds':%g,'bodies':[" FLOOR "%s],"
+               "'characters':[{'name':'hero','ground_response':0,%s}]}",
+               seconds, bodies, character);
+}
+
+const char *const engines[3] = {"ode", "bullet", "jolt"};
+
+bool is_built(const char *engine_name) {
+    problem error;
+    return engine_check_name(engine_name, &error);
 }
 
 static const char *capture(size_t slot, const char *path) {

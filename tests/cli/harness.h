@@ -53,6 +53,12 @@ void write_text(const char *path, const char *text);
 /* Single quotes become double ones. */
 void write_json(const char *path, const char *format, ...) PRINTF_LIKE(2);
 
+/* scene.json: FLOOR, then `bodies`, which start with a comma, and a hero with these keys. */
+void write_hero_scene(double seconds, const char *bodies, const char *character);
+
+extern const char *const engines[3];
+bool is_built(const char *engine_name);
+
 /* A shell command, in which `amble` is the tool that was built. */
 outcome shell(const char *format, ...) PRINTF_LIKE(1);
 

@@ -1,26 +1,11 @@
 /* The scene keys for modes, launches, root motion, one-way bodies and impacts. */
-#include "engine.h"
 #include "harness.h"
 
 #define GRAVITY 9.81
 #define SKIN 0.005
 
-static const char *const engines[] = {"ode", "bullet", "jolt"};
-
-static bool is_built(const char *name) {
-    problem error;
-    return engine_check_name(name, &error);
-}
-
-static void write_scene(double seconds, const char *bodies, const char *character) {
-    write_json("scene.json",
-               "{'seconds':%g,'bodies':[" FLOOR "%s],"
-               "'characters':[{'name':'hero','ground_response':0,%s}]}",
-               seconds, bodies, character);
-}
-
 static const char *trace_of(double seconds, const char *bodies, const char *character) {
-    write_scene(seconds, bodies, character);
+    write_hero_scene(seconds, bodies, character);
     const outcome result = shell("amble run scene.json --trace -");
     assert_string_equal(result.err, "");
     assert_int_equal(result.status, 0);
@@ -90,8 +75,8 @@ static void a_one_way_body_is_jumped_and_dropped_through(void **state) {
 
 static void a_fall_onto_a_light_crate_is_one_hard_impact(void **state) {
     (void)state;
-    write_scene(3, ",{'name':'crate','box':[1,1,1],'position':[0,0.5,0],'mass':10}",
-                "'position':[0,21,0],'impact_threshold':10");
+    write_hero_scene(3, ",{'name':'crate','box':[1,1,1],'position':[0,0.5,0],'mass':10}",
+                     "'position':[0,21,0],'impact_threshold':10");
     for (size_t i = 0; i < COUNT_OF(engines); i++) {
         if (is_built(engines[i])) {
             const json_t *result = parse_output(
@@ -102,7 +87,7 @@ static void a_fall_onto_a_light_crate_is_one_hard_impact(void **state) {
             assert_string_equal(shell("grep -c impact:crate fall.csv").out, "1\n");
         }
     }
-    write_scene(2, "", "'position':[0,5,0]");
+    write_hero_scene(2, "", "'position':[0,5,0]");
     assert_contains(shell("amble run scene.json").out, "its hardest impact took 9.");
     assert_null(strstr(shell("amble run scene.json --trace -").out, "impact"));
 }

@@ -78,7 +78,7 @@ static void names_stay_text_in_a_spreadsheet(void **state) {
 
 static void the_course_tells_its_story_on_every_engine(void **state) {
     (void)state;
-    const char *const engines[] = {"ode", "bullet", "jolt"};
+
     const char *const story[] = {"steps up onto stairs",
                                  "lift",
                                  "turntable",

@@ -1,25 +1,10 @@
 /* The scene keys for shapes, grip, guards, planes and hinges. */
-#include "engine.h"
 #include "harness.h"
 
 #define GRAVITY 9.81
 #define SKIN 0.005
 #define CLIFF ",{'box':[6,2,40],'position':[-3,1,0]}"
 #define WALL ",{'box':[2,4,40],'position':[4,2,0]}"
-
-static const char *const engines[] = {"ode", "bullet", "jolt"};
-
-static bool is_built(const char *name) {
-    problem error;
-    return engine_check_name(name, &error);
-}
-
-static void write_scene(double seconds, const char *bodies, const char *character) {
-    write_json("scene.json",
-               "{'seconds':%g,'bodies':[" FLOOR "%s],"
-               "'characters':[{'name':'hero','ground_response':0,%s}]}",
-               seconds, bodies, character);
-}
 
 static const char *trace_on(const char *name) {
     const outcome result = shell("amble run scene.json --trace - --engine %s", name);
@@ -29,7 +14,7 @@ static const char *trace_on(const char *name) {
 }
 
 static const char *trace_of(double seconds, const char *bodies, const char *character) {
-    write_scene(seconds, bodies, character);
+    write_hero_scene(seconds, bodies, character);
     return trace_on("ode");
 }
 
@@ -104,8 +89,8 @@ static void a_heavy_guard_stays_put(void **state) {
 
 static void a_ball_is_kicked_on_every_engine(void **state) {
     (void)state;
-    write_scene(0.7, ",{'name':'ball','sphere':0.11,'position':[3,0.11,0],'mass':0.43}",
-                "'position':[0,0,0],'min_step_mass':5,'input':[{'move':[5,0,0]}]");
+    write_hero_scene(0.7, ",{'name':'ball','sphere':0.11,'position':[3,0.11,0],'mass':0.43}",
+                     "'position':[0,0,0],'min_step_mass':5,'input':[{'move':[5,0,0]}]");
     for (size_t i = 0; i < COUNT_OF(engines); i++) {
         if (is_built(engines[i])) {
             const char *csv = trace_on(engines[i]);
