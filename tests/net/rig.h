@@ -86,7 +86,7 @@ typedef struct rig_end {
     amble_world *world;
     amble_body_id deck;
     amble_character_id characters[MAX_CHARACTERS];
-    uint32_t events[AMBLE_EVENT_SENSOR_EXITED + 1]; /* the hero's, by type */
+    uint32_t events[AMBLE_EVENT_IMPACT + 1]; /* the hero's, by type */
     uint32_t reasons[REASONS];
     uint32_t deck_impulses;
     uint32_t ticks_run;

@@ -168,7 +168,7 @@ static void other_players_see_what_is_shared(void **state) {
             rig_create((rig_options){.bystanders = 1, .equip = train, .interpolate = interpolate});
         amble_character_id there = r->host.characters[OTHER - 1],
                            here = r->guest.characters[OTHER - 1];
-        int taunts = 0, events[AMBLE_EVENT_SENSOR_EXITED + 1] = {0};
+        int taunts = 0, events[AMBLE_EVENT_IMPACT + 1] = {0};
         r->bystander_command.look = vec(0.6, 0.8, 0);
         for (int tick = 0; tick < 10 * 120; tick++) {
             r->bystander_command.jump = tick % 120 == 0;
