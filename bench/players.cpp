@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <random>
+#include <stdexcept>
 
 namespace {
 
@@ -113,107 +114,164 @@ public:
     int seen = 0; // characters that it is told of
 };
 
-class Game {
+amble_vec3 home_of(uint32_t index, uint32_t count) {
+    const auto side = uint32_t(std::ceil(std::sqrt(count)));
+    const uint32_t row = index / side;
+    return {spacing * (index % side), 0, spacing * row};
+}
+
+amble_net_def net_def_for(uint32_t count) {
+    amble_net_def def;
+    amble_net_def_init(&def, sizeof def);
+    def.max_clients = count;
+    // Those at the edge see fewer, and the tenth that they keep beyond the radius makes up for it.
+    def.relevance_radius =
+        spacing * (count > players_in_sight ? std::sqrt(players_in_sight / pi) : 20);
+    return def;
+}
+
+// The packets that reach the server in one tick.
+struct Inbox {
+    struct Arrival {
+        uint32_t client;
+        size_t start, size;
+    };
+    std::vector<Arrival> arrivals;
+    std::vector<unsigned char> bytes;
+};
+
+class Server {
 public:
-    Game(const Settings &settings, uint32_t count)
-        : world(metered(settings, meter)), packets(size_t(count) * AMBLE_NET_MAX_PACKET),
-          sizes(count) {
+    Server(const Settings &settings, uint32_t count)
+        : packets(size_t(count) * AMBLE_NET_MAX_PACKET), sizes(count),
+          world(metered(settings, meter)) {
         add_field(world);
         meter_before = meter.bytes;
-        amble_net_def def;
-        amble_net_def_init(&def, sizeof def);
-        def.max_clients = count;
-        // Those at the edge see fewer, and the tenth that they keep beyond the radius makes up for
-        // it.
-        def.relevance_radius =
-            spacing * (count > players_in_sight ? std::sqrt(players_in_sight / pi) : 20);
+        const amble_net_def def = net_def_for(count);
         amble_net_server *made;
         require(amble_net_server_create(world.get(), &def, &made));
         server.reset(made);
-        const auto side = uint32_t(std::ceil(std::sqrt(count)));
         for (uint32_t i = 0; i < count; i++) {
-            const uint32_t row = i / side;
-            const amble_vec3 home = {spacing * (i % side), 0, spacing * row};
-            const amble_net_character_def character = add_character(world, i + 1, home);
+            const amble_net_character_def character =
+                add_character(world, i + 1, home_of(i, count));
             require(amble_net_server_add_client(made, i + 1));
             require(amble_net_server_add_character(made, &character));
-            players.push_back(std::make_unique<Player>(def, i + 1, home));
         }
     }
 
-    // Returns the seconds that the server took.
-    double tick() {
-        now += tick_seconds;
-        collect_arrivals();
+    // Returns the seconds that it took.
+    double tick(const Inbox &inbox) {
         const double start = read_clock();
-        for (const Arrival &arrival : arrivals)
-            amble_net_server_receive(server.get(), arrival.client, &inbox[arrival.start],
+        for (const Inbox::Arrival &arrival : inbox.arrivals)
+            amble_net_server_receive(server.get(), arrival.client, &inbox.bytes[arrival.start],
                                      arrival.size);
         require(amble_world_step(world.get(), tick_seconds));
         require(amble_net_server_tick(server.get()));
         require(amble_net_server_write_all(server.get(), packets.data(), packets.size(),
                                            sizes.data(), uint32_t(sizes.size())));
-        const double seconds = read_clock() - start;
-        for (size_t i = 0; i < players.size(); i++) {
-            require(amble_net_link_send(players[i]->down.get(), now,
-                                        &packets[i * AMBLE_NET_MAX_PACKET], sizes[i]));
-            players[i]->play(now);
-        }
-        return seconds;
+        return read_clock() - start;
     }
 
-    Row describe(double tick_time) const {
-        double seen = 0, most_bytes = 0;
-        for (uint32_t i = 0; i < players.size(); i++) {
+    double most_bytes_sent() const {
+        double most = 0;
+        for (uint32_t client = 1; client <= sizes.size(); client++) {
             amble_net_stats stats;
-            require(amble_net_server_get_stats(server.get(), i + 1, &stats, sizeof stats));
-            most_bytes = std::max(most_bytes, double(stats.bytes_sent));
-            seen += players[i]->seen;
+            require(amble_net_server_get_stats(server.get(), client, &stats, sizeof stats));
+            most = std::max(most, double(stats.bytes_sent));
         }
-        const auto count = double(players.size());
-        return {format_count(players.size()),
-                format_fixed(seen / count, 0),
-                format_figure(1e3 * tick_time),
-                format_figure(1e6 * tick_time / count),
-                format_figure(most_bytes / now / 1e3),
-                format_figure(double(meter.bytes - meter_before) / 1e6)};
+        return most;
     }
+
+    size_t bytes_held() const {
+        return meter.bytes - meter_before;
+    }
+
+    std::vector<unsigned char> packets;
+    std::vector<uint32_t> sizes;
 
 private:
-    struct Arrival {
-        uint32_t client;
-        size_t start, size;
-    };
-
     static AmbleOptions metered(const Settings &settings, MemoryMeter &counter) {
         AmbleOptions options{settings.simd};
         options.meter = &counter;
         return options;
     }
 
-    void collect_arrivals() {
-        arrivals.clear();
-        inbox.clear();
-        unsigned char packet[AMBLE_NET_MAX_PACKET];
-        size_t size;
-        for (uint32_t i = 0; i < players.size(); i++)
-            while (amble_net_link_receive(players[i]->up.get(), now, packet, sizeof packet,
-                                          &size) == AMBLE_OK &&
-                   size > 0) {
-                arrivals.push_back({i + 1, inbox.size(), size});
-                inbox.insert(inbox.end(), packet, packet + size);
-            }
-    }
-
     MemoryMeter meter;
     size_t meter_before = 0;
     AmbleWorld world;
     Owned<amble_net_server> server{nullptr, amble_net_server_destroy};
-    std::vector<std::unique_ptr<Player>> players;
-    std::vector<Arrival> arrivals;
-    std::vector<unsigned char> inbox, packets;
-    std::vector<uint32_t> sizes;
-    double now = 0;
+};
+
+using Players = std::vector<std::unique_ptr<Player>>;
+
+Inbox collect_arrivals(const Players &players, double now) {
+    Inbox inbox;
+    unsigned char packet[AMBLE_NET_MAX_PACKET];
+    size_t size;
+    for (uint32_t i = 0; i < players.size(); i++)
+        while (amble_net_link_receive(players[i]->up.get(), now, packet, sizeof packet, &size) ==
+                   AMBLE_OK &&
+               size > 0) {
+            inbox.arrivals.push_back({i + 1, inbox.bytes.size(), size});
+            inbox.bytes.insert(inbox.bytes.end(), packet, packet + size);
+        }
+    return inbox;
+}
+
+// A game is played once with its clients, and timed when a second server is fed the same packets.
+// Real clients are on other machines, and do not empty the server's caches between its ticks.
+class Game {
+public:
+    Game(const Settings &settings, uint32_t count) : timed(settings, count) {
+        const auto &schedule = settings.schedule;
+        Server live(settings, count);
+        Players players;
+        for (uint32_t i = 0; i < count; i++)
+            players.push_back(
+                std::make_unique<Player>(net_def_for(count), i + 1, home_of(i, count)));
+        const uint32_t ticks = schedule.warm_up_ticks + schedule.rounds * schedule.ticks_per_round;
+        for (uint32_t tick = 1; tick <= ticks; tick++) {
+            const double now = tick * tick_seconds;
+            inboxes.push_back(collect_arrivals(players, now));
+            live.tick(inboxes.back());
+            for (size_t i = 0; i < count; i++) {
+                require(amble_net_link_send(players[i]->down.get(), now,
+                                            &live.packets[i * AMBLE_NET_MAX_PACKET],
+                                            live.sizes[i]));
+                players[i]->play(now);
+            }
+        }
+        for (const auto &player : players)
+            seen += player->seen;
+        last_packets = live.packets;
+    }
+
+    // Returns the seconds that the server took.
+    double replay(uint32_t ticks) {
+        double seconds = 0;
+        for (; ticks > 0; ticks--)
+            seconds += timed.tick(inboxes[replayed++]);
+        if (replayed == inboxes.size() && timed.packets != last_packets)
+            throw std::runtime_error("the timed server did not repeat the game that was played");
+        return seconds;
+    }
+
+    Row describe(double tick_time) const {
+        const auto count = double(timed.sizes.size());
+        return {format_count(timed.sizes.size()),
+                format_fixed(seen / count, 0),
+                format_figure(1e3 * tick_time),
+                format_figure(1e6 * tick_time / count),
+                format_figure(timed.most_bytes_sent() / (double(replayed) * tick_seconds) / 1e3),
+                format_figure(double(timed.bytes_held()) / 1e6)};
+    }
+
+private:
+    Server timed;
+    std::vector<Inbox> inboxes;
+    std::vector<unsigned char> last_packets;
+    size_t replayed = 0;
+    double seen = 0;
 };
 
 } // namespace
@@ -221,17 +279,13 @@ private:
 void measure_players(const Settings &settings) {
     Game games[] = {Game(settings, std::min(players_in_sight, settings.characters)),
                     Game(settings, settings.characters)};
+    const uint32_t ticks = settings.schedule.ticks_per_round;
     std::vector<double> rounds[2];
     for (Game &game : games)
-        for (uint32_t tick = 0; tick < settings.schedule.warm_up_ticks; tick++)
-            game.tick();
+        game.replay(settings.schedule.warm_up_ticks);
     for (uint32_t round = 0; round < settings.schedule.rounds; round++)
-        for (int i = 0; i < 2; i++) {
-            double seconds = 0;
-            for (uint32_t tick = 0; tick < settings.schedule.ticks_per_round; tick++)
-                seconds += games[i].tick();
-            rounds[i].push_back(seconds / settings.schedule.ticks_per_round);
-        }
+        for (int i = 0; i < 2; i++)
+            rounds[i].push_back(games[i].replay(ticks) / ticks);
     Table table = {
         {"players", "each sees", "ms a tick", "µs a player", "most kB/s to one", "MB held"}};
     for (int i = 0; i < 2; i++)
