@@ -3,6 +3,7 @@
 #include <assimp/cimport.h>
 #include <signal.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "harness.h"
 #include "levels/assimp/isolation.h"
@@ -226,6 +227,9 @@ static void a_parser_that_crashes_hangs_or_swells_is_an_error(void **state) {
     assert_contains(error.message, "crashed");
     assert_false(isolation_read(crash, &(int){SIGXCPU}, &mesh, &error));
     assert_contains(error.message, "did not finish");
+    if (access("/proc/self/statm", R_OK) != 0) {
+        skip(); /* the cap is counted from the memory in use, which only /proc tells */
+    }
     assert_false(isolation_read(report_limits, NULL, &mesh, &error));
     assert_string_equal(error.message, "3 s, capped 1, freed 1");
 }
