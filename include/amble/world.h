@@ -156,11 +156,12 @@ enum {
     AMBLE_EVENT_TELEPORTED = 8,
     AMBLE_EVENT_SENSOR_ENTERED = 9,
     AMBLE_EVENT_SENSOR_EXITED = 10,
-    AMBLE_EVENT_MODE_CHANGED = 11,
-    AMBLE_EVENT_IMPACT = 12 /* it lost at least its impact_threshold of speed */
+    /* No event is 11: programs built for 1.0 find the end of their events by its null name. */
+    AMBLE_EVENT_MODE_CHANGED = 12,
+    AMBLE_EVENT_IMPACT = 13 /* it lost at least its impact_threshold of speed */
 };
 
-/* "jumped", "left_ground" and so on; null past the last. */
+/* "jumped", "left_ground" and so on; null for a number that is no event. */
 AMBLE_API const char *amble_event_name(amble_event_type type);
 
 typedef struct amble_event {

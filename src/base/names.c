@@ -28,8 +28,8 @@ const char *amble_simd_name(amble_simd simd) {
 
 const char *amble_event_name(amble_event_type type) {
     static const char *const names[] = {
-        "jumped",        "left_ground",  "landed",  "stepped",    "contact_began",
-        "contact_ended", "knocked_back", "crushed", "teleported", "sensor_entered",
-        "sensor_exited", "mode_changed", "impact"};
+        "jumped",        "left_ground",  "landed",       "stepped",    "contact_began",
+        "contact_ended", "knocked_back", "crushed",      "teleported", "sensor_entered",
+        "sensor_exited", NULL,           "mode_changed", "impact"};
     return type < COUNT_OF(names) ? names[type] : NULL;
 }

@@ -93,8 +93,8 @@ static void run_tick(scene *stage, const variant *way, uint32_t tick) {
 
 /* Agreement means little if nothing happened. */
 static void check_coverage(const scene *stage) {
-    for (amble_event_type type = 0; amble_event_name(type); type++)
-        if (!(stage->event_types >> type & 1U))
+    for (amble_event_type type = 0; type <= AMBLE_EVENT_IMPACT; type++)
+        if (amble_event_name(type) && !(stage->event_types >> type & 1U))
             fail("the scene never raised an event", amble_event_name(type));
     for (amble_mode mode = 0; mode <= AMBLE_MODE_MANTLE; mode++)
         if (!(stage->modes >> mode & 1U))

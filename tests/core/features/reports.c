@@ -180,12 +180,13 @@ static void names(scene *s) {
     EXPECT(strcmp(amble_result_message(number), message) == 0);
     AMBLE_RESULTS(CHECK_RESULT)
     EXPECT(amble_result_name(-1) && amble_result_message(INT32_MAX));
-    const char *const events[] = {
-        "jumped",        "left_ground",  "landed",  "stepped",    "contact_began",
-        "contact_ended", "knocked_back", "crushed", "teleported", "sensor_entered",
-        "sensor_exited", "mode_changed", "impact"};
+    const char *const events[] = {"jumped",        "left_ground",    "landed",        "stepped",
+                                  "contact_began", "contact_ended",  "knocked_back",  "crushed",
+                                  "teleported",    "sensor_entered", "sensor_exited", NULL,
+                                  "mode_changed",  "impact"};
     for (int i = 0; i < EVENT_TYPES; i++) {
-        EXPECT(strcmp(amble_event_name((amble_event_type)i), events[i]) == 0);
+        const char *name = amble_event_name((amble_event_type)i);
+        EXPECT(events[i] ? name && strcmp(name, events[i]) == 0 : !name);
     }
     EXPECT(!amble_event_name(EVENT_TYPES) && !amble_simd_name(AMBLE_SIMD_WASM + 1));
     EXPECT(strcmp(amble_simd_name(AMBLE_SIMD_AVX2), "avx2") == 0);
