@@ -62,7 +62,6 @@ typedef struct character {
     tick_memo memo;
     uint64_t begun_revision; /* the world's, as a tick of its own began */
     local_cache cache;
-
 } character;
 
 /* For whatever changes a character from outside its own tick. */

@@ -125,8 +125,7 @@ static void push_footing(tick_context *tick, uint32_t footing, vec3 impulse) {
 static bool carries_pushed_body(const tick_context *tick, uint32_t footing) {
     const body_object *cargo = &tick->world->bodies[tick->pushed_body];
     double reach = vec3_length(vec3_sub(cargo->box.max, cargo->box.min));
-    search_scope search = tick->motor.search;
-    search.only_body = footing;
+    search_scope search = search_only(&tick->motor.search, footing);
     contact deck;
     return amble_ray(&search, body_world_center(cargo), vec3_scale(tick->state->stance.up, -reach),
                      &deck);

@@ -10,8 +10,7 @@
 #define FLUSH_GAP 0.02 /* m */
 
 static bool has_surface_at(const tick_context *tick, const motor_hit *hit, vec3 point) {
-    search_scope search = tick->motor.search;
-    search.only_body = hit->at.collider;
+    search_scope search = search_only(&tick->motor.search, hit->at.collider);
     contact surface;
     return amble_ray(&search, vec3_add_scaled(point, hit->at.normal, FLUSH_GAP),
                      vec3_scale(hit->at.normal, -2.0 * FLUSH_GAP), &surface);

@@ -100,8 +100,7 @@ double amble_ground_hover(const capsule_motor *motor) {
 
 bool amble_motor_is_over_its_ground(const capsule_motor *motor) {
     const stance *at = motor->at;
-    search_scope search = motor->search;
-    search.only_body = at->ground.collider;
+    search_scope search = search_only(&motor->search, at->ground.collider);
     contact floor;
     return drop_ball(&search, stance_anchor(at), at->up, SURFACE_BALL_RADIUS,
                      2.0 * at->radius + amble_ground_hover(motor), &floor);
