@@ -112,6 +112,66 @@ static void a_client_is_obeyed_as_soon_as_it_joins(void **state) {
     }
 }
 
+/* Its first commands are late, since only their echo tells it how far to lead. */
+static void joining_is_no_correction(void **state) {
+    (void)state;
+    for (int run = 0; run < 180; run++) {
+        rig *r = rig_create((rig_options){.mode = run % 3,
+                                          .deck = run / 3 % 2 ? SHIP : FIXED_GROUND,
+                                          .play = run / 6 % 2 ? KEYS : SCRIPTED,
+                                          .extra_delay = 0.05 * (run % 5 - 1),
+                                          .seed = (uint64_t)run,
+                                          .unsettled = true});
+        rig_run(r, 4);
+        assert_int_equal(rig_server_stats(r).corrections, 0);
+        assert_int_equal(rig_client_stats(r).corrections, 0);
+        AT_MOST(r->last_error, 0.03);
+        rig_destroy(r);
+    }
+}
+
+/* Nothing but the first state is sent, so the hero is never run again from a later one. */
+static void one_who_joins_at_rest_is_told_its_state_once(void **state) {
+    (void)state;
+    rig *r = rig_create(
+        (rig_options){.mode = AMBLE_NET_PREDICT, .steady_link = true, .unsettled = true});
+    rig_run(r, 0.15);
+    assert_true(rig_view(r, HERO).owned);
+    rig_reset_measures(r);
+    rig_run(r, 4);
+    assert_int_equal(rig_client_stats(r).replayed_ticks, 0);
+    rig_destroy(r);
+}
+
+/* Jitter lets the packet that gives a character up overtake those that still steer it. */
+static void a_change_of_owner_forbids_no_honest_packet(void **state) {
+    (void)state;
+    for (amble_net_mode mode = 0; amble_net_mode_name(mode); mode++) {
+        rig *r = rig_create((rig_options){.mode = mode, .seed = mode});
+        dice luck = {mode};
+        for (uint32_t change = 0; change < 200; change++) {
+            OK(amble_net_server_set_authority(r->server, HERO, change % 2 ? CLIENT : 0, mode));
+            rig_run(r, random_between(&luck, 0.02, 1));
+        }
+        assert_int_equal(rig_server_stats(r).packets_forbidden, 0);
+        assert_int_equal(rig_server_stats(r).corrections, 0);
+        check_in_control(r);
+        rig_destroy(r);
+    }
+}
+
+/* It runs on its own timer from the first snapshot on, and so never comes to lead. */
+static void a_client_that_stays_late_after_joining_is_corrected(void **state) {
+    (void)state;
+    rig *r = rig_create(
+        (rig_options){.mode = AMBLE_NET_PREDICT, .steady_link = true, .unsettled = true});
+    rig_run(r, 0.15);
+    r->cheat_rate = 1;
+    rig_run(r, 2);
+    AT_LEAST(r->guest.reasons[AMBLE_NET_REASON_LATE], 1);
+    rig_destroy(r);
+}
+
 /* This client never steers its clock, so after the link slows down every command is late. */
 static void late_commands_still_run_and_their_owner_is_corrected(void **state) {
     (void)state;
@@ -267,6 +327,10 @@ int main(void) {
         cmocka_unit_test(the_server_may_run_slow_or_stall),
         cmocka_unit_test(the_clients_timer_may_be_wrong_by_a_fifth),
         cmocka_unit_test(a_client_is_obeyed_as_soon_as_it_joins),
+        cmocka_unit_test(joining_is_no_correction),
+        cmocka_unit_test(one_who_joins_at_rest_is_told_its_state_once),
+        cmocka_unit_test(a_change_of_owner_forbids_no_honest_packet),
+        cmocka_unit_test(a_client_that_stays_late_after_joining_is_corrected),
         cmocka_unit_test(late_commands_still_run_and_their_owner_is_corrected),
         cmocka_unit_test(a_respawn_under_the_same_id_keeps_control),
         cmocka_unit_test(a_lost_drone_costs_no_input),

@@ -62,6 +62,7 @@ void amble_server_release(amble_net_server *server, server_character *subject) {
     subject->correction_due = false;
     subject->command = (wire_command){0};
     subject->has_late_command = subject->was_steered = false;
+    subject->first_steered_tick = 0;
     fields_reset(input_layout(subject), input_values(subject, VALUES_IN_FORCE), 0);
     amble_input_apply_values(&server->end, subject);
     amble_command still = {0};
@@ -120,6 +121,14 @@ static void carry_out_switch(amble_net_server *server, server_character *subject
     subject->switch_due = false;
 }
 
+/* The state that makes up for an owner's first, late commands completes the switch to it. */
+static amble_net_reason reason_for_state(const endpoint *end, const server_character *subject) {
+    bool completes_switch =
+        subject->correction_reason == AMBLE_NET_REASON_LATE && is_joining(end, subject);
+    return subject->correction_due && !completes_switch ? subject->correction_reason
+                                                        : AMBLE_NET_REASON_SWITCH;
+}
+
 void amble_server_settle_authority(amble_net_server *server, server_character *subject) {
     endpoint *end = &server->end;
     bool switching = subject->switch_due;
@@ -134,8 +143,7 @@ void amble_server_settle_authority(amble_net_server *server, server_character *s
         end->tick - subject->state_tick < ticks_in(&end->timing, FOLLOW_UP_TIME)) {
         return;
     }
-    amble_net_reason reason =
-        subject->correction_due ? subject->correction_reason : AMBLE_NET_REASON_SWITCH;
+    amble_net_reason reason = reason_for_state(end, subject);
     start_epoch(server, subject, reason, follow_up && !switching ? STATE_COPIES - 1 : STATE_COPIES);
     amble_endpoint_report(end, &owner_of(server, subject)->stats, subject->member.id, reason,
                           end->tick);

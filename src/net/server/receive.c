@@ -166,6 +166,8 @@ static amble_result receive(arrival *packet, const void *bytes, size_t size) {
     }
     RETURN_IF_FAILED(packet->declaration);
     int64_t tick = expand_tick(packet->header.tick, packet->server->end.tick);
+    /* The packet that gave a character up may have overtaken one that still steers it. */
+    packet->forbidden = packet->forbidden && tick > packet->peer->newest_tick;
     if (packet->forbidden || !is_timely(packet, tick)) {
         return AMBLE_ERROR_PACKET_REJECTED;
     }

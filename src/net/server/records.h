@@ -153,8 +153,9 @@ typedef struct server_character {
     wire_command late_command; /* those that came since the latest tick and missed theirs, as one */
     uint32_t late_command_tick; /* of the newest that missed its tick */
     bool has_late_command;
-    uint32_t missed_run; /* ticks in a row without a command in time */
-    bool was_steered;    /* by its present owner */
+    uint32_t missed_run;         /* ticks in a row without a command in time */
+    bool was_steered;            /* by its present owner, in time */
+    uint32_t first_steered_tick; /* by that owner, in time or late; 0 if it has yet to be */
 
     declarations declared;
     unsigned char *input_values;  /* declared input; see input.h */
@@ -251,6 +252,11 @@ static inline server_body *server_body_at(const amble_net_server *server, uint32
 
 static inline bool is_recent(const endpoint *end, uint32_t tick, double seconds) {
     return tick != 0 && end->tick - tick <= ticks_in(&end->timing, seconds);
+}
+
+/* A client learns how far to lead from the echo of its first commands, so those may be late. */
+static inline bool is_joining(const endpoint *end, const server_character *subject) {
+    return is_recent(end, subject->first_steered_tick, 2.0 * LONGEST_AWAITED_TRIP);
 }
 
 static inline server_peer *owner_of(const amble_net_server *server,

@@ -22,7 +22,8 @@ static const input_slot *input_for_tick(const amble_net_server *server,
     return input->tick == server->end.tick ? input : NULL;
 }
 
-/* The reports of late commands cannot be judged, so their owner is told where they led. */
+/* The reports of late commands cannot be judged, so their owner is told where they led. One that
+ * is joining is about to send a report that can. */
 static void take_late_command(const endpoint *end, server_character *subject) {
     subject->command = subject->late_command;
     fields_copy(input_layout(subject), input_values(subject, VALUES_IN_FORCE),
@@ -30,7 +31,7 @@ static void take_late_command(const endpoint *end, server_character *subject) {
     subject->steered_tick = end->tick;
     uint32_t agreed_tick =
         subject->command_tick > subject->state_tick ? subject->command_tick : subject->state_tick;
-    if (subject->mode != AMBLE_NET_FOLLOW_SERVER &&
+    if (subject->mode != AMBLE_NET_FOLLOW_SERVER && !is_joining(end, subject) &&
         end->tick - agreed_tick > ticks_in(&end->timing, LATENESS_PATIENCE)) {
         request_correction(subject, AMBLE_NET_REASON_LATE);
     }
@@ -66,6 +67,9 @@ static void take_timely_command(const endpoint *end, server_character *subject,
 static void choose_command(amble_net_server *server, server_character *subject,
                            const input_slot *input) {
     const endpoint *end = &server->end;
+    if (subject->first_steered_tick == 0 && (input || subject->has_late_command)) {
+        subject->first_steered_tick = end->tick;
+    }
     if (input) {
         take_timely_command(end, subject, input);
     } else {
