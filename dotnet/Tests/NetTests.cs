@@ -101,6 +101,8 @@ namespace Amble.Tests
             session.Play(2);
             NetMoment moment = session.Client.GetMoment();
             Expect.Near(session.Client.GetBodyView(1).Position.Y, 5 + moment.Tick * Dt, 0.01);
+            moment = session.Client.AimRay(Vec3.UnitY, new Vec3(0, 0, 20));
+            Expect.Equal(moment.Target, BystanderId);
             Expect.True(session.Server.CastRay(Player, moment, Vec3.UnitY, new Vec3(0, 0, 20), out NetHit hit));
             Expect.Equal(hit.Id, BystanderId);
             Expect.Near(hit.Distance, 10 - Radius);

@@ -295,10 +295,13 @@ AMBLE_API uint32_t amble_net_server_get_tick(const amble_net_server *server);
 AMBLE_API amble_result amble_net_server_get_stats(const amble_net_server *server, uint32_t client,
                                                   amble_net_stats *stats, size_t size);
 
-/* When a client saw what it drew, in ticks. Send it with a shot. */
+/* When a client saw what it drew, in ticks, and where it drew its target. Send it with a shot. */
 typedef struct amble_net_moment {
     double tick;                                 /* of bodies */
     double extrapolated_tick, interpolated_tick; /* of other players, on their ground */
+    amble_vec3 target_foot;                      /* m */
+    uint32_t target;                             /* a character's id; default 0, for none */
+    uint32_t reserved;
 } amble_net_moment;
 
 typedef struct amble_net_hit {
@@ -311,7 +314,8 @@ typedef struct amble_net_hit {
 
 /* Finds the first character on the ray, as that client saw them. It passes through the level, the
  * client's own characters, those that the client is not told of, and those whose layers are not in
- * `mask`. A moment further back than max_rewind counts as that far back. */
+ * `mask`. A moment further back than max_rewind counts as that far back, and its target is put no
+ * further from its true path than a client could have drawn it. */
 AMBLE_API amble_result amble_net_server_cast_ray(const amble_net_server *server, uint32_t client,
                                                  const amble_net_moment *moment, amble_vec3 origin,
                                                  amble_vec3 displacement, uint64_t mask,
@@ -418,9 +422,15 @@ typedef struct amble_net_view {
 AMBLE_API amble_result amble_net_client_get_view(const amble_net_client *client, uint32_t id,
                                                  double alpha, amble_net_view *view, size_t size);
 
-/* The moment that the views show, for the same `alpha`. */
+/* The moment that the views show, for the same `alpha`. It has no target. */
 AMBLE_API amble_result amble_net_client_get_moment(const amble_net_client *client, double alpha,
                                                    amble_net_moment *moment);
+
+/* The same, for a shot along this ray. Its target is the first other player that the ray meets as
+ * drawn, or else the nearest to it, among those whose layers are in `mask`. */
+AMBLE_API amble_result amble_net_client_aim_ray(const amble_net_client *client, double alpha,
+                                                amble_vec3 origin, amble_vec3 displacement,
+                                                uint64_t mask, amble_net_moment *moment);
 
 /* A body as it should be shown, with its riders' views on it. When news moves a replicated body,
  * this fades the difference, where the body in the world jumps. */

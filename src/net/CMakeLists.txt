@@ -11,6 +11,7 @@ target_sources(
           client/happenings.c
           client/packets.c
           client/presence.c
+          client/shot.c
           client/tick.c
           client/view.c
           endpoint/activity_transfer.c
@@ -20,6 +21,7 @@ target_sources(
           endpoint/field_transfer.c
           endpoint/placement.c
           endpoint/pose_transfer.c
+          endpoint/ray.c
           endpoint/roster.c
           endpoint/setting_transfer.c
           endpoint/settings.c
@@ -41,6 +43,8 @@ target_sources(
           server/root_motion.c
           server/selection.c
           server/server.c
+          server/shot.c
+          server/sighting.c
           server/snapshot.c
           server/tick.c
           server/touching.c

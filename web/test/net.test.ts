@@ -73,7 +73,9 @@ test('a client hears of what is near and not hidden, and can shoot at it', () =>
   for (let tick = 0; tick < 3; tick++) server.tick();
   assert.ok(client.receive(server.write(1) ?? new Uint8Array()));
   assert.deepEqual(client.takeChanges(), [{ id: 1, isBody: false, entered: true }]);
-  const shoot = () => server.castRay(1, client.getMoment(), vec(0, 1, 0), vec(20, 0, 0));
+  const ray = [vec(0, 1, 0), vec(20, 0, 0)] as const;
+  assert.deepEqual(client.aimRay(...ray), client.getMoment(), 'it has added nobody to aim at');
+  const shoot = () => server.castRay(1, client.aimRay(...ray), ...ray);
   near(shoot()?.distance ?? NaN, 4.7, 1e-6);
 
   server.importCharacter(1, server.exportCharacter(3));

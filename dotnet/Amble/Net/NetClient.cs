@@ -134,6 +134,14 @@ namespace Amble
             return moment;
         }
 
+        /// <inheritdoc cref="Native.amble_net_client_aim_ray"/>
+        public NetMoment AimRay(Vec3 origin, Vec3 travel, double alpha = 1, ulong mask = ulong.MaxValue)
+        {
+            NetMoment moment;
+            World.Check(Native.amble_net_client_aim_ray(Handle, alpha, origin, travel, mask, &moment));
+            return moment;
+        }
+
         private protected override Result Destroy(IntPtr world) => Native.amble_net_client_destroy(Pointer);
     }
 }

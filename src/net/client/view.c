@@ -283,18 +283,6 @@ void amble_client_update_display(const amble_net_client *client, client_characte
     }
 }
 
-amble_result amble_net_client_get_moment(const amble_net_client *client, double alpha,
-                                         amble_net_moment *moment) {
-    if (!client || !moment) {
-        return AMBLE_ERROR_NULL_ARGUMENT;
-    }
-    RETURN_IF_FAILED(check_range(alpha, 0.0, 1.0));
-    double tick = client->ticked_to - 1.0 + alpha;
-    *moment = (amble_net_moment){tick, tick - client->clock.extrapolation_delay,
-                                 tick - client->clock.interpolation_delay};
-    return AMBLE_OK;
-}
-
 amble_result amble_net_client_get_view(const amble_net_client *client, uint32_t id, double alpha,
                                        amble_net_view *view, size_t size) {
     if (!client) {

@@ -95,7 +95,7 @@ void amble_pose_quantise(const endpoint *end, const net_member *member, const po
     }
     pose->velocity = quantise_speed(&frame, velocity, POSE_SPEED_STEPS);
 
-    vec3 wish = vec3_add_scaled(state->command.move, state->facing, state->command.forward);
+    vec3 wish = wish_of(state);
     pose->has_wish = !vec3_is_zero(wish);
     if (pose->has_wish) {
         vec3 rounded = restore_speed(&frame, pose->velocity, POSE_SPEED_STEPS);

@@ -5,6 +5,11 @@
 #include "net/endpoint/endpoint.h"
 #include "net/wire/pose.h"
 
+/* The velocity that it is steering for, which a follower takes it to hold. */
+static inline vec3 wish_of(const character_state *state) {
+    return vec3_add_scaled(state->command.move, state->facing, state->command.forward);
+}
+
 /* Returns whether the anchor had to move, as it does if `renew`. Its traits are left alone. */
 bool amble_pose_place_anchor(const endpoint *end, const net_member *member, bool renew,
                              pose_anchor *anchor);

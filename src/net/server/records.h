@@ -127,6 +127,7 @@ typedef struct past_capsule {
     vec3 center;                  /* m, in the frame; of the lower sphere */
     vec3 up;                      /* in world axes */
     float heading[3];             /* in the frame */
+    float velocity[3], wish[3];   /* m/s, in the frame and relative to it */
     float radius, height, length; /* m */
     uint32_t frame, form;
 } past_capsule;

@@ -1,11 +1,18 @@
 #include "net/server/rewind.h"
 
-#include <float.h>
+#include "net/endpoint/pose_transfer.h"
 
-#include "geometry/segment.h"
-#include "net/server/server.h"
-
-#define HIT_TOLERANCE 1e-7 /* m */
+/* What a pose lets a client go on from. Whatever is faster than a run, such as a dash or a fall,
+ * runs its course there as it does here. */
+static void record_tendency(const server_character *subject, const character_state *state,
+                            const net_frame *frame, past_capsule *past) {
+    vec3 drift =
+        vec3_sub(state->frame_velocity, frame_velocity_at(frame, lower_center(&state->stance)));
+    vec3 velocity = vec3_limit(state->velocity, subject->limits.max_move_speed);
+    vec3_to_floats(quat_unrotate(frame->pose.rotation, vec3_add(velocity, drift)), past->velocity);
+    vec3_to_floats(quat_unrotate(frame->pose.rotation, vec3_add(wish_of(state), drift)),
+                   past->wish);
+}
 
 void amble_rewind_record(amble_net_server *server) {
     const endpoint *end = &server->end;
@@ -30,29 +37,32 @@ void amble_rewind_record(amble_net_server *server) {
                            .form = at->form};
         vec3_to_floats(quat_unrotate(frame.pose.rotation, at->heading),
                        subject->past[place].heading);
+        if (end->timing.rewind_slots > 1) {
+            record_tendency(subject, state, &frame, &subject->past[place]);
+        }
         subject->first_past_tick = subject->first_past_tick ? subject->first_past_tick : end->tick;
     }
     server->latest_past_tick = end->tick;
 }
 
-static double within_memory(const amble_net_server *server, double tick, uint32_t first_tick) {
+double amble_rewind_within_memory(const amble_net_server *server, double tick,
+                                  uint32_t first_tick) {
     double latest = server->latest_past_tick;
     return clamp(tick,
                  max_of(latest - server->end.def.max_rewind * server->end.timing.rate, first_tick),
                  latest);
 }
 
-/* A client is ahead of the server, so it may have seen a body where that has yet to be. Returns
- * false for a body that has gone. */
-static bool find_frame_pose(const amble_net_server *server, uint32_t id, double tick,
-                            amble_pose *pose) {
+/* A client is ahead of the server, so it may have seen a body where that has yet to be. */
+bool amble_rewind_find_frame(const amble_net_server *server, uint32_t id, double tick,
+                             amble_pose *pose) {
     const endpoint *end = &server->end;
     const server_body *subject = (const server_body *)amble_roster_find(&end->bodies, id);
     if (!subject || subject->first_past_tick == 0) {
         *pose = WORLD_FRAME.pose;
         return id == 0;
     }
-    double known = within_memory(server, tick, subject->first_past_tick);
+    double known = amble_rewind_within_memory(server, tick, subject->first_past_tick);
     const amble_pose *before = &subject->past[(uint32_t)floor(known) % end->timing.rewind_slots];
     const amble_pose *after = &subject->past[(uint32_t)ceil(known) % end->timing.rewind_slots];
     double share = known - floor(known);
@@ -69,12 +79,11 @@ static bool find_frame_pose(const amble_net_server *server, uint32_t id, double 
     return true;
 }
 
-/* On its ground as that was at `frame_tick`. */
 static bool find_stance(const amble_net_server *server, const server_character *subject,
                         uint32_t tick, double frame_tick, stance *found) {
-    const past_capsule *past = &subject->past[tick % server->end.timing.rewind_slots];
+    const past_capsule *past = past_capsule_at(server, subject, tick);
     amble_pose pose;
-    bool exists = find_frame_pose(server, past->frame, frame_tick, &pose);
+    bool exists = amble_rewind_find_frame(server, past->frame, frame_tick, &pose);
     *found = (stance){
         .foot = vec3_add_scaled(pose_to_world(&pose, past->center), past->up, -past->radius),
         .up = past->up,
@@ -86,82 +95,18 @@ static bool find_stance(const amble_net_server *server, const server_character *
     return exists;
 }
 
-static bool find_seen_shape(const amble_net_server *server, const server_character *subject,
-                            const amble_net_moment *moment, capsule_shape *outline) {
-    double tick = within_memory(
-        server, subject->interpolate ? moment->interpolated_tick : moment->extrapolated_tick,
-        subject->first_past_tick);
-    stance seen, after;
-    if (!find_stance(server, subject, (uint32_t)floor(tick), moment->tick, &seen) ||
-        !find_stance(server, subject, (uint32_t)ceil(tick), moment->tick, &after)) {
+bool amble_rewind_find_stance(const amble_net_server *server, const server_character *subject,
+                              double tick, double frame_tick, stance *found) {
+    stance after;
+    if (!find_stance(server, subject, (uint32_t)floor(tick), frame_tick, found) ||
+        !find_stance(server, subject, (uint32_t)ceil(tick), frame_tick, &after)) {
         return false;
     }
     /* A teleport is not blended. */
-    if (vec3_length(vec3_sub(after.foot, seen.foot)) <= server->end.def.snap_distance) {
-        seen.foot = vec3_lerp(seen.foot, after.foot, tick - floor(tick));
-        seen.heading = vec3_lerp(seen.heading, after.heading, tick - floor(tick));
+    if (vec3_length(vec3_sub(after.foot, found->foot)) <= server->end.def.snap_distance) {
+        found->foot = vec3_lerp(found->foot, after.foot, tick - floor(tick));
+        found->heading = vec3_lerp(found->heading, after.heading, tick - floor(tick));
     }
-    seen.heading = vec3_level_direction(seen.heading, seen.up);
-    *outline = stance_capsule(&seen);
+    found->heading = vec3_level_direction(found->heading, found->up);
     return true;
-}
-
-static void cast_at_shape(const capsule_shape *outline, uint32_t id, vec3 origin, vec3 way,
-                          amble_net_hit *nearest) {
-    capsule_shape tip = round_capsule(origin, outline->axis, 0.0, 0.0);
-    capsule_contact met = capsule_touch(&tip, outline);
-    if (met.gap <= 0.0 ? nearest->distance > 0.0
-                       : capsule_sweep(&tip, outline, vec3_scale(way, nearest->distance), 0.0,
-                                       HIT_TOLERANCE, &met)) {
-        double distance = met.time * nearest->distance;
-        *nearest =
-            (amble_net_hit){vec3_add_scaled(origin, way, distance),
-                            vec3_normalize_or(met.normal, vec3_negate(way)), distance, id, 0};
-    }
-}
-
-/* Its interests may be older than the latest removal. */
-static const server_character *find_target(const amble_net_server *server, uint32_t client,
-                                           const interest *entry, uint64_t mask) {
-    const endpoint *end = &server->end;
-    const server_character *subject =
-        (const server_character *)amble_roster_find(&end->characters, entry->key);
-    if (!subject || !entry->member || subject->added_at != entry->added_at ||
-        subject->owner == client || subject->first_past_tick == 0) {
-        return NULL;
-    }
-    const character *self = world_find_character(end->world, member_character(&subject->member));
-    return self && (self->def.layers & mask) != 0 ? subject : NULL;
-}
-
-amble_result amble_net_server_cast_ray(const amble_net_server *server, uint32_t client,
-                                       const amble_net_moment *moment, amble_vec3 origin,
-                                       amble_vec3 displacement, uint64_t mask, amble_net_hit *hit,
-                                       size_t size) {
-    if (!server || !moment) {
-        return AMBLE_ERROR_NULL_ARGUMENT;
-    }
-    amble_world *world = server->end.world;
-    CHECK_ARGUMENT(world, amble_server_check_client(server, client), "client");
-    CHECK_ARGUMENT(
-        world,
-        check_vector((vec3){moment->tick, moment->extrapolated_tick, moment->interpolated_tick},
-                     DBL_MAX),
-        "moment");
-    CHECK_ARGUMENT(world, check_vector(origin, AMBLE_MAX_COORDINATE), "origin");
-    CHECK_ARGUMENT(world, check_vector(displacement, AMBLE_MAX_DISTANCE), "displacement");
-    CHECK_ARGUMENT(world, check_struct(hit, size, SIZE_THROUGH(amble_net_hit, reserved)), "hit");
-    const server_peer *peer = &server->peers[client - 1];
-    vec3 way = vec3_normalize_or(displacement, VEC3_ZERO);
-    amble_net_hit nearest = {.distance = vec3_length(displacement)};
-    for (uint32_t i = 0; i < peer->interests.count; i++) {
-        const server_character *subject =
-            find_target(server, client, &peer->interests.items[i], mask);
-        capsule_shape seen;
-        if (subject && find_seen_shape(server, subject, moment, &seen)) {
-            cast_at_shape(&seen, subject->member.id, origin, way, &nearest);
-        }
-    }
-    copy_struct(hit, size, &nearest, sizeof nearest);
-    return AMBLE_OK;
 }

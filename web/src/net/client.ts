@@ -8,6 +8,7 @@ import { idOf } from '../handle.js';
 import { modeName, type ModeName } from '../mode.js';
 import type { World } from '../world.js';
 import {
+  ALL_LAYERS,
   type NetCharacterOptions,
   type NetOptions,
   putNetCharacter,
@@ -122,10 +123,26 @@ export class NetClient extends Resource {
     );
   }
 
-  /** The moment that the views show. Send it with a shot, for the server's `castRay`. */
+  /** The moment that the views show. It has no target. */
   getMoment(alpha = 1): abi.NetMoment {
     return take(abi.netMoment, (at) =>
       this.call((client) => c.amble_net_client_get_moment(client, number(alpha, 'alpha'), at)),
+    );
+  }
+
+  /** The moment, and where this ray's target is drawn. Send it with a shot, for `castRay`. */
+  aimRay(origin: abi.Vec3, displacement: abi.Vec3, alpha = 1, mask = ALL_LAYERS): abi.NetMoment {
+    return take(abi.netMoment, (at) =>
+      this.call((client) =>
+        c.amble_net_client_aim_ray(
+          client,
+          number(alpha, 'alpha'),
+          put(abi.vec3, origin, 'origin'),
+          put(abi.vec3, displacement, 'displacement'),
+          mask,
+          at,
+        ),
+      ),
     );
   }
 

@@ -7,6 +7,8 @@ import * as abi from '../generated/abi.js';
 import { idOf } from '../handle.js';
 import type { World } from '../world.js';
 
+export const ALL_LAYERS = 2n ** 64n - 1n;
+
 /** A replicated, dynamic body that the client predicts. */
 export interface NetBodyStep {
   readonly id: number;

@@ -6,6 +6,7 @@ import * as abi from '../generated/abi.js';
 import { idOf } from '../handle.js';
 import type { World } from '../world.js';
 import {
+  ALL_LAYERS,
   type NetCharacterOptions,
   type NetOptions,
   putNetCharacter,
@@ -13,8 +14,6 @@ import {
   wasAccepted,
 } from './options.js';
 import { Resource } from './resource.js';
-
-const ALL_LAYERS = 2n ** 64n - 1n;
 
 /** Each tick: `receive` packets, step the world, `tick`, then `write` to each client. */
 export class NetServer extends Resource {
