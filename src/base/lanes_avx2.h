@@ -18,6 +18,16 @@ ALWAYS_INLINE void lane_store(float *to, lane a) {
     _mm256_storeu_ps(to, a);
 }
 
+typedef __m256i lane_order;
+
+ALWAYS_INLINE lane_order lane_order_of(uint64_t bytes) {
+    return _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((long long)bytes));
+}
+
+ALWAYS_INLINE lane lane_pick(const void *row, lane_order order) {
+    return _mm256_permutevar8x32_ps(_mm256_loadu_ps(row), order);
+}
+
 ALWAYS_INLINE lane lane_splat(float value) {
     return _mm256_set1_ps(value);
 }

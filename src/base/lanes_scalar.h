@@ -3,7 +3,7 @@
 #ifndef AMBLE_BASE_LANES_SCALAR_H
 #define AMBLE_BASE_LANES_SCALAR_H
 
-#include "base/compiler.h"
+#include "base/rows.h"
 
 #include <math.h>
 
@@ -17,6 +17,18 @@ ALWAYS_INLINE lane lane_load(const float *from) {
 
 ALWAYS_INLINE void lane_store(float *to, lane a) {
     *to = a;
+}
+
+/* Which of a row's eight words each lane takes: a byte for each, the first lane's lowest. */
+typedef uint32_t lane_order;
+
+ALWAYS_INLINE lane_order lane_order_of(uint64_t bytes) {
+    return (uint32_t)bytes;
+}
+
+/* Copies any bits exactly, as lane_select and lane_store do. */
+ALWAYS_INLINE lane lane_pick(const void *row, lane_order order) {
+    return word_of_row(row, order, 0);
 }
 
 ALWAYS_INLINE lane lane_splat(float value) {

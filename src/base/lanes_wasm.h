@@ -2,7 +2,7 @@
 #ifndef AMBLE_BASE_LANES_WASM_H
 #define AMBLE_BASE_LANES_WASM_H
 
-#include "base/compiler.h"
+#include "base/rows.h"
 
 #include <wasm_simd128.h>
 
@@ -16,6 +16,17 @@ ALWAYS_INLINE lane lane_load(const float *from) {
 
 ALWAYS_INLINE void lane_store(float *to, lane a) {
     wasm_v128_store(to, a);
+}
+
+typedef uint32_t lane_order;
+
+ALWAYS_INLINE lane_order lane_order_of(uint64_t bytes) {
+    return (uint32_t)bytes;
+}
+
+ALWAYS_INLINE lane lane_pick(const void *row, lane_order order) {
+    return wasm_f32x4_make(word_of_row(row, order, 0), word_of_row(row, order, 1),
+                           word_of_row(row, order, 2), word_of_row(row, order, 3));
 }
 
 ALWAYS_INLINE lane lane_splat(float value) {

@@ -88,18 +88,18 @@ typedef struct lane_closest {
 } lane_closest;
 
 ALWAYS_INLINE void prepare_triangle(lane_triangle *triangle, const local_capsule *capsule,
-                                    const triangle_block *block) {
+                                    const triangle_block *block, uint32_t first) {
     const lane one = lane_splat(1.0f);
     const lane tiny = lane_splat(TINY);
     lane3 axis = lane3_splat(capsule->axis);
-    triangle->normal = lane3_load(block->normal, 0);
+    triangle->normal = lane3_load(block->normal, first);
     triangle->tilt = lane3_dot(triangle->normal, axis);
     triangle->inverse_tilt =
         lane_flip(lane_div(one, lane_max(lane_abs(triangle->tilt), tiny)), triangle->tilt);
     for (int i = 0; i < 3; i++) {
         lane_edge *edge = &triangle->edges[i];
-        lane3 start = lane3_load(block->vertices[i], 0);
-        lane3 direction = lane3_sub(lane3_load(block->vertices[i == 2 ? 0 : i + 1], 0), start);
+        lane3 start = lane3_load(block->vertices[i], first);
+        lane3 direction = lane3_sub(lane3_load(block->vertices[i == 2 ? 0 : i + 1], first), start);
         edge->start = from_center(capsule, start);
         edge->direction = direction;
         edge->rise = lane3_dot(direction, axis);

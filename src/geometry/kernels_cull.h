@@ -2,16 +2,26 @@
 #ifndef AMBLE_GEOMETRY_KERNELS_CULL_H
 #define AMBLE_GEOMETRY_KERNELS_CULL_H
 
-#include "geometry/kernels_closest.h"
+#include "geometry/kernels_pack.h"
 
-enum { MAX_CANDIDATES = MAX_GATHERED_BLOCKS * BLOCK_SIZE, MAX_NEWTON_STEPS = 24 };
+enum { MAX_NEWTON_STEPS = 24 };
 
-/* Triangles that the cheap tests could not settle. */
+typedef struct candidate_block {
+    _Alignas(32) triangle_block triangles; /* without ids */
+    float triangle[BLOCK_SIZE];            /* its place in its set */
+    float margin[BLOCK_SIZE];
+    float earliest[BLOCK_SIZE]; /* no hit comes before this time */
+} candidate_block;
+
+/* Triangles that the cheap tests could not settle, side by side. */
 typedef struct candidates {
     uint32_t count;
-    uint32_t triangle[MAX_CANDIDATES];
-    float earliest[MAX_CANDIDATES]; /* no hit comes before this time */
+    candidate_block blocks[MAX_GATHERED_BLOCKS + 1];
 } candidates;
+
+typedef struct lane_box {
+    lane3 min, max;
+} lane_box;
 
 typedef struct lane_plane {
     lane3 corner, normal;
@@ -22,24 +32,33 @@ typedef struct lane_plane {
     lane gap;
 } lane_plane;
 
-ALWAYS_INLINE mask spans_overlap(lane low, lane high, const float_box *box, int axis) {
-    return mask_and(lane_less_equal(low, lane_splat(box->max[axis])),
-                    lane_less_equal(lane_splat(box->min[axis]), high));
+ALWAYS_INLINE lane_box lane_box_of(const float_box *box) {
+    return (lane_box){lane3_splat(box->min), lane3_splat(box->max)};
 }
 
-ALWAYS_INLINE mask corners_overlap(const triangle_block *block, uint32_t first,
-                                   const float_box *box, int axis) {
+ALWAYS_INLINE mask spans_overlap(lane low, lane high, lane other_low, lane other_high) {
+    return mask_and(lane_less_equal(low, other_high), lane_less_equal(other_low, high));
+}
+
+ALWAYS_INLINE mask boxes_overlap(lane3 low, lane3 high, const lane_box *box) {
+    return mask_and(mask_and(spans_overlap(low.x, high.x, box->min.x, box->max.x),
+                             spans_overlap(low.y, high.y, box->min.y, box->max.y)),
+                    spans_overlap(low.z, high.z, box->min.z, box->max.z));
+}
+
+ALWAYS_INLINE mask corners_overlap(const triangle_block *block, uint32_t first, int axis, lane low,
+                                   lane high) {
     lane a = lane_load(block->vertices[0][axis] + first);
     lane b = lane_load(block->vertices[1][axis] + first);
     lane c = lane_load(block->vertices[2][axis] + first);
-    return spans_overlap(lane_min(lane_min(a, b), c), lane_max(lane_max(a, b), c), box, axis);
+    return spans_overlap(lane_min(lane_min(a, b), c), lane_max(lane_max(a, b), c), low, high);
 }
 
 ALWAYS_INLINE mask triangles_in_box(const triangle_block *block, uint32_t first,
-                                    const float_box *box) {
-    return mask_and(
-        mask_and(corners_overlap(block, first, box, 0), corners_overlap(block, first, box, 1)),
-        corners_overlap(block, first, box, 2));
+                                    const lane_box *box) {
+    return mask_and(mask_and(corners_overlap(block, first, 0, box->min.x, box->max.x),
+                             corners_overlap(block, first, 1, box->min.y, box->max.y)),
+                    corners_overlap(block, first, 2, box->min.z, box->max.z));
 }
 
 ALWAYS_INLINE lane_plane measure_planes(const local_capsule *capsule, const gathered_block *block,
@@ -68,48 +87,40 @@ ALWAYS_INLINE uint32_t lanes_behind(const gathered_block *block, uint32_t first,
             (uint32_t)block->solid_lanes >> first);
 }
 
-ALWAYS_INLINE void add_candidates(candidates *list, uint32_t bits, uint32_t first_triangle,
-                                  lane earliest) {
-    float times[LANE_COUNT];
-    lane_store(times, earliest);
-    for (; bits; bits &= bits - 1) {
-        list->triangle[list->count] = first_triangle + lowest_bit(bits);
-        list->earliest[list->count++] = times[lowest_bit(bits)];
-    }
-}
-
-ALWAYS_INLINE void copy_triangle(triangle_block *to, uint32_t to_lane, const triangle_block *from,
-                                 uint32_t from_lane) {
-    for (int axis = 0; axis < 3; axis++) {
-        to->vertices[0][axis][to_lane] = from->vertices[0][axis][from_lane];
-        to->vertices[1][axis][to_lane] = from->vertices[1][axis][from_lane];
-        to->vertices[2][axis][to_lane] = from->vertices[2][axis][from_lane];
-        to->normal[axis][to_lane] = from->normal[axis][from_lane];
-    }
-}
-
-/* Copies up to a lane's worth of triangles side by side, and returns the capsule's reach for each.
- * Spare lanes repeat the first. */
-ALWAYS_INLINE lane pack_triangles(triangle_block *packed, const local_capsule *capsule,
-                                  const gathered_set *set, const uint32_t *triangles,
-                                  uint32_t count) {
-    const triangle_block *first = &gathered_block_of(set, triangles[0])->triangles;
-    uint32_t first_lane = triangles[0] % BLOCK_SIZE;
+/* `bits` are lanes from `triangle` on. */
+ALWAYS_INLINE void add_candidates(candidates *list, const gathered_block *from, uint32_t triangle,
+                                  uint32_t bits, lane earliest) {
+    const uint32_t first = triangle % BLOCK_SIZE;
+    const packing plan = plan_packing(bits << first, list->count % BLOCK_SIZE);
+    candidate_block *to = &list->blocks[list->count / BLOCK_SIZE];
+    candidate_block *next = to + 1;
+    list->count += count_bits(bits);
     for (int axis = 0; axis < 3; axis++) {
         for (int corner = 0; corner < 3; corner++) {
-            lane_store(packed->vertices[corner][axis],
-                       lane_splat(first->vertices[corner][axis][first_lane]));
+            pack_row(&plan, to->triangles.vertices[corner][axis],
+                     next->triangles.vertices[corner][axis],
+                     from->triangles.vertices[corner][axis]);
         }
-        lane_store(packed->normal[axis], lane_splat(first->normal[axis][first_lane]));
+        pack_row(&plan, to->triangles.normal[axis], next->triangles.normal[axis],
+                 from->triangles.normal[axis]);
     }
-    float margins[LANE_COUNT];
-    lane_store(margins, lane_splat(gathered_margin(set, triangles[0])));
-    for (uint32_t i = 1; i < count; i++) {
-        copy_triangle(packed, i, &gathered_block_of(set, triangles[i])->triangles,
-                      triangles[i] % BLOCK_SIZE);
-        margins[i] = gathered_margin(set, triangles[i]);
+    pack_row(&plan, to->margin, next->margin, from->margin);
+    float times[BLOCK_SIZE];
+    for (uint32_t i = 0; i < BLOCK_SIZE; i += LANE_COUNT) {
+        lane_store(times + i, earliest);
     }
-    return lane_add(lane_splat(capsule->radius), lane_load(margins));
+    pack_row(&plan, to->earliest, next->earliest, times);
+    static const float lanes[BLOCK_SIZE] = {0, 1, 2, 3, 4, 5, 6, 7};
+    for (size_t i = 0; i < LANES_IN_ROW; i++) {
+        pack_lanes(
+            to->triangle + LANE_COUNT * i, next->triangle + LANE_COUNT * i, plan.held[i],
+            lane_add(lane_pick(lanes, plan.orders[i]), lane_splat((float)(triangle - first))));
+    }
+}
+
+/* The bits of those that are in the lanes from candidate `first` on. */
+ALWAYS_INLINE uint32_t candidate_lanes(const candidates *list, uint32_t first) {
+    return (1u << (list->count - first < LANE_COUNT ? list->count - first : LANE_COUNT)) - 1;
 }
 
 /* A contact in each lane, stored so that single lanes can be read. */

@@ -10,10 +10,11 @@
 static void cull_flat(const local_capsule *capsule, const local_flat *flat, const gathered_set *set,
                       near_triangles *near) {
     near->count = near->passed_count = 0;
+    const lane_box box = lane_box_of(&capsule->box);
     for (uint32_t triangle = 0; triangle < set->count; triangle += LANE_COUNT) {
         const gathered_block *block = gathered_block_of(set, triangle);
         uint32_t first = triangle % BLOCK_SIZE;
-        uint32_t in_box = mask_bits(triangles_in_box(&block->triangles, first, &capsule->box));
+        uint32_t in_box = mask_bits(triangles_in_box(&block->triangles, first, &box));
         if (!in_box) {
             continue;
         }

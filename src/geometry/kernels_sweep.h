@@ -18,18 +18,17 @@ ALWAYS_INLINE void offer_hit(local_contact *best, const stored_contacts *stored,
 /* The gap to a convex piece is convex in time, so a Newton step never overshoots, and a tangent
  * that stays clear proves a miss. Steps aim at the edge limit to learn whether there is a hit;
  * the hit's time is the latest that any tangent shows to be a whole skin away. */
-static void sweep_packed(const local_capsule *capsule, const gathered_set *set,
-                         const uint32_t *triangles, const float *earliest, uint32_t count,
-                         local_contact *best) {
+NEVER_INLINE void sweep_packed(const local_capsule *capsule, const gathered_set *set,
+                               const candidate_block *block, uint32_t first, uint32_t open,
+                               local_contact *best) {
     const gap_limits *limits = &capsule->limits;
-    triangle_block packed;
-    lane reach = pack_triangles(&packed, capsule, set, triangles, count);
+    lane reach = lane_add(lane_splat(capsule->radius), lane_load(block->margin + first));
     lane_triangle triangle;
-    prepare_triangle(&triangle, capsule, &packed);
+    prepare_triangle(&triangle, capsule, &block->triangles, first);
     lane3 motion = lane3_splat(capsule->motion);
-    lane time = lane_load(earliest);
+    lane time = lane_load(block->earliest + first);
     lane safe_time = time;
-    uint32_t open = (1u << count) - 1;
+
     for (int step = 0; open; step++) {
         lane3 center = lane3_scale(motion, time);
         lane_closest closest = closest_to_triangle(&triangle, capsule, center);
@@ -68,7 +67,7 @@ static void sweep_packed(const local_capsule *capsule, const gathered_set *set,
             open &= ~arrived;
             for (; arrived; arrived &= arrived - 1) {
                 offer_hit(best, &stored, lowest_bit(arrived), 0.0f, set,
-                          triangles[lowest_bit(arrived)]);
+                          (uint32_t)block->triangle[first + lowest_bit(arrived)]);
             }
         }
         time = lane_add(
@@ -77,18 +76,16 @@ static void sweep_packed(const local_capsule *capsule, const gathered_set *set,
     }
 }
 
-NEVER_INLINE void sweep_candidates(const local_capsule *capsule, const gathered_set *set,
-                                   const candidates *list, local_contact *best) {
-    uint32_t triangles[LANE_COUNT];
-    float earliest[LANE_COUNT] = {0.0f};
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < list->count; i++) {
-        triangles[count] = list->triangle[i];
-        earliest[count] = list->earliest[i];
-        count += list->earliest[i] <= best->rank;
-        if (count == LANE_COUNT || (count > 0 && i + 1 == list->count)) {
-            sweep_packed(capsule, set, triangles, earliest, count, best);
-            count = 0;
+ALWAYS_INLINE void sweep_candidates(const local_capsule *capsule, const gathered_set *set,
+                                    const candidates *list, local_contact *best) {
+    for (uint32_t done = 0; done < list->count; done += LANE_COUNT) {
+        const candidate_block *block = &list->blocks[done / BLOCK_SIZE];
+        uint32_t first = done % BLOCK_SIZE;
+        uint32_t open =
+            candidate_lanes(list, done) &
+            mask_bits(lane_less_equal(lane_load(block->earliest + first), lane_splat(best->rank)));
+        if (open) {
+            sweep_packed(capsule, set, block, first, open, best);
         }
     }
 }
@@ -204,11 +201,11 @@ ALWAYS_INLINE void find_rest(const local_capsule *capsule, const gathered_set *s
 /* Whether the capsule is within reach of a triangle when its centre crosses that one's plane. */
 NEVER_INLINE bool passes_through(const local_capsule *capsule, const gathered_set *set,
                                  uint32_t triangle, float time) {
-    triangle_block packed;
-    lane reach = pack_triangles(&packed, capsule, set, &triangle, 1);
     lane_triangle prepared;
-    prepare_triangle(&prepared, capsule, &packed);
-    reach = lane_add(reach, lane_splat(capsule->limits.skin));
+    prepare_triangle(&prepared, capsule, &gathered_block_of(set, triangle)->triangles,
+                     triangle % BLOCK_SIZE - triangle % LANE_COUNT);
+    lane reach =
+        lane_splat(capsule->radius + gathered_margin(set, triangle) + capsule->limits.skin);
     uint32_t near = 0;
     for (int end = 0; end < 2; end++) {
         lane3 center = lane3_scale(lane3_splat(capsule->motion), lane_splat(end ? 1.0f : time));
@@ -216,7 +213,7 @@ NEVER_INLINE bool passes_through(const local_capsule *capsule, const gathered_se
             mask_bits(lane_less(closest_to_triangle(&prepared, capsule, center).distance_squared,
                                 lane_mul(reach, reach)));
     }
-    return near != 0;
+    return near >> triangle % LANE_COUNT & 1;
 }
 
 ALWAYS_INLINE void find_passed(const local_capsule *capsule, const gathered_set *set,
@@ -236,11 +233,12 @@ ALWAYS_INLINE void find_passed(const local_capsule *capsule, const gathered_set 
 
 /* `triangle` is the first of a lane's worth. */
 ALWAYS_INLINE void sweep_lanes(const local_capsule *capsule, const gathered_set *set,
-                               uint32_t triangle, candidates *list, local_contact *best) {
+                               const lane_box *box, uint32_t triangle, candidates *list,
+                               local_contact *best) {
     const gap_limits *limits = &capsule->limits;
     const gathered_block *block = gathered_block_of(set, triangle);
     uint32_t first = triangle % BLOCK_SIZE;
-    uint32_t in_box = mask_bits(triangles_in_box(&block->triangles, first, &capsule->box));
+    uint32_t in_box = mask_bits(triangles_in_box(&block->triangles, first, box));
     if (!in_box) {
         return;
     }
@@ -276,9 +274,9 @@ ALWAYS_INLINE void sweep_lanes(const local_capsule *capsule, const gathered_set 
         edges &= ~hit_faces(capsule, &plane, corners, time, faces, set, triangle, best);
     }
     edges &= mask_bits(lane_less_equal(time, lane_splat(best->rank)));
+    edges &= edges ? mask_bits(may_be_reached(capsule, corners, plane.reach)) : 0;
     if (edges) {
-        add_candidates(list, edges & mask_bits(may_be_reached(capsule, corners, plane.reach)),
-                       triangle, time);
+        add_candidates(list, block, triangle, edges, time);
     }
 }
 
@@ -286,12 +284,11 @@ static void sweep_blocks(const local_capsule *capsule, const gathered_set *set,
                          local_contact *best) {
     candidates list;
     list.count = 0;
+    const lane_box box = lane_box_of(&capsule->box);
     for (uint32_t triangle = 0; triangle < set->count; triangle += LANE_COUNT) {
-        sweep_lanes(capsule, set, triangle, &list, best);
+        sweep_lanes(capsule, set, &box, triangle, &list, best);
     }
-    if (list.count > 0) {
-        sweep_candidates(capsule, set, &list, best);
-    }
+    sweep_candidates(capsule, set, &list, best);
 }
 
 #endif
