@@ -74,10 +74,21 @@ ALWAYS_INLINE void note_rest(sweep *cast, const frame_view *view, uint32_t trian
     cast->rest.triangle_id = rest.triangle_id;
 }
 
+ALWAYS_INLINE void add_guide(local_capsule *capsule, const frame_view *view, vec3 normal) {
+    local_guide *guide = &capsule->guides[capsule->guide_count++];
+    double span = view->capsule.half_length * fabs(vec3_dot(normal, view->capsule.axis));
+    vec3_to_floats(normal, guide->normal);
+    guide->offset =
+        (float)(min_of(vec3_dot(normal, view->motion), 0.0) - span) - capsule->limits.face_limit;
+}
+
 ALWAYS_INLINE void run_sweep(sweep *cast, const frame_view *view) {
     const probe *query = &cast->query;
     local_capsule localized;
     localize(&localized, query, view);
+    for (uint32_t i = 0; cast->walks && i < MAX_GUIDES && cast->guides[i]; i++) {
+        add_guide(&localized, view, world_to_frame(view->frame, *cast->guides[i]));
+    }
     local_contact local;
     local.rank = cast->rank;
     local.triangle = local.rest_triangle = NO_INDEX;

@@ -20,12 +20,13 @@ typedef struct contact {
 
 typedef struct sweep {
     probe query;
-    /* A walk also measures steps and looks for the ground at its end, and sets these four. */
+    /* A walk also measures steps and looks for the ground at its end, and sets these five. */
     bool walks;
     float rest_cosine;        /* as in local_capsule */
     const vec3 *ground_point; /* a face that goes on well above a step from here is a wall */
     double step_height;
     const vec3 *up;
+    const vec3 *guides[MAX_GUIDES]; /* unit normals of what it slides along, up to the first null */
     float rank;
     bool found;
     bool worn;  /* it started too near something */

@@ -78,6 +78,7 @@ ALWAYS_INLINE void localize(local_capsule *capsule, const probe *query, const fr
     capsule->least_approach = query->least_approach;
     capsule->rest_cosine = query->rest_cosine;
     capsule->limits = query->limits;
+    capsule->guide_count = 0;
 }
 
 /* All that the probe can meet, in the frame's base. */

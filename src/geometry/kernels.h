@@ -33,6 +33,15 @@ typedef struct gap_limits {
     float tolerance;
 } gap_limits;
 
+enum { MAX_GUIDES = 2 };
+
+/* A plane that a sweep stays clear of, such as the floor that it follows. What lies behind that is
+ * culled, though its own plane may cut the capsule. */
+typedef struct local_guide {
+    float normal[3];
+    float offset; /* from the centre, but for the capsule's radius */
+} local_guide;
+
 typedef struct local_capsule {
     float_box box; /* holds all that it can meet */
     /* The centre is the sum of these two, so it is exact far from the shape's origin. */
@@ -46,6 +55,8 @@ typedef struct local_capsule {
     /* If not zero, a sweep also looks for a face that the lower cap ends a skin above, and whose
      * normal is at least this far along the axis. */
     float rest_cosine;
+    uint32_t guide_count;
+    local_guide guides[MAX_GUIDES];
 } local_capsule;
 
 typedef struct local_contact {

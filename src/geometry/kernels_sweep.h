@@ -133,6 +133,13 @@ ALWAYS_INLINE mask may_be_reached(const local_capsule *capsule, const lane3 corn
                                     lane_mul(lane3_dot(outward, outward), lane_mul(reach, reach))));
 }
 
+ALWAYS_INLINE mask rises_past(const local_guide *guide, const lane3 corners[3], lane reach) {
+    lane3 normal = lane3_splat(guide->normal);
+    lane top = lane_max(lane_max(lane3_dot(corners[0], normal), lane3_dot(corners[1], normal)),
+                        lane3_dot(corners[2], normal));
+    return lane_less(lane_splat(guide->offset), lane_add(top, reach));
+}
+
 /* The share of the sweep by which a face wins over an edge that is met a little sooner. */
 ALWAYS_INLINE float face_lead(const local_capsule *capsule) {
     float tolerance = capsule->limits.tolerance;
@@ -259,6 +266,14 @@ ALWAYS_INLINE void sweep_lanes(const local_capsule *capsule, const gathered_set 
     if (!reached) {
         return;
     }
+    lane3 corners[3];
+    load_corners(corners, capsule, block, first, &plane);
+    for (uint32_t i = 0; i < capsule->guide_count; i++) {
+        reached &= mask_bits(rises_past(&capsule->guides[i], corners, plane.reach));
+    }
+    if (!reached) {
+        return;
+    }
     mask closing = lane_less(lane_splat(capsule->least_approach), approach);
     lane time = lane_div(lane_sub(plane.gap, lane_splat(limits->skin)),
                          lane_max(approach, lane_splat(TINY)));
@@ -268,8 +283,6 @@ ALWAYS_INLINE void sweep_lanes(const local_capsule *capsule, const gathered_set 
     uint32_t faces =
         reached & mask_bits(mask_and(closing, lane_less(plane.span, lane_abs(plane.side))));
     uint32_t edges = reached & mask_bits(lane_less(least_gap, lane_splat(limits->edge_limit)));
-    lane3 corners[3];
-    load_corners(corners, capsule, block, first, &plane);
     if (faces) {
         edges &= ~hit_faces(capsule, &plane, corners, time, faces, set, triangle, best);
     }

@@ -171,6 +171,8 @@ ALWAYS_INLINE void walk_path(capsule_motor *motor, slide *path, vec3 wish) {
         /* The kernels look for a floor along the axis. */
         cast.rest_cosine = at->form == STANCE_LYING ? 0.0f : rest_cosine;
         cast.up = &at->up;
+        cast.guides[0] = &at->ground.normal;
+        cast.guides[1] = path->count > 0 ? &path->planes[path->count - 1].normal : NULL;
         cast.ground_point = &at->ground.point;
         cast.step_height = settings->step_height;
         vec3 before = at->foot;
