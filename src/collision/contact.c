@@ -161,10 +161,6 @@ ALWAYS_INLINE void start_sweep(const search_scope *search, sweep *cast, bool tra
     query->visit_solid = NULL;
     cast->travels = travels;
     cast->ran = false;
-    float length = (float)vec3_largest(query->motion);
-    float tolerance = query->limits.tolerance;
-    query->least_approach = 1e-3f * length < tolerance ? 1e-3f * length : tolerance;
-    query->length = length;
     cast->rank = 1.0f;
     cast->found = false;
     cast->worn = false;

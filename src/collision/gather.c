@@ -105,10 +105,15 @@ static void plan_look_ahead(local_cache *cache, uint32_t triangles) {
     cache->look_ahead = triangles <= BLOCK_SIZE ? LONGEST_LOOK_AHEAD : 0;
 }
 
-void amble_gather_fixed_bodies(const search_scope *search, const triangle_frame *frame) {
+void amble_gather_fixed_bodies(const search_scope *search, const vec3 *center) {
     local_cache *cache = search->cache;
+    const triangle_frame frame = world_frame(search, *center);
+    if (cache->fixed.current && cache->mask == search->mask &&
+        vec3_equal(cache->fixed.origin, frame.origin)) {
+        return;
+    }
     group_filling filling;
-    start_group(&filling, search, frame, cache->box, 0, 0);
+    start_group(&filling, search, &frame, cache->box, 0, 0);
     bool overflowed = false;
     for (uint32_t i = 0; i < cache->fixed_count; i++) {
         const body_object *body = &search->world->bodies[cache->bodies[i]];

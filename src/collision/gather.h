@@ -24,6 +24,12 @@ ALWAYS_INLINE triangle_frame world_frame(const search_scope *search, vec3 center
     return (triangle_frame){NULL, false, nearest_frame_origin(frame_anchor(search, center))};
 }
 
+/* A quick way to know that the world's frame has this origin. */
+ALWAYS_INLINE bool is_well_in_cell(const search_scope *search, vec3 center, vec3 origin) {
+    return max_of(vec3_largest(vec3_sub(*search->asker_foot, origin)),
+                  vec3_largest(vec3_sub(center, origin))) < 0.5 * FRAME_CELL;
+}
+
 ALWAYS_INLINE triangle_frame body_frame(const search_scope *search, const body_object *body,
                                         const amble_pose *pose, vec3 center) {
     triangle_frame frame = {pose, !quat_is_identity(pose->rotation), VEC3_ZERO};
@@ -50,8 +56,9 @@ ALWAYS_INLINE placement place_body(const triangle_frame *frame, const body_objec
 
 void amble_gather_piece(const piece_search *walk, const piece *part, gathering *into);
 
-/* Fills the cache's group of the fixed bodies that the search may meet. The rest become loose. */
-void amble_gather_fixed_bodies(const search_scope *search, const triangle_frame *frame);
+/* Sees that the cache's group holds the fixed bodies that the search may meet, in the frame for a
+ * query at `center`. The rest become loose. */
+void amble_gather_fixed_bodies(const search_scope *search, const vec3 *center);
 
 /* The cache's group for a body in its own frame, if it has room for that. `box` is in the base. */
 const cached_group *amble_gather_moving_body(const search_scope *search, uint32_t index,

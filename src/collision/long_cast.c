@@ -150,6 +150,7 @@ static void ray_round_block(ray *cast, const frame_view *whole, const gathered_b
     const frame_view *view = &alone;
     local_capsule localized;
     localize(&localized, &cast->query, view);
+    localized.least_approach = 0.0f;
     local_contact local = {.rank = 1.0f, .triangle = NO_INDEX};
     WITHOUT_TRAPS(cast->query.lanes->sweep(&localized, view->set, &local));
     if (local.triangle != NO_INDEX && local.gap > -1e-4f) {
@@ -179,7 +180,6 @@ static bool ray_short(const search_scope *search, const capsule_shape *point, ve
     ray cast = {.query = {.capsule = *point,
                           .motion = motion,
                           .limits = gap_limits_for(0.0),
-                          .length = (float)vec3_largest(motion),
                           .lanes = search->world->lanes,
                           .visit = ray_piece}};
     cast.query.box = bounds_sweep(bounds_around(point->center, vec3_splat(1e-6)), motion);

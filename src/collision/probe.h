@@ -18,7 +18,7 @@ typedef struct probe {
     vec3 motion;
     bounds box;
     gap_limits limits;
-    float length, least_approach, rest_cosine; /* as in local_capsule */
+    float rest_cosine; /* as in local_capsule */
     const kernels *lanes;
     void (*visit)(struct probe *, const frame_view *);
     /* Is shown each solid first, and returns true if it needs none of its triangles. May be null.
@@ -74,8 +74,9 @@ ALWAYS_INLINE void localize(local_capsule *capsule, const probe *query, const fr
     }
     capsule->half_length = (float)own->half_length;
     capsule->radius = (float)own->radius;
-    capsule->length = query->length;
-    capsule->least_approach = query->least_approach;
+    float length = capsule->length = (float)vec3_largest(query->motion);
+    float tolerance = query->limits.tolerance;
+    capsule->least_approach = 1e-3f * length < tolerance ? 1e-3f * length : tolerance;
     capsule->rest_cosine = query->rest_cosine;
     capsule->limits = query->limits;
     capsule->guide_count = 0;

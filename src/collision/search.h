@@ -54,11 +54,11 @@ ALWAYS_INLINE void search_with(const search_scope *search, probe *query,
     if (search_is_filtered(search) || cache->refused) {
         amble_search_ask_filters(search);
     }
-    triangle_frame frame = world_frame(search, query->capsule.center);
     if (!cache->fixed.current || cache->mask != search->mask ||
-        !vec3_equal(cache->fixed.origin, frame.origin)) {
-        amble_gather_fixed_bodies(search, &frame);
+        !is_well_in_cell(search, query->capsule.center, cache->fixed.origin)) {
+        amble_gather_fixed_bodies(search, &query->capsule.center);
     }
+    const triangle_frame frame = {NULL, false, cache->fixed.origin};
     uint64_t loose = cache->loose;
     if (query->visit_solid && cache->fixed.has_solids) {
         loose = (UINT64_C(1) << cache->count) - 1;

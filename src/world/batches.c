@@ -62,9 +62,8 @@ ALWAYS_INLINE bool skips_tick(const pass *work, character *self, uint32_t index)
     return self->rest_stamp != 0;
 }
 
-/* `prefetch_end` is the end of its batch, or 0 in a world that fits in the cache. */
 ALWAYS_INLINE void tick_member(const pass *work, uint32_t index, tick_output *out,
-                               uint32_t prefetch_end) {
+                               uint32_t batch_end) {
     character *self = character_at(work->world, index);
     if ((work->phases & PHASE_OPEN) && !work->world->population->step_is_chosen) {
         enrol(self, index, out);
@@ -79,10 +78,7 @@ ALWAYS_INLINE void tick_member(const pass *work, uint32_t index, tick_output *ou
 
     tick.in_batch = true;
     tick.in_crowd = work->in_crowd;
-    if (prefetch_end > 0) {
-        tick.coming =
-            prefetch_before_tick(work->world, index, prefetch_end, work->phases & PHASE_MOVE);
-    }
+    tick.coming = prefetch_before_tick(work->world, index, batch_end, work->phases & PHASE_MOVE);
     run_tick(&tick, work->run, work->phases);
     if ((work->phases & PHASE_REPORT) && (tick.moved || self->chosen)) {
         wake(self);
@@ -114,7 +110,7 @@ static void tick_batch(void *context, uint32_t batch) {
     tick_output *out = &world->population->batches.items[batch];
     uint32_t first = batch * BATCH_SIZE, end = end_of_batch(world, batch);
     bool moves = (work->phases & PHASE_MOVE) != 0;
-    bool prefetches = prefetch_batch(world, first, end, moves);
+    prefetch_batch(world, first, end, moves);
     crowd_batch *members = &world->crowd->batches.items[batch];
     members->strays = 0;
     if (work->plans) {
@@ -125,7 +121,7 @@ static void tick_batch(void *context, uint32_t batch) {
         bool alive = slots_in_use(&world->character_slots, index);
         bool rests = alive && skips_tick(work, self, index);
         if (alive && !rests) {
-            tick_member(work, index, out, prefetches ? end : 0);
+            tick_member(work, index, out, end);
         }
         if (alive && work->plans && self->def.solid) {
             if (!world->grid.has_berths) {

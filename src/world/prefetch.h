@@ -1,5 +1,5 @@
-/* In a big world no character is still in cache from the last step, so each tick asks for the
- * memory of those to come. */
+/* No character is still in the nearest cache from the last step, so each tick asks for the memory
+ * of those to come. */
 #ifndef AMBLE_WORLD_PREFETCH_H
 #define AMBLE_WORLD_PREFETCH_H
 
@@ -7,19 +7,14 @@
 #include "crowd/crowd.h"
 #include "world/phases.h"
 
-enum { CHARACTERS_IN_CACHE = 128 };
-
 #define PREFETCH_FIELDS(self, first, end)                                                          \
     prefetch_bytes((const unsigned char *)(self) + offsetof(character, first) / 64 * 64,           \
                    offsetof(character, end) - offsetof(character, first) / 64 * 64)
 
 /* Looking up a page stalls even a prefetch, but the processor does several at a time. So this is
- * done for a whole batch together, with lines that are needed anyway. False in a small world. */
-ALWAYS_INLINE bool prefetch_batch(const amble_world *world, uint32_t first, uint32_t end,
+ * done for a whole batch together, with lines that are needed anyway. */
+ALWAYS_INLINE void prefetch_batch(const amble_world *world, uint32_t first, uint32_t end,
                                   bool moves) {
-    if (character_slot_count(world) <= CHARACTERS_IN_CACHE) {
-        return false;
-    }
     for (uint32_t index = first; index < end; index++) {
         const character *coming = character_at(world, index);
         prefetch(coming);
@@ -29,7 +24,6 @@ ALWAYS_INLINE bool prefetch_batch(const amble_world *world, uint32_t first, uint
             prefetch(coming->cache.blocks[0].triangles.id);
         }
     }
-    return true;
 }
 
 ALWAYS_INLINE void prefetch_triangles(const character *next) {

@@ -15,7 +15,7 @@
 #include "world/batches.h"
 #include "world/prefetch.h"
 
-static void run_phases(tick_context *tick, uint32_t phases) {
+ALWAYS_INLINE void run_each(tick_context *tick, uint32_t phases) {
 #define RUN(phase, function)                                                                       \
     ((phases & (phase)) ? (function(tick), prefetch_after_phase(tick, phase)) : (void)0)
     RUN(PHASE_OPEN, open_tick); /* before_update */
@@ -33,6 +33,14 @@ static void run_phases(tick_context *tick, uint32_t phases) {
     RUN(PHASE_EXCHANGE, amble_exchange);
     RUN(PHASE_REPORT, amble_report_move); /* on_collide, after_update */
 #undef RUN
+}
+
+NEVER_INLINE void run_some(tick_context *tick, uint32_t phases) {
+    run_each(tick, phases);
+}
+
+static void run_phases(tick_context *tick, uint32_t phases) {
+    phases == ALL_PHASES ? run_each(tick, ALL_PHASES) : run_some(tick, phases);
 }
 
 bool amble_step(amble_world *world, tick_context *only, uint32_t phases) {
