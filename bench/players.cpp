@@ -256,12 +256,13 @@ public:
         return seconds;
     }
 
-    Row describe(double tick_time) const {
+    Row describe(double tick_time, double cost_ratio) const {
         const auto count = double(timed.sizes.size());
         return {format_count(timed.sizes.size()),
                 format_fixed(seen / count, 0),
                 format_figure(1e3 * tick_time),
                 format_figure(1e6 * tick_time / count),
+                format_fixed(cost_ratio, 2),
                 format_figure(timed.most_bytes_sent() / (double(replayed) * tick_seconds) / 1e3),
                 format_figure(double(timed.bytes_held()) / 1e6)};
     }
@@ -277,8 +278,9 @@ private:
 } // namespace
 
 void measure_players(const Settings &settings) {
-    Game games[] = {Game(settings, std::min(players_in_sight, settings.characters)),
-                    Game(settings, settings.characters)};
+    const uint32_t counts[] = {std::min(players_in_sight, settings.characters),
+                               settings.characters};
+    Game games[] = {Game(settings, counts[0]), Game(settings, counts[1])};
     const uint32_t ticks = settings.schedule.ticks_per_round;
     std::vector<double> rounds[2];
     for (Game &game : games)
@@ -286,9 +288,13 @@ void measure_players(const Settings &settings) {
     for (uint32_t round = 0; round < settings.schedule.rounds; round++)
         for (int i = 0; i < 2; i++)
             rounds[i].push_back(games[i].replay(ticks) / ticks);
-    Table table = {
-        {"players", "each sees", "ms a tick", "µs a player", "most kB/s to one", "MB held"}};
-    for (int i = 0; i < 2; i++)
-        table.push_back(games[i].describe(median(rounds[i])));
+    // Each round is set against the one beside it in time, so that changes of load cancel.
+    std::vector<double> ratios;
+    for (uint32_t round = 0; round < settings.schedule.rounds; round++)
+        ratios.push_back(rounds[1][round] / counts[1] / (rounds[0][round] / counts[0]));
+    const Table table = {{"players", "each sees", "ms a tick", "µs a player", "÷ the first",
+                          "most kB/s to one", "MB held"},
+                         games[0].describe(median(rounds[0]), 1),
+                         games[1].describe(median(rounds[1]), median(ratios))};
     print_table("A server on one thread, with predicted clients at 150 ms and 5% loss.", table);
 }

@@ -36,6 +36,7 @@ target_sources(
           server/handover.c
           server/happenings.c
           server/input.c
+          server/nearness.c
           server/ownership.c
           server/receive.c
           server/relevance.c

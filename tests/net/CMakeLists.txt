@@ -2,8 +2,8 @@ add_library(amble_net_rig STATIC athlete.c level.c pair.c player.c rig.c)
 amble_configure_target(amble_net_rig)
 target_link_libraries(amble_net_rig PUBLIC amble_test_support)
 
-foreach(subject abilities bumping calls control following handover hostile limits packets prediction
-                relevance rewind shapes validation)
+foreach(subject abilities bumping calls control following handover hostile limits nearness packets
+                prediction relevance rewind shapes validation)
   add_executable(test_net_${subject} test_${subject}.c)
   amble_configure_target(test_net_${subject})
   # Some forge packets with the library's own packing functions.

@@ -235,8 +235,29 @@ static void an_older_server_is_named_as_such(void **state) {
     pair_destroy(&p);
 }
 
+/* Short codes are written whole and read bit by bit. Each doubling adds two bits. */
+static void counts_are_read_as_written_on_both_sides_of_each_doubling(void **state) {
+    (void)state;
+    for (unsigned order = 0; order <= 20; order++) {
+        for (unsigned width = order; width <= 40; width++) {
+            uint64_t least = ((uint64_t)1 << width) - ((uint64_t)1 << order);
+            const uint64_t values[] = {least, least + ((uint64_t)1 << width) - 1};
+            for (int i = 0; i < 2; i++) {
+                uint8_t bytes[16];
+                bit_stream writer = amble_bits_writer(bytes, sizeof bytes);
+                amble_bits_unsigned(&writer, values[i], order, values[i]);
+                assert_int_equal(writer.position, order + 1 + 2 * (width - order));
+                bit_stream reader = amble_bits_reader(bytes, amble_bits_finish(&writer));
+                assert_int_equal(amble_bits_unsigned(&reader, 0, order, values[i]), values[i]);
+                assert_false(writer.failed || reader.failed);
+            }
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(counts_are_read_as_written_on_both_sides_of_each_doubling),
         cmocka_unit_test(bad_packets_are_refused_counted_and_change_nothing),
         cmocka_unit_test(numbers_come_back_as_they_went),
         cmocka_unit_test(the_kept_snapshot_still_reads),

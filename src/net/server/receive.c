@@ -6,6 +6,7 @@
 #include "net/server/delivery.h"
 #include "net/server/input.h"
 #include "net/server/ownership.h"
+#include "net/server/prefetch.h"
 #include "net/server/server.h"
 
 typedef struct arrival {
@@ -68,6 +69,14 @@ static wire_command read_commands(const arrival *packet, bit_stream *stream,
     return command;
 }
 
+/* Most clients have one character, which spares a search through everyone's records. */
+static server_character *find_subject(const arrival *packet, uint32_t id) {
+    server_character *first = packet->peer->first_owned;
+    return first && first->member.id == id
+               ? first
+               : (server_character *)amble_roster_find(&packet->server->end.characters, id);
+}
+
 /* Returns false at the packet's end. */
 static bool read_entry(arrival *packet, bit_stream *stream, uint32_t *previous_id, bool take) {
     input_entry entry = {0};
@@ -77,8 +86,7 @@ static bool read_entry(arrival *packet, bit_stream *stream, uint32_t *previous_i
     }
     bits_require(stream, entry.id > *previous_id);
     *previous_id = entry.id;
-    server_character *subject =
-        (server_character *)amble_roster_find(&packet->server->end.characters, entry.id);
+    server_character *subject = find_subject(packet, entry.id);
     bool owned = subject && subject->owner == packet->client;
 
     /* A client goes on steering a character until it hears that it has lost it. */
@@ -156,6 +164,8 @@ static amble_result receive(arrival *packet, const void *bytes, size_t size) {
     }
     bit_stream stream = amble_bits_reader(bytes, size);
     amble_pack_input_header(&stream, &packet->header);
+    int64_t tick = expand_tick(packet->header.tick, packet->server->end.tick);
+    prefetch_for_input(packet->server, packet->peer, (uint32_t)tick, packet->header.command_count);
     bit_stream entries = stream;
     read_entries(packet, &stream, false);
     amble_bits_finish(&stream);
@@ -165,7 +175,6 @@ static amble_result receive(arrival *packet, const void *bytes, size_t size) {
                                             AMBLE_ERROR_CORRUPT_DATA);
     }
     RETURN_IF_FAILED(packet->declaration);
-    int64_t tick = expand_tick(packet->header.tick, packet->server->end.tick);
     /* The packet that gave a character up may have overtaken one that still steers it. */
     packet->forbidden = packet->forbidden && tick > packet->peer->newest_tick;
     if (packet->forbidden || !is_timely(packet, tick)) {

@@ -6,6 +6,7 @@
 #include "net/endpoint/declarations.h"
 #include "net/endpoint/placement.h"
 #include "net/endpoint/setting_transfer.h"
+#include "net/server/nearness.h"
 #include "net/wire/packet.h"
 
 #define COMMAND_HOLD_TIME 0.5    /* s for which a silent client's last command stays in force */
@@ -137,66 +138,77 @@ typedef struct happening {
     uint32_t speed;
 } happening;
 
+/* A big server's records do not stay in cache, so fields are grouped by when they are read. */
 typedef struct server_character {
+    /* ---- For each client that is told of it ---- */
     net_member member;
     uint32_t added_at; /* the roster's version */
-    struct server_character *next_owned;
-    command_limits limits;
-    flight_budget flight;
-    uint32_t owner, next_owner;
-    amble_net_mode mode, next_mode;
-    bool switch_due;
+    uint32_t owner;
+    uint32_t anchor_frame; /* a copy of anchor.frame */
+    double height;         /* m */
+    uint32_t anchor_version, pose_version;
+    uint16_t pose_bits, anchor_bits; /* in a packet */
+    kept_bits packed_pose;           /* mostly ends within the first cache line */
 
-    input_slot *inputs; /* by tick, modulo input_slots; null until it first has an owner */
-    wire_command command;
-    uint32_t command_tick;     /* of the latest that came in time */
-    uint32_t steered_tick;     /* in which a command last ran, in time or late */
+    /* ---- Seldom ---- */
+    kept_bits anchor_settings;
+    kept_bits state_settings, state_fields;      /* which `state` points into */
+    pending_effect effects[MAX_PENDING_EFFECTS]; /* oldest first */
     wire_command late_command; /* those that came since the latest tick and missed theirs, as one */
-    uint32_t late_command_tick; /* of the newest that missed its tick */
+
+    /* ---- For each snapshot ---- */
+    vec3 center; /* m */
+    happening happenings[HAPPENING_KINDS];
+    pose_anchor anchor;
+
+    /* ---- In each tick ---- */
+    _Alignas(64) input_slot *inputs; /* by tick, modulo input_slots; null until it is owned */
+    struct server_character *next_owned;
+    declarations declared;
+    unsigned char *input_values; /* declared input; see input.h */
+    uint32_t command_tick;       /* of the latest that came in time */
+    uint32_t late_command_tick;  /* of the newest that missed its tick */
+    uint32_t entry_tick;         /* of its owner's latest packet that was about it */
+    amble_net_mode mode;
+
+    uint32_t next_owner;
+    amble_net_mode next_mode;
+    bool switch_due;
     bool has_late_command;
-    uint32_t missed_run;         /* ticks in a row without a command in time */
     bool was_steered;            /* by its present owner, in time */
     uint32_t first_steered_tick; /* by that owner, in time or late; 0 if it has yet to be */
+    uint32_t steered_tick;       /* in which a command last ran, in time or late */
+    uint32_t missed_run;         /* ticks in a row without a command in time */
 
-    declarations declared;
-    unsigned char *input_values;  /* declared input; see input.h */
-    uint64_t stamp;               /* of its state as the latest tick left it */
-    amble_character_def seen_def; /* likewise */
-    setting_set changed_settings; /* ever */
-    uint32_t differing_digests;   /* in a row */
+    uint32_t state_tick;
+    uint32_t state_until; /* the last tick whose packet carries `state` */
+    bool epoch_heard;     /* its owner's latest packet named it */
+    bool epoch_reached;   /* the server has run a tick that the client ran within it */
+    bool correction_due;
+    amble_net_reason correction_reason;
+    uint32_t effect_count;
+    uint8_t effects_applied, effects_heard; /* counts in this epoch */
+
+    bool traits_changed; /* since the anchor was placed */
+    bool interpolate;
+    uint32_t pose_tick, moved_tick;
+    uint32_t first_past_tick; /* 0 before its first tick */
+    past_capsule *past;       /* by tick, modulo rewind_slots; they follow this record in memory */
+
+    command_limits limits;
+    flight_budget flight;
+    wire_command command;
     report_account account;
     uint32_t contact_tick;  /* in which it last touched something that its owner may not foresee */
     uint32_t astray_tick;   /* since which its predictions have been off; 0 if they are not */
     uint32_t exact_reports; /* in a row whose fingerprint was the server's */
+    uint32_t differing_digests; /* in a row */
 
-    /* Each full state starts an epoch. */
-    state_record state;
-    kept_bits state_settings, state_fields; /* which that points into */
-    uint32_t state_tick;
-    uint32_t state_until; /* the last tick whose packet carries it */
-    bool epoch_heard;     /* its owner's latest packet named it */
-    uint32_t entry_tick;  /* of its owner's latest packet that was about it */
-    bool epoch_reached;   /* the server has run a tick that the client ran within it */
-    bool correction_due;
-    amble_net_reason correction_reason;
+    uint64_t stamp;               /* of its state as the latest tick left it */
+    amble_character_def seen_def; /* likewise */
+    setting_set changed_settings; /* ever */
 
-    pending_effect effects[MAX_PENDING_EFFECTS]; /* oldest first */
-    uint32_t effect_count;
-    uint8_t effects_applied, effects_heard; /* counts in this epoch */
-
-    vec3 center;   /* m */
-    double height; /* m */
-    happening happenings[HAPPENING_KINDS];
-    pose_anchor anchor;
-    bool traits_changed; /* since the anchor was placed */
-    uint32_t anchor_version, pose_version;
-    uint32_t pose_tick, moved_tick;
-    uint32_t pose_bits, anchor_bits; /* in a packet */
-    kept_bits packed_pose, anchor_settings;
-
-    bool interpolate;
-    uint32_t first_past_tick; /* 0 before its first tick */
-    past_capsule *past;       /* by tick, modulo rewind_slots; they follow this record in memory */
+    state_record state; /* each starts an epoch; only its head is read in each tick */
 } server_character;
 
 typedef struct server_body {
@@ -219,10 +231,18 @@ typedef struct ranked_interest {
     uint32_t index, bits;
 } ranked_interest;
 
+/* A character that is within a client's reach. */
+typedef struct candidate {
+    double squared_distance; /* m^2 */
+    uint32_t index;          /* in order of id */
+} candidate;
+
 /* What one thread needs to write a packet. */
 typedef struct packet_scratch {
     _Alignas(64) LIST_OF(interest) interests;
     LIST_OF(ranked_interest) ranking;
+    LIST_OF(uint32_t) near; /* a set of characters; see nearness.h */
+    LIST_OF(candidate) candidates;
     LIST_OF(bool) carriers; /* by the index of a body's handle: a relevant character rides it */
     amble_result result;
 } packet_scratch;
@@ -235,9 +255,8 @@ struct amble_net_server {
     uint32_t latest_past_tick;
     uint32_t roster_version; /* changes with who exists and who owns whom */
 
-    /* Of the characters in order of id, side by side, since each client's snapshot reads them all.
-     */
-    LIST_OF(vec3) centers;
+    LIST_OF(vec3) centers;   /* of the characters, in order of id */
+    nearness_index nearness; /* of those */
     uint32_t centers_tick, centers_version;
 
     packet_scratch scratch[MAX_WRITING_TASKS];

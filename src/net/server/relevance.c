@@ -8,6 +8,7 @@
 #define ADJACENT_REACH 1.5        /* m */
 #define HALF_URGENCY_DISTANCE 5.0 /* m */
 #define MAX_PRIORITY 1e6
+#define ENDLESS_RADIUS 1e100 /* m; its square does not overflow */
 
 /* The old list and the new are both in order of key, and are walked together. */
 typedef struct survey {
@@ -19,9 +20,13 @@ typedef struct survey {
     bool out_of_memory;
 } survey;
 
-static vec3 center_of(const endpoint *end, const server_character *subject) {
-    const stance *at = &endpoint_state(end, &subject->member)->stance;
-    return vec3_add_scaled(at->foot, at->up, at->height / 2.0);
+static double radius_of(const endpoint *end) {
+    double radius = end->def.relevance_radius;
+    return radius == 0.0 ? ENDLESS_RADIUS : min_of(radius, ENDLESS_RADIUS);
+}
+
+static double reach_of(const endpoint *end) {
+    return LEAVING_RADII * radius_of(end);
 }
 
 amble_result amble_relevance_prepare(amble_net_server *server) {
@@ -36,8 +41,11 @@ amble_result amble_relevance_prepare(amble_net_server *server) {
     for (uint32_t i = 0; i < end->characters.by_id.count; i++) {
         server_character *subject = server_character_at(server, i);
         amble_server_track_pose(server, subject);
-        server->centers.items[i] = subject->center = center_of(end, subject);
-        subject->height = endpoint_state(end, &subject->member)->stance.height;
+        server->centers.items[i] = subject->center;
+    }
+    if (!amble_nearness_build(&server->nearness, end->memory, server->centers.items,
+                              end->characters.by_id.count, reach_of(end))) {
+        return AMBLE_ERROR_OUT_OF_MEMORY;
     }
     server->centers_tick = end->tick;
     server->centers_version = server->roster_version;
@@ -96,8 +104,8 @@ static const interest *advance_to(survey *scan, uint32_t key) {
 }
 
 static bool is_in_range(const survey *scan, const interest *old, double distance) {
-    double radius = scan->server->end.def.relevance_radius;
-    return radius == 0.0 || distance <= radius * (old && old->member ? LEAVING_RADII : 1.0);
+    const endpoint *end = &scan->server->end;
+    return distance <= (old && old->member ? reach_of(end) : radius_of(end));
 }
 
 static interest carry_over(survey *scan, const interest *old, interest fresh) {
@@ -140,9 +148,9 @@ static void consider_character(survey *scan, server_character *subject, double d
 
     /* A pose means nothing without its frame. */
     const net_member *frame =
-        subject->anchor.frame == 0
+        subject->anchor_frame == 0
             ? NULL
-            : amble_roster_find(&scan->server->end.bodies, subject->anchor.frame);
+            : amble_roster_find(&scan->server->end.bodies, subject->anchor_frame);
     if (frame) {
         scan->scratch->carriers.items[frame->index] = true;
     }
@@ -169,24 +177,48 @@ static void consider_body(survey *scan, server_body *subject) {
     }
 }
 
+/* In order of id. Returns how many there are. */
+static uint32_t list_candidates(const amble_net_server *server, const server_peer *peer,
+                                packet_scratch *scratch) {
+    uint32_t *near = scratch->near.items;
+    const server_character *others = second_owned(peer);
+    memset(near, 0, server->nearness.words * sizeof *near);
+    amble_nearness_search(&server->nearness, peer->viewpoint, near);
+    for (const server_character *own = others; own; own = own->next_owned) {
+        amble_nearness_search(&server->nearness, own->center, near);
+    }
+    const vec3 viewpoint = peer->viewpoint;
+    double reach = reach_of(&server->end);
+    uint32_t count = 0;
+    for (uint32_t word = 0; word < server->nearness.words; word++) {
+        for (uint32_t bits = near[word]; bits != 0; bits &= bits - 1) {
+            uint32_t i = word * POINTS_IN_A_WORD + lowest_bit(bits);
+            double squared = squared_distance_to_point(viewpoint, others, server->centers.items[i]);
+            /* No branch, since none could be foreseen. */
+            scratch->candidates.items[count] = (candidate){squared, i};
+            count += squared <= reach * reach;
+        }
+    }
+    return count;
+}
+
 amble_result amble_relevance_survey(const amble_net_server *server, uint32_t client,
                                     packet_scratch *scratch) {
     const endpoint *end = &server->end;
     server_peer *peer = &server->peers[client - 1];
-    if (!LIST_RESERVE(end->memory, scratch->carriers, end->bodies.by_index.count)) {
+    if (!LIST_RESERVE(end->memory, scratch->carriers, end->bodies.by_index.count) ||
+        !LIST_RESERVE(end->memory, scratch->near, server->nearness.words) ||
+        !LIST_RESERVE(end->memory, scratch->candidates, end->characters.by_id.count)) {
         return AMBLE_ERROR_OUT_OF_MEMORY;
     }
     peer->viewpoint = peer->first_owned ? peer->first_owned->center : peer->viewpoint;
     survey scan = {server, scratch, peer, client, 0, false};
     scratch->interests.count = 0;
-    const vec3 viewpoint = peer->viewpoint;
-    const server_character *others = second_owned(peer);
-    double reach = LEAVING_RADII * end->def.relevance_radius;
-    for (uint32_t i = 0; i < end->characters.by_id.count; i++) {
-        double squared = squared_distance_to_point(viewpoint, others, server->centers.items[i]);
-        if (reach == 0.0 || squared <= reach * reach) {
-            consider_character(&scan, server_character_at(server, i), sqrt(squared));
-        }
+    uint32_t candidate_count = list_candidates(server, peer, scratch);
+    for (uint32_t i = 0; i < candidate_count; i++) {
+        const candidate *next = &scratch->candidates.items[i];
+        consider_character(&scan, server_character_at(server, next->index),
+                           sqrt(next->squared_distance));
     }
     for (uint32_t i = 0; i < end->bodies.by_id.count; i++) {
         consider_body(&scan, server_body_at(server, i));

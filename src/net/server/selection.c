@@ -81,14 +81,6 @@ static uint32_t record_bits(const amble_net_server *server, uint32_t client, int
     return (uint32_t)stream.position;
 }
 
-static uint32_t bit_length(uint32_t value) {
-    uint32_t length = 0;
-    for (; value != 0; value /= 2) {
-        length++;
-    }
-    return length;
-}
-
 /* An id is sent as its gap from the one before, at two bits for each doubling. Gaps cost most when
  * they are all alike. The first character and the first body have no neighbour. */
 static size_t most_id_bits(uint32_t count, uint32_t span) {
@@ -112,11 +104,11 @@ bool amble_selection_choose(const amble_net_server *server, uint32_t client, siz
     size_t all_bits = 0;
     for (uint32_t i = 0; i < peer->interests.count; i++) {
         interest *entry = &peer->interests.items[i];
-        entry->chosen = false;
         if (entry->due && !has_news(client, peer, entry)) {
             entry->due = false;
             entry->sent_tick = server->end.tick;
         }
+        entry->chosen = entry->due;
         if (entry->due) {
             double waited = min_of(server->end.tick - entry->sent_tick, LONGEST_WAIT_TICKS);
             ranking[count] =
@@ -126,16 +118,19 @@ bool amble_selection_choose(const amble_net_server *server, uint32_t client, siz
         }
     }
     uint32_t span = highest_ids[0] + highest_ids[1];
-    if (count > 0 && all_bits + most_id_bits(count, span) > room_bits) {
-        qsort(ranking, count, sizeof *ranking, compare_ranks);
+    if (count == 0 || all_bits + most_id_bits(count, span) <= room_bits) {
+        return true;
     }
+    qsort(ranking, count, sizeof *ranking, compare_ranks);
     uint32_t taken = 0;
     for (size_t bits = 0; taken < count; taken++) {
         bits += ranking[taken].bits;
         if (bits + most_id_bits(taken + 1, span) > room_bits) {
             break;
         }
-        peer->interests.items[ranking[taken].index].chosen = true;
     }
-    return taken == count;
+    for (uint32_t i = taken; i < count; i++) {
+        peer->interests.items[ranking[i].index].chosen = false;
+    }
+    return false;
 }

@@ -5,6 +5,7 @@
 #include "net/server/changes.h"
 #include "net/server/happenings.h"
 #include "net/server/input.h"
+#include "net/server/prefetch.h"
 #include "net/server/rewind.h"
 #include "net/server/root_motion.h"
 #include "net/server/tracking.h"
@@ -142,6 +143,10 @@ static void notice_changes(amble_net_server *server, server_character *subject) 
 }
 
 static void end_character(amble_net_server *server, server_character *subject) {
+    amble_changes_notice_settings(&server->end, subject);
+    if (subject->owner != 0) {
+        amble_root_motion_account(&server->end, subject);
+    }
     if (subject->owner != 0 && subject->mode != AMBLE_NET_FOLLOW_SERVER) {
         const input_slot *input = input_for_tick(server, subject);
         bool reported = input && input->has_report && input->report_epoch == subject->state.epoch &&
@@ -156,16 +161,10 @@ static void end_character(amble_net_server *server, server_character *subject) {
     }
 }
 
-static void finish_character(amble_net_server *server, server_character *subject) {
-    amble_changes_notice_settings(&server->end, subject);
-    if (subject->owner != 0) {
-        amble_root_motion_account(&server->end, subject);
-    }
-}
-
 static void for_each_character(amble_net_server *server,
                                void (*visit)(amble_net_server *, server_character *)) {
     for (uint32_t i = 0; i < server->end.characters.by_id.count; i++) {
+        prefetch_for_tick(server, i);
         visit(server, server_character_at(server, i));
     }
 }
@@ -182,7 +181,6 @@ amble_result amble_net_server_tick(amble_net_server *server) {
     for (uint32_t i = 0; i < server->end.bodies.by_id.count; i++) {
         amble_server_track_body(server, server_body_at(server, i));
     }
-    for_each_character(server, finish_character);
     for_each_character(server, end_character);
     amble_rewind_record(server);
     return amble_endpoint_finish_tick(&server->end);

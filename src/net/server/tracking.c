@@ -4,11 +4,11 @@
 #include "net/endpoint/pose_transfer.h"
 #include "net/server/happenings.h"
 
-static uint32_t measure_pose(const server_character *subject, const pose_anchor *anchor) {
+static uint16_t measure_pose(const server_character *subject, const pose_anchor *anchor) {
     uint8_t bytes[AMBLE_NET_MAX_PACKET];
     bit_stream stream = amble_bits_writer(bytes, sizeof bytes);
     amble_write_packed_pose(&stream, 1, anchor, &subject->packed_pose, &(uint32_t){0});
-    return (uint32_t)stream.position;
+    return (uint16_t)stream.position;
 }
 
 static bool track_anchor(const endpoint *end, server_character *subject) {
@@ -22,6 +22,7 @@ static bool track_anchor(const endpoint *end, server_character *subject) {
     }
     bool moved = amble_pose_place_anchor(end, &subject->member, renew, &subject->anchor);
     subject->anchor_version += moved;
+    subject->anchor_frame = subject->anchor.frame;
     return moved;
 }
 
@@ -44,6 +45,9 @@ void amble_server_track_pose(amble_net_server *server, server_character *subject
         return;
     }
     subject->pose_tick = end->tick;
+    const stance *at = &endpoint_state(end, &subject->member)->stance;
+    subject->center = vec3_add_scaled(at->foot, at->up, at->height / 2.0);
+    subject->height = at->height;
     bool anchor_moved = track_anchor(end, subject);
     wire_pose pose;
     kept_bits fields, presses, packed;
@@ -61,7 +65,8 @@ void amble_server_track_pose(amble_net_server *server, server_character *subject
         subject->pose_bits = measure_pose(subject, NULL);
     }
     if (anchor_moved) {
-        subject->anchor_bits = measure_pose(subject, &subject->anchor) - subject->pose_bits;
+        subject->anchor_bits =
+            (uint16_t)(measure_pose(subject, &subject->anchor) - subject->pose_bits);
     }
 }
 

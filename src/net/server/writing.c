@@ -1,4 +1,5 @@
 /* The calls that write the server's packets: one client's, or everyone's on the world's threads. */
+#include "net/server/prefetch.h"
 #include "net/server/server.h"
 #include "net/server/snapshot.h"
 
@@ -33,6 +34,9 @@ static void write_share(void *context, uint32_t task) {
     packet_scratch *scratch = &job->server->scratch[task];
     scratch->result = AMBLE_OK;
     for (uint32_t i = task; i < job->server->end.def.max_clients; i += job->task_count) {
+        if (i + job->task_count < job->server->end.def.max_clients) {
+            prefetch_for_packet(job->server, &job->server->peers[i + job->task_count]);
+        }
         size_t size = 0;
         if (job->server->peers[i].packet_due) {
             amble_result result =

@@ -70,6 +70,15 @@ bool amble_bits_flag(bit_stream *stream, bool value) {
 }
 
 uint64_t amble_bits_unsigned(bit_stream *stream, uint64_t value, unsigned order, uint64_t max) {
+    /* A writer knows the length, and puts a short code down whole: ones, a zero and the rest. */
+    if (stream->output != NULL && value <= UINT16_MAX && order <= 16) {
+        uint32_t raised = (uint32_t)value + (1U << order);
+        unsigned rest = bit_length(raised) - 1, ones = rest - order;
+        uint64_t code = (uint64_t)(raised - (1U << rest)) << (ones + 1) | ((1U << ones) - 1);
+        amble_bits_fixed(stream, code, ones + 1 + rest);
+        bits_require(stream, value <= max);
+        return value;
+    }
     uint64_t floor = 0;
     unsigned width = order;
     while (width <= WIRE_MAGNITUDE_BITS &&

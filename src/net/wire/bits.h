@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 /* Whole numbers on the wire are smaller than 2 to this power, so sums of them cannot overflow. */
 #define WIRE_MAGNITUDE_BITS 48
@@ -79,6 +80,14 @@ static inline bit_stream kept_writer(kept_bits *kept) {
 
 static inline void bits_require(bit_stream *stream, bool condition) {
     stream->failed = stream->failed || !condition;
+}
+
+/* The bits up to its highest, which a double holds as its exponent. */
+static inline unsigned bit_length(uint32_t value) {
+    double above = value + 0.5;
+    uint64_t bits;
+    memcpy(&bits, &above, sizeof bits);
+    return (unsigned)(bits >> 52U) - 1022U;
 }
 
 static inline int_vec3 int_vec3_add(int_vec3 a, int_vec3 b) {
