@@ -4,10 +4,11 @@
 #define AMBLE_NET_SERVER_PREFETCH_H
 
 #include "net/server/records.h"
-#include "world/prefetch.h"
+
+enum { PLAYERS_IN_CACHE = 128 };
 
 ALWAYS_INLINE bool outgrows_cache(const amble_net_server *server) {
-    return server->end.characters.by_id.count > CHARACTERS_IN_CACHE;
+    return server->end.characters.by_id.count > PLAYERS_IN_CACHE;
 }
 
 /* Before a tick's work on character `i`. A record says where the rest is, so it is asked for a turn
