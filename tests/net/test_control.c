@@ -130,6 +130,16 @@ static void joining_is_no_correction(void **state) {
     }
 }
 
+/* While its clock leaps, a client has a ship only roughly where the server does. */
+static void the_ends_agree_exactly_after_joining_on_a_ship(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < 60; seed++) {
+        rig *r = rig_create((rig_options){.mode = AMBLE_NET_PREDICT, .deck = SHIP, .seed = seed});
+        AT_MOST(r->last_error, 1e-9);
+        rig_destroy(r);
+    }
+}
+
 /* Nothing but the first state is sent, so the hero is never run again from a later one. */
 static void one_who_joins_at_rest_is_told_its_state_once(void **state) {
     (void)state;
@@ -328,6 +338,7 @@ int main(void) {
         cmocka_unit_test(the_clients_timer_may_be_wrong_by_a_fifth),
         cmocka_unit_test(a_client_is_obeyed_as_soon_as_it_joins),
         cmocka_unit_test(joining_is_no_correction),
+        cmocka_unit_test(the_ends_agree_exactly_after_joining_on_a_ship),
         cmocka_unit_test(one_who_joins_at_rest_is_told_its_state_once),
         cmocka_unit_test(a_change_of_owner_forbids_no_honest_packet),
         cmocka_unit_test(a_client_that_stays_late_after_joining_is_corrected),

@@ -2,33 +2,73 @@
 
 #define SETTLING_TIME 0.25 /* s after a lasting contact: the round trip and 100 ms */
 
-static void check_long_play(rig_options options, double seconds) {
+/* An error beyond the server's 1 cm, and the rounding of a report, draws a correction. That comes
+ * within SETTLING_TIME, and as long again fades even a snap's distance to less. */
+#define TOLERATED_ERROR 0.011 /* m */
+#define LONGEST_ERROR (2 * SETTLING_TIME)
+
+typedef struct error_record {
+    double before_loss; /* m; the largest while every command has come in time */
+    double longest;     /* s on end beyond TOLERATED_ERROR */
+} error_record;
+
+static error_record play_and_watch(rig *r, double seconds) {
+    error_record errors = {0};
+    double last_right = r->now;
+    for (double end = r->now + seconds; r->now < end;) {
+        rig_step(r);
+        if (rig_server_stats(r).missed_commands == 0) {
+            errors.before_loss = r->max_error;
+        }
+        last_right = r->last_error <= TOLERATED_ERROR ? r->now : last_right;
+        errors.longest = fmax(errors.longest, r->now - last_right);
+    }
+    return errors;
+}
+
+/* Returns the largest error. */
+static double check_long_play(rig_options options, double seconds) {
     options.mode = AMBLE_NET_PREDICT;
     rig *r = rig_create(options);
-    rig_run(r, seconds);
+    error_record errors = play_and_watch(r, seconds);
     amble_net_stats stats = rig_server_stats(r);
-    print_message("%s, %s, %g Hz: %d corrections, %d missed commands, error %.4f m, %.0f B/s up, "
-                  "%.0f down\n",
+    double max_error = r->max_error;
+    print_message("%s, %s, %g Hz: %d corrections, %d missed commands, error %.4f m, %.0f ms over "
+                  "1 cm, %.0f B/s up, %.0f down\n",
                   rig_deck_name(options.deck), options.play == KEYS ? "keys" : "analog",
                   r->options.tick_rate, (int)stats.corrections, (int)stats.missed_commands,
-                  r->max_error, rig_bytes_up_per_second(r), rig_bytes_down_per_second(r));
+                  max_error, 1e3 * errors.longest, rig_bytes_up_per_second(r),
+                  rig_bytes_down_per_second(r));
     AT_LEAST(r->host.events[AMBLE_EVENT_JUMPED], seconds / 10);
-    AT_MOST(stats.corrections, options.deck == FIXED_GROUND ? 0 : options.deck == SHIP ? 2 : 4);
-    AT_MOST(r->max_error, options.deck == FIXED_GROUND ? 0.001 : options.deck == SHIP ? 0.02 : 0.1);
+    AT_MOST(errors.longest, LONGEST_ERROR);
+    if (options.deck == REPLICATED_SHIP) {
+        AT_MOST(stats.corrections, 4);
+    } else {
+        /* The ends run the same bits until the server has to guess a command. */
+        AT_MOST(errors.before_loss, 0.001);
+        AT_MOST(stats.corrections, fmin(stats.missed_commands, 2));
+    }
     if (r->options.tick_rate == 60) {
         AT_MOST(rig_bytes_up_per_second(r), most_bytes_up(options.play));
         AT_MOST(rig_bytes_down_per_second(r), MOST_BYTES_DOWN_PREDICTED);
     }
     rig_destroy(r);
+    return max_error;
 }
 
-/* The bounds are for a link that delivers some copy of each command in time. About every other
- * seed loses one outright, which the server has to guess. */
+/* Once the ends differ at all, one may clear an edge that the other catches. So no size bounds the
+ * error of every run. */
 static void is_hardly_ever_corrected(void **state) {
     (void)state;
+    int seeds = getenv("AMBLE_THOROUGH") ? 60 : 3;
     for (deck_kind deck = 0; deck < DECK_KINDS; deck++) {
-        check_long_play((rig_options){.deck = deck, .play = KEYS, .seed = 1}, LONG_PLAY);
-        check_long_play((rig_options){.deck = deck, .play = ANALOG, .seed = 4}, LONG_PLAY);
+        int far_off = 0;
+        for (int run = 0; run < 2 * seeds; run++) {
+            rig_options options = {
+                .deck = deck, .play = run % 2 ? ANALOG : KEYS, .seed = 1 + (uint64_t)run / 2};
+            far_off += check_long_play(options, LONG_PLAY) > (deck == REPLICATED_SHIP ? 0.1 : 0.02);
+        }
+        AT_MOST(far_off, 2 * seeds / 6.0);
     }
 }
 

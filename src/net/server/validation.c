@@ -216,8 +216,10 @@ static void judge(const report_check *check, const wire_report *report) {
     bool exact =
         report->fingerprint == amble_state_fingerprint(endpoint_state(end, &subject->member));
     subject->exact_reports = exact ? subject->exact_reports + 1 : 0;
-    /* The least difference grows in time, so the two ends set out from the same bits. */
-    if (!exact && subject->account.late_tick != 0 && is_joining(end, subject)) {
+    /* The least difference grows in time, so the two ends set out from the same bits. A state
+     * that was left unrounded has not made sure of that. */
+    if (!exact && (subject->account.late_tick != 0 || subject->state.unrounded) &&
+        is_joining(end, subject)) {
         request_correction(subject, AMBLE_NET_REASON_LATE);
     }
     net_frame told_in = amble_endpoint_frame(end, report->frame);
