@@ -3,8 +3,8 @@
  * The input is a series of steps: a control byte, a length byte and that many bytes. Bit 0 of the
  * control picks the end. With bit 1 the bytes are XORed into the packet that the other end has just
  * written, which gets past the header; without it they are the whole packet. Bits 2 to 4 count the
- * honest ticks that follow. In an input of odd length the characters have abilities, and the server
- * changes their settings. */
+ * honest ticks that follow. Then the same bytes are XORed into the moment of a shot. In an input of
+ * odd length the characters have abilities, and the server changes their settings. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +13,9 @@
 #include "../net/pair.h"
 
 enum { MAX_STEPS = 24 };
+
+/* m. The pair's rewind and a client's guess last 0.5 s together, and nobody makes 30 m/s. */
+#define FURTHEST_BELIEVED 15.0
 
 static void require(bool condition) {
     if (!condition) {
@@ -89,6 +92,46 @@ static void check_sanity(const pair *p) {
     }
 }
 
+static amble_vec3 position_on_server(const pair *p, uint32_t id) {
+    amble_character_state state;
+    require(amble_character_get_state(p->host.world, p->host.characters[id - 1], &state,
+                                      sizeof state) == AMBLE_OK);
+    return state.position;
+}
+
+static const amble_vec3 downward = {0, -100, 0};
+
+static amble_vec3 high_above(amble_vec3 foot) {
+    return (amble_vec3){foot.x, foot.y + 50, foot.z};
+}
+
+static void shoot_down_at(const pair *p, const amble_net_moment *moment, amble_vec3 foot) {
+    amble_net_hit hit;
+    amble_result result = amble_net_server_cast_ray(p->server, 1, moment, high_above(foot),
+                                                    downward, UINT64_MAX, &hit, sizeof hit);
+    require(result == AMBLE_OK || result == AMBLE_ERROR_NOT_FINITE || result == AMBLE_ERROR_LIMIT);
+    if (result == AMBLE_OK && hit.id != 0) {
+        /* The shooter owns 1 and 3 throughout. */
+        require(hit.id <= PAIR_CHARACTERS && hit.id != 1 && hit.id != 3);
+        amble_vec3 truth = position_on_server(p, hit.id);
+        require(hypot(hit.point.x - truth.x, hit.point.z - truth.z) < FURTHEST_BELIEVED &&
+                fabs(hit.point.y - truth.y) < FURTHEST_BELIEVED && is_finite_vector(hit.normal));
+    }
+}
+
+/* Once where the target is, and once where the moment claims it to be. */
+static void shoot(const pair *p, uint32_t target, const uint8_t *bytes, size_t count) {
+    amble_vec3 foot = position_on_server(p, target);
+    amble_net_moment moment;
+    require(amble_net_client_aim_ray(p->client, 0.5, high_above(foot), downward, UINT64_MAX,
+                                     &moment) == AMBLE_OK);
+    for (size_t i = 0; i < count && i < sizeof moment; i++) {
+        ((uint8_t *)&moment)[i] ^= bytes[i];
+    }
+    shoot_down_at(p, &moment, foot);
+    shoot_down_at(p, &moment, moment.target_foot);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -112,6 +155,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         deliver(&p, to_server, packet);
         require_play(pair_play(&p, (int)(control >> 2U & 7U)));
         check_sanity(&p);
+        shoot(&p, PAIR_CHARACTERS - (uint32_t)step % 2, data + 2, count);
         data += 2 + count;
         size -= 2 + count;
     }

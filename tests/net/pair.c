@@ -47,7 +47,10 @@ amble_result pair_create(pair *p, const amble_world_def *world) {
     TRY(create_end(&p->guest, world));
     TRY(amble_body_set_velocity(p->host.world, p->host.deck, (amble_vec3){2, 0, 0},
                                 (amble_vec3){0, 0.125, 0}));
-    TRY(amble_net_server_create(p->host.world, NULL, &p->server));
+    amble_net_def def;
+    amble_net_def_init(&def, sizeof def);
+    def.max_rewind = 0.25;
+    TRY(amble_net_server_create(p->host.world, &def, &p->server));
     TRY(amble_net_client_create(p->guest.world, NULL, &p->client));
     TRY(amble_net_server_add_client(p->server, 1));
     TRY(amble_net_server_add_client(p->server, 2));
