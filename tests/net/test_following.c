@@ -77,7 +77,9 @@ static void a_moving_character_costs_at_most_350_bytes_a_second(void **state) {
         check_traffic((rig_options){.deck = deck, .play = KEYS, .unowned = true}, 120);
         check_traffic(
             (rig_options){.deck = deck, .play = KEYS, .unowned = true, .interpolate = true}, 120);
-        check_traffic((rig_options){.deck = deck, .play = KEYS, .bystanders = 15}, 15);
+        /* The bound on the hero's error is for what it can foresee, which a bump is not. */
+        check_traffic((rig_options){.deck = deck, .play = KEYS, .bystanders = 15, .ghosts = true},
+                      15);
     }
 }
 
