@@ -43,7 +43,7 @@ typedef struct crowd_shove {
     uint32_t round;
     uint8_t count;
     bool queued, seed;
-    bool stuck; /* it found no room */
+    bool stuck; /* it found no room, in this round or an earlier one of the step */
 } crowd_shove;
 
 typedef struct crowd_state {

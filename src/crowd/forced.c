@@ -48,7 +48,7 @@ static crowd_shove *shove_record(const room_making *room, uint32_t index) {
     crowd_state *crowd = room->world->crowd;
     crowd_shove *record = &crowd->shoves.items[index];
     if (record->round != crowd->shove_round) {
-        *record = (crowd_shove){.round = crowd->shove_round};
+        *record = (crowd_shove){.round = crowd->shove_round, .stuck = record->stuck};
     }
     return record;
 }
@@ -299,8 +299,9 @@ void amble_crush_the_stuck(amble_world *world, tick_context *alone) {
     room_making room = {.world = world, .alone = alone};
     world->crowd->any_stuck = false;
     for (uint32_t i = 0; i < character_slot_count(world); i++) {
-        if (!shove_record(&room, i)->stuck ||
-            (character_at(world, i)->state.flags & STATE_BEHIND)) {
+        bool stuck = world->crowd->shoves.items[i].stuck;
+        world->crowd->shoves.items[i].stuck = false;
+        if (!stuck || (character_at(world, i)->state.flags & STATE_BEHIND)) {
             continue;
         }
         tick_context tick;

@@ -21,7 +21,13 @@ double amble_make_room_in_crowd(amble_world *world);
 /* For one that ticks alone. */
 void amble_make_room_for(tick_context *tick);
 
-/* Once they have moved: those who found no room, and still overlap, are crushed. */
 void amble_crush_the_stuck(amble_world *world, tick_context *alone);
+
+/* Once all have moved: those who found no room, and still overlap, are crushed. */
+ALWAYS_INLINE void crush_the_stuck(amble_world *world, tick_context *alone) {
+    if (world->crowd->any_stuck) {
+        amble_crush_the_stuck(world, alone);
+    }
+}
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/sorting.h"
 #include "character/place.h"
+#include "crowd/forced.h"
 #include "crowd/member.h"
 #include "world/step.h"
 
@@ -50,6 +51,7 @@ void amble_tick_riders(amble_world *world) {
         }
         count = waiting;
     }
+    crush_the_stuck(world, NULL);
 }
 
 typedef struct rider_list {

@@ -3,6 +3,7 @@
 #include "character/place.h"
 #include "character/report.h"
 
+#include "crowd/forced.h"
 #include "world/fetching.h"
 #include "world/riders.h"
 #include "world/step.h"
@@ -31,6 +32,7 @@ static void step_alone(tick_context *tick, uint32_t phases) {
     tick->out = (tick->memo->flags & AMBLE_TICK_REPLAY) ? NULL : &world->population->loose;
     world->activity = WORLD_TICKING;
     amble_step(world, tick, phases);
+    crush_the_stuck(world, tick);
     amble_population_track(world, tick->index);
     if (tick->carries && tick->out) {
         amble_carry_ticked_riders(world, tick->index);

@@ -8,7 +8,6 @@
 #include "character/report.h"
 #include "character/ride.h"
 #include "character/travel.h"
-#include "crowd/forced.h"
 #include "crowd/member.h"
 #include "modes/mode.h"
 #include "modes/timed.h"
@@ -56,9 +55,6 @@ bool amble_step(amble_world *world, tick_context *only, uint32_t phases) {
         uint32_t planning = crowded ? phases & (PHASE_CROWD - 1) : 0;
         complete = !crowded || amble_batches_plan(world, run_phases, planning);
         amble_batches_tick(world, run_phases, phases - planning, crowded);
-    }
-    if ((!only || only->out) && world->crowd->any_stuck) {
-        amble_crush_the_stuck(world, only);
     }
     return complete;
 }
