@@ -42,6 +42,7 @@ typedef struct room_making {
     tick_context *alone;   /* null in a world step */
     double reach;          /* m; no two that are forced together have come further than this */
     uint32_t first, count; /* of the queue, which is a ring in the crowd's `pushed` */
+    bool all_have_moved;
 } room_making;
 
 static crowd_shove *shove_record(const room_making *room, uint32_t index) {
@@ -71,8 +72,8 @@ static uint32_t dequeue(room_making *room) {
 }
 
 static bool is_ticking(const room_making *room, uint32_t index) {
-    return room->alone ? index == room->alone->index
-                       : character_at(room->world, index)->in_world_step;
+    return !room->all_have_moved && (room->alone ? index == room->alone->index
+                                                 : character_at(room->world, index)->in_world_step);
 }
 
 static crowd_plan plan_of(const room_making *room, uint32_t index) {
@@ -167,7 +168,17 @@ static void find_enclosing(const room_making *room, tick_context *tick) {
     amble_grid_visit(&room->world->grid, &box, note_enclosing, &around);
 }
 
-/* The last resort: the shortest way, in any direction, out of the world and everyone at once. */
+/* The shortest way, in any direction, out of the world and its motor's neighbours at once. */
+static bool slip_out(tick_context *tick) {
+    vec3 from = tick->state->stance.foot;
+    if (!amble_motor_squeeze_out(&tick->motor, SHOVE_MARGIN - ALLOWED_OVERLAP)) {
+        return false;
+    }
+    note_displaced(tick, from);
+    return true;
+}
+
+/* The last resort. */
 static bool squeeze_out(room_making *room, uint32_t index, const crowd_plan *plan) {
     if (!is_movable(room, plan) || shove_record(room, index)->count > MOST_SHOVES) {
         return false;
@@ -176,12 +187,7 @@ static bool squeeze_out(room_making *room, uint32_t index, const crowd_plan *pla
     tick_context tick;
     prepare_errand(&tick, room->world, index);
     find_enclosing(room, &tick);
-    vec3 from = tick.state->stance.foot;
-    if (!amble_motor_squeeze_out(&tick.motor, SHOVE_MARGIN - ALLOWED_OVERLAP)) {
-        return false;
-    }
-    note_displaced(&tick, from);
-    return true;
+    return slip_out(&tick);
 }
 
 typedef struct near_list {
@@ -295,27 +301,50 @@ void amble_make_room_for(tick_context *tick) {
     make_room(&room);
 }
 
+/* The one that it is deepest in, if that is too deep. Its motor is given all who are round it. */
+static const neighbor *find_crusher(const room_making *room, tick_context *tick, uint32_t index) {
+    if (!shove_record(room, index)->stuck ||
+        (character_at(room->world, index)->state.flags & STATE_BEHIND)) {
+        return NULL;
+    }
+    prepare_errand(tick, room->world, index);
+    find_enclosing(room, tick);
+    const neighbor_list *around = &tick->motor.neighbors;
+    return around->count > 0 && around->items[0].separation.offset > ALLOWED_OVERLAP + SHOVE_MARGIN
+               ? &around->items[0]
+               : NULL;
+}
+
+/* The moves may have opened a way out, and each that takes one may open another. */
+static void free_the_stuck(const room_making *room) {
+    for (bool any_freed = true; any_freed;) {
+        any_freed = false;
+        for (uint32_t i = 0; i < character_slot_count(room->world); i++) {
+            tick_context tick;
+            if (find_crusher(room, &tick, i) && !(tick.state->flags & STATE_CRUSHED) &&
+                slip_out(&tick)) {
+                shove_record(room, i)->stuck = false;
+                any_freed = true;
+            }
+        }
+    }
+}
+
 void amble_crush_the_stuck(amble_world *world, tick_context *alone) {
-    room_making room = {.world = world, .alone = alone};
+    room_making room = {.world = world, .alone = alone, .all_have_moved = true};
+    free_the_stuck(&room);
     world->crowd->any_stuck = false;
     for (uint32_t i = 0; i < character_slot_count(world); i++) {
-        bool stuck = world->crowd->shoves.items[i].stuck;
-        world->crowd->shoves.items[i].stuck = false;
-        if (!stuck || (character_at(world, i)->state.flags & STATE_BEHIND)) {
-            continue;
-        }
         tick_context tick;
-        prepare_errand(&tick, world, i);
-        find_enclosing(&room, &tick);
-        const neighbor *deepest = &tick.motor.neighbors.items[0];
-        if (tick.motor.neighbors.count == 0 ||
-            deepest->separation.offset <= ALLOWED_OVERLAP + SHOVE_MARGIN) {
+        const neighbor *crusher = find_crusher(&room, &tick, i);
+        shove_record(&room, i)->stuck = false;
+        if (!crusher) {
             continue;
         }
         tick.out = alone ? alone->out : &world->population->batches.items[i / BATCH_SIZE];
         if (!(tick.state->flags & (STATE_CRUSHED | STATE_WAS_CRUSHED))) {
             amble_raise_event(&tick, AMBLE_EVENT_CRUSHED,
-                              collider_identify(world, deepest->collider), NULL);
+                              collider_identify(world, crusher->collider), NULL);
         }
         wake(tick.self);
         tick.state->flags |= STATE_CRUSHED | STATE_WAS_CRUSHED | STATE_SQUEEZED;
