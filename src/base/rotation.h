@@ -51,6 +51,29 @@ ALWAYS_INLINE vec3 quat_unrotate(quat q, vec3 v) {
     return quat_rotate(quat_inverse(q), v);
 }
 
+/* The same rotation, in a form that is quicker to apply. */
+typedef struct rotation_matrix {
+    vec3 rows[3];
+} rotation_matrix;
+
+ALWAYS_INLINE rotation_matrix matrix_of(quat q) {
+    return (rotation_matrix){{{1.0 - 2.0 * (q.y * q.y + q.z * q.z), 2.0 * (q.x * q.y - q.z * q.w),
+                               2.0 * (q.x * q.z + q.y * q.w)},
+                              {2.0 * (q.x * q.y + q.z * q.w), 1.0 - 2.0 * (q.x * q.x + q.z * q.z),
+                               2.0 * (q.y * q.z - q.x * q.w)},
+                              {2.0 * (q.x * q.z - q.y * q.w), 2.0 * (q.y * q.z + q.x * q.w),
+                               1.0 - 2.0 * (q.x * q.x + q.y * q.y)}}};
+}
+
+ALWAYS_INLINE vec3 matrix_rotate(const rotation_matrix *m, vec3 v) {
+    return (vec3){vec3_dot(m->rows[0], v), vec3_dot(m->rows[1], v), vec3_dot(m->rows[2], v)};
+}
+
+ALWAYS_INLINE vec3 matrix_unrotate(const rotation_matrix *m, vec3 v) {
+    return vec3_add_scaled(vec3_add_scaled(vec3_scale(m->rows[0], v.x), m->rows[1], v.y),
+                           m->rows[2], v.z);
+}
+
 static inline vec3 pose_to_world(const amble_pose *pose, vec3 local) {
     return vec3_add(pose->position, quat_rotate(pose->rotation, local));
 }

@@ -61,10 +61,12 @@ static void turn_with(tick_context *tick, const body_object *body) {
     character_state *state = tick->state;
     ground_contact *ground = &state->stance.ground;
     vec3 up = state->stance.up;
-    quat turn = body_turn_in_step(body);
+    quat turn = body->turn_in_step;
     state->flags |= STATE_UNSETTLED;
+    bool on_face = vec3_equal(ground->normal, ground->contact_normal);
     ground->normal = vec3_normalize_or(quat_rotate(turn, ground->normal), up);
-    ground->contact_normal = vec3_normalize_or(quat_rotate(turn, ground->contact_normal), up);
+    ground->contact_normal =
+        on_face ? ground->normal : vec3_normalize_or(quat_rotate(turn, ground->contact_normal), up);
     if (ground->state == AMBLE_GROUND_STABLE &&
         vec3_dot(ground->normal, up) < tick->self->settings.walkable_cosine) {
         ground->state = AMBLE_GROUND_SLIDING;
@@ -81,17 +83,17 @@ static bool is_gentle_twist(quat turn, vec3 up) {
 /* Whether all that the cache knows of is at rest in the frame, so that the ride is a mere shift. */
 static bool is_all_scenery(const tick_context *tick, frame_motion frame, vec3 carry) {
     const local_cache *cache = tick->motor.search.cache;
-    bool turns = frame.body && body_turned_in_step(frame.body);
+    bool turns = frame.body && frame.body->turned_in_step;
     if ((cache->kinds & NEAR_TOO_MANY) || tick->self->settings.has_plane ||
         (turns && stance_turns(&tick->state->stance)) ||
-        (turns && !is_gentle_twist(body_turn_in_step(frame.body), tick->state->stance.up))) {
+        (turns && !is_gentle_twist(frame.body->turn_in_step, tick->state->stance.up))) {
         return false;
     }
     for (uint32_t i = 0; i < cache->count; i++) {
         const body_object *body = &tick->world->bodies[cache->bodies[i]];
         if (!pose_equal(&body->pose, &body->travel.end) ||
             (body != frame.body &&
-             (turns || body_turned_in_step(body) ||
+             (turns || body->turned_in_step ||
               !vec3_equal(vec3_sub(body->travel.end.position, body->travel.start.position),
                           carry)))) {
             return false;
@@ -154,7 +156,7 @@ static frame_motion follow_ground(tick_context *tick) {
     }
     const body_object *body = &tick->world->bodies[ground->collider];
     ground->point = vec3_add(ground->point, amble_body_motion_of(body, ground->point, 0.0, 1.0));
-    if (body_turned_in_step(body)) {
+    if (body->turned_in_step) {
         turn_with(tick, body);
     }
     tick->memo->owed = vec3_scale(body_belt_velocity(body, ground->normal), tick->dt);
@@ -174,9 +176,9 @@ static vec3 ground_velocity_after_step(const tick_context *tick) {
 
 static void follow_held_body(tick_context *tick, const body_object *body) {
     character_state *state = tick->state;
-    if (body_turned_in_step(body)) {
-        twist_with(tick, body_turn_in_step(body));
-        state->wall_normal = quat_rotate(body_turn_in_step(body), state->wall_normal);
+    if (body->turned_in_step) {
+        twist_with(tick, body->turn_in_step);
+        state->wall_normal = quat_rotate(body->turn_in_step, state->wall_normal);
     }
     pass_through_step(tick, (frame_motion){body, VEC3_ZERO});
     state->frame_velocity =
@@ -184,7 +186,7 @@ static void follow_held_body(tick_context *tick, const body_object *body) {
 }
 
 /* `air_time` is how long its frame takes it along if it has no ground. */
-NEVER_INLINE void follow_step(tick_context *tick, double air_time) {
+NEVER_INLINE void follow_step(tick_context *tick, bool has_ground, double air_time) {
     character_state *state = tick->state;
     const body_object *held = held_body(tick->world, state);
     if (held) {
@@ -192,7 +194,7 @@ NEVER_INLINE void follow_step(tick_context *tick, double air_time) {
         return;
     }
     set_flags(state, STATE_HOLDS_ON, false);
-    bool grounded = has_its_ground(tick->world, state) && !amble_ground_is_loose(tick);
+    bool grounded = has_ground && !amble_ground_is_loose(tick);
     if (grounded && collider_is_body(state->stance.ground.collider) && may_lose_grip(tick)) {
         grounded = amble_follows_its_ground(tick, ground_velocity_after_step(tick));
     }
@@ -233,16 +235,19 @@ void amble_ride_moving_world(tick_context *tick) {
     /* Something that was near may have left, and a hook may have put it somewhere new. */
     uint32_t ground = state->stance.ground.collider;
     const local_cache *cache = tick->motor.search.cache;
-    memo->only_shifted =
-        memo->rides && !memo->disturbed && cache->count - cache->fixed_count == 1 &&
-        cache->bodies[cache->fixed_count] == ground && has_its_ground(tick->world, state);
+    bool knew_only_its_ground = !memo->disturbed && cache->count - cache->fixed_count == 1 &&
+                                cache->bodies[cache->fixed_count] == ground;
     bool movers = movers_are_near(tick);
     memo->disturbed |= movers;
-    if (!memo->rides || !(movers || frame_may_move(tick->world, state))) {
+    bool follows = memo->rides && (movers || frame_may_move(tick->world, state));
+    bool has_ground =
+        memo->rides && (follows || knew_only_its_ground) && has_its_ground(tick->world, state);
+    memo->only_shifted = knew_only_its_ground && has_ground;
+    if (!follows) {
         return;
     }
     double air_time = state->missed_time > 0.0 ? tick->world->dt : tick->dt;
-    follow_step(tick, air_time);
+    follow_step(tick, has_ground, air_time);
     if (!is_grounded(state) && !(state->flags & STATE_HOLDS_ON)) {
         /* A tick spends its own length in the air. A move is in world axes, and spends none. */
         double excess = air_time + state->missed_time - (tick->is_move ? 0.0 : tick->dt);
@@ -270,7 +275,7 @@ void amble_ride_missed_step(amble_world *world, uint32_t index) {
                   !vec3_is_zero(state->frame_velocity) &&
                   state->missed_time + world->dt <= MAX_MISSED_TIME;
     state->missed_time += coasts ? world->dt : 0.0;
-    follow_step(&tick, coasts ? world->dt : 0.0);
+    follow_step(&tick, has_its_ground(world, state), coasts ? world->dt : 0.0);
     set_flags(state, STATE_CARRIED, false);
     if (memo.pushes.count == 0 && !vec3_is_zero(memo.owed)) {
         amble_nudge(&tick, memo.owed);

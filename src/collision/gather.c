@@ -2,18 +2,6 @@
 
 enum { LONGEST_LOOK_AHEAD = 2 };
 
-static void describe_turn(gather_job *job, quat q) {
-    const double rows[3][3] = {{1.0 - 2.0 * (q.y * q.y + q.z * q.z), 2.0 * (q.x * q.y - q.z * q.w),
-                                2.0 * (q.x * q.z + q.y * q.w)},
-                               {2.0 * (q.x * q.y + q.z * q.w), 1.0 - 2.0 * (q.x * q.x + q.z * q.z),
-                                2.0 * (q.y * q.z - q.x * q.w)},
-                               {2.0 * (q.x * q.z - q.y * q.w), 2.0 * (q.y * q.z + q.x * q.w),
-                                1.0 - 2.0 * (q.x * q.x + q.y * q.y)}};
-    for (int i = 0; i < 9; i++) {
-        job->turn[i / 3][i % 3] = (float)rows[i / 3][i % 3];
-    }
-}
-
 void amble_gather_piece(const piece_search *walk, const piece *part, gathering *into) {
     if (part->set.count == 0) {
         return;
@@ -37,8 +25,11 @@ void amble_gather_piece(const piece_search *walk, const piece *part, gathering *
         job.box = float_box_around((bounds){vec3_sub(box->min, walk->frame->origin),
                                             vec3_sub(box->max, walk->frame->origin)},
                                    geometry->margin + GATHER_SLACK);
-        describe_turn(&job, at->pose.rotation);
-        origin = quat_unrotate(at->pose.rotation, origin);
+        const rotation_matrix turn = matrix_of(at->pose.rotation);
+        for (int i = 0; i < 3; i++) {
+            vec3_to_floats(turn.rows[i], job.turn[i]);
+        }
+        origin = matrix_unrotate(&turn, origin);
     }
     origin = vec3_sub(origin, part->origin);
     vec3_to_floats(origin, job.origin);
@@ -133,21 +124,11 @@ void amble_gather_fixed_bodies(const search_scope *search, const vec3 *center) {
     }
 }
 
-const cached_group *amble_gather_moving_body(const search_scope *search, uint32_t index,
-                                             const triangle_frame *frame, const bounds *box) {
+void amble_gather_moving_body(const search_scope *search, uint32_t index,
+                              const triangle_frame *frame, const bounds *box) {
     const body_object *body = &search->world->bodies[index];
     local_cache *cache = search->cache;
     body_group *kept = &cache->moving;
-    bool known = kept->body == index && kept->shape_serial == body->shape->serial;
-    if (!known && kept->group.current && cache->fill_count - kept->last_used <= 1) {
-        return NULL;
-    }
-    kept->last_used = cache->fill_count;
-    if (known && kept->group.current && bounds_contain(&kept->box, box) &&
-        vec3_equal(kept->group.origin, frame->origin) && kept->material == body->material &&
-        (!body->shape->holds_source || kept->source_revision == search->world->source_revision)) {
-        return kept->overflowed ? NULL : &kept->group;
-    }
     COUNT_WORK(search, cache_fills);
     kept->body = index;
     kept->material = body->material;
@@ -162,5 +143,4 @@ const cached_group *amble_gather_moving_body(const search_scope *search, uint32_
     kept->group = finish_group(&filling);
     plan_look_ahead(cache,
                     kept->overflowed ? NO_INDEX : kept->group.set.count + cache->fixed.set.count);
-    return kept->overflowed ? NULL : &kept->group;
 }

@@ -21,7 +21,7 @@ ALWAYS_INLINE vec3 frame_anchor(const search_scope *search, vec3 center) {
 }
 
 ALWAYS_INLINE triangle_frame world_frame(const search_scope *search, vec3 center) {
-    return (triangle_frame){NULL, false, nearest_frame_origin(frame_anchor(search, center))};
+    return (triangle_frame){NULL, NULL, nearest_frame_origin(frame_anchor(search, center))};
 }
 
 /* A quick way to know that the world's frame has this origin. */
@@ -30,13 +30,16 @@ ALWAYS_INLINE bool is_well_in_cell(const search_scope *search, vec3 center, vec3
                   vec3_largest(vec3_sub(center, origin))) < 0.5 * FRAME_CELL;
 }
 
-ALWAYS_INLINE triangle_frame body_frame(const search_scope *search, const body_object *body,
-                                        const amble_pose *pose, vec3 center) {
-    triangle_frame frame = {pose, !quat_is_identity(pose->rotation), VEC3_ZERO};
-    if (body->large) {
-        frame.origin = nearest_frame_origin(point_in_base(&frame, frame_anchor(search, center)));
-    }
-    return frame;
+/* For a large body's own frame. `in_base` is the centre there. */
+ALWAYS_INLINE vec3 origin_in_body(const search_scope *search, const triangle_frame *frame,
+                                  vec3 center, vec3 in_base) {
+    vec3 origin = nearest_frame_origin(in_base);
+    /* However the body is turned, the foot is then in the same cell. */
+    bool is_well_in = vec3_largest(vec3_sub(in_base, origin)) +
+                          2.0 * vec3_largest(vec3_sub(center, *search->asker_foot)) <
+                      0.49 * FRAME_CELL;
+    return is_well_in ? origin
+                      : nearest_frame_origin(point_in_base(frame, frame_anchor(search, center)));
 }
 
 /* A body that moves keeps its own frame. So does a large one that is turned, since turning its
@@ -60,8 +63,26 @@ void amble_gather_piece(const piece_search *walk, const piece *part, gathering *
  * query at `center`. The rest become loose. */
 void amble_gather_fixed_bodies(const search_scope *search, const vec3 *center);
 
+void amble_gather_moving_body(const search_scope *search, uint32_t index,
+                              const triangle_frame *frame, const bounds *box);
+
 /* The cache's group for a body in its own frame, if it has room for that. `box` is in the base. */
-const cached_group *amble_gather_moving_body(const search_scope *search, uint32_t index,
-                                             const triangle_frame *frame, const bounds *box);
+ALWAYS_INLINE const cached_group *find_body_group(const search_scope *search, uint32_t index,
+                                                  const triangle_frame *frame, const bounds *box) {
+    const body_object *body = &search->world->bodies[index];
+    local_cache *cache = search->cache;
+    body_group *kept = &cache->moving;
+    bool known = kept->body == index && kept->shape_serial == body->shape->serial;
+    if (!known && kept->group.current && cache->fill_count - kept->last_used <= 1) {
+        return NULL;
+    }
+    kept->last_used = cache->fill_count;
+    if (!known || !kept->group.current || !bounds_contain(&kept->box, box) ||
+        !vec3_equal(kept->group.origin, frame->origin) || kept->material != body->material ||
+        (body->shape->holds_source && kept->source_revision != search->world->source_revision)) {
+        amble_gather_moving_body(search, index, frame, box);
+    }
+    return kept->overflowed ? NULL : &kept->group;
+}
 
 #endif

@@ -31,10 +31,10 @@ static bool may_be_occupied(const search_scope *search, const capsule_shape *cap
         if (body->shape->kind != SHAPE_BAKED || body->shape->as.mesh.node_count == 1) {
             return true;
         }
-        const triangle_frame frame = {&body->pose, body->turned, VEC3_ZERO};
+        const triangle_frame frame = frame_of_body(body);
         frame_view view;
         view_from(&view, &test.query, &frame);
-        bounds box = region_of_view(&test.query, &view).box;
+        bounds box = box_of_view(&test.query, &view);
         piece part = piece_of(body->shape, NULL, &box, body->shape->origin);
         mesh_walk clusters;
         mesh_walk_start(&clusters);

@@ -26,17 +26,22 @@ amble_pose amble_body_pose_at(const body_object *body, double time) {
     vec3 center = vec3_lerp(pose_to_world(&travel->start, body->center_of_mass),
                             pose_to_world(&travel->end, body->center_of_mass), time);
     quat rotation = travel->start.rotation;
-    if (body_turned_in_step(body)) {
-        vec3 turn = vec3_scale(amble_quat_to_rotation_vector(body_turn_in_step(body)), time);
+    if (body->turned_in_step) {
+        vec3 turn = vec3_scale(amble_quat_to_rotation_vector(body->turn_in_step), time);
         rotation = quat_normalize(quat_multiply(amble_quat_from_rotation_vector(turn), rotation));
     }
     return (amble_pose){vec3_sub(center, quat_rotate(rotation, body->center_of_mass)), rotation};
 }
 
 vec3 amble_body_motion_of(const body_object *body, vec3 point, double from, double to) {
-    if (!body_turned_in_step(body)) {
+    if (!body->turned_in_step) {
         return vec3_scale(vec3_sub(body->travel.end.position, body->travel.start.position),
                           to - from);
+    }
+    if (from == 0.0 && to == 1.0) {
+        vec3 arm = vec3_sub(point, body->travel.start.position);
+        return vec3_add(vec3_sub(quat_rotate(body->turn_in_step, arm), arm),
+                        vec3_sub(body->travel.end.position, body->travel.start.position));
     }
     amble_pose start = amble_body_pose_at(body, from);
     amble_pose end = amble_body_pose_at(body, to);
@@ -52,13 +57,13 @@ static bounds measure_swept_box(const body_object *body) {
     if (body->travelled) {
         box = bounds_union(box, bounds_to_world(*own, &body->travel.start));
     }
-    if (!body_turned_in_step(body)) {
+    if (!body->turned_in_step) {
         return box;
     }
     /* A turning corner bulges out of the straight line between its two ends. */
     vec3 arm = vec3_max(vec3_abs(vec3_sub(own->min, body->center_of_mass)),
                         vec3_abs(vec3_sub(own->max, body->center_of_mass)));
-    double half_sine = vec3_length(quat_vector(body_turn_in_step(body)));
+    double half_sine = vec3_length(quat_vector(body->turn_in_step));
     return bounds_grow(box, 1.25 * vec3_length(arm) * half_sine * half_sine);
 }
 
@@ -83,6 +88,7 @@ void amble_body_unfile(amble_world *world, uint32_t index) {
 void amble_body_file(amble_world *world, uint32_t index, bool moving) {
     body_object *body = &world->bodies[index];
     body->turned = !quat_is_identity(body->pose.rotation);
+    body->turn = matrix_of(body->pose.rotation);
     body->box = bounds_to_world(body->shape->box, &body->pose);
     body->swept_box = measure_swept_box(body);
     body->quiet_steps = 0;
@@ -180,9 +186,8 @@ static void measure_travel(body_object *body, double dt) {
     if (body->kind != AMBLE_BODY_DYNAMIC && body->travelled) {
         vec3 moved =
             vec3_sub(body_world_center(body), pose_to_world(&travel->start, body->center_of_mass));
-        vec3 turned = body_turned_in_step(body)
-                          ? amble_quat_to_rotation_vector(body_turn_in_step(body))
-                          : VEC3_ZERO;
+        vec3 turned =
+            body->turned_in_step ? amble_quat_to_rotation_vector(body->turn_in_step) : VEC3_ZERO;
         double rate = 1.0 / max_of(dt, 1e-9);
         travel->linear_velocity = vec3_limit(vec3_scale(moved, rate), AMBLE_MAX_SPEED);
         travel->angular_velocity = vec3_limit(vec3_scale(turned, rate), AMBLE_MAX_SPEED);

@@ -15,14 +15,10 @@ static inline void body_note_travel(body_object *body) {
     body->travelled = !pose_equal(&travel->start, &travel->end);
     body->in_motion = body->travelled || !vec3_is_zero(travel->linear_velocity) ||
                       !vec3_is_zero(travel->angular_velocity);
-}
-
-ALWAYS_INLINE bool body_turned_in_step(const body_object *body) {
-    return body->travelled && !quat_equal(body->travel.start.rotation, body->travel.end.rotation);
-}
-
-static inline quat body_turn_in_step(const body_object *body) {
-    return quat_multiply(body->travel.end.rotation, quat_inverse(body->travel.start.rotation));
+    body->turned_in_step = !quat_equal(travel->start.rotation, travel->end.rotation);
+    body->turn_in_step = body->turned_in_step ? quat_multiply(travel->end.rotation,
+                                                              quat_inverse(travel->start.rotation))
+                                              : QUAT_IDENTITY;
 }
 
 /* Its pose after a share of the latest step, through which it moved and turned evenly. */

@@ -62,9 +62,9 @@ uint32_t amble_passage_count(const search_scope *search, const bounds *box) {
     box_walk_start(&walk, world->mover_root, 0);
     for (uint32_t index; (index = box_walk_next(&walk, &world->forest, box)) != NO_INDEX;) {
         const body_object *body = &world->bodies[index];
-        if (body_turned_in_step(body) && !body->sensor && (body->layers & search->mask) &&
+        if (body->turned_in_step && !body->sensor && (body->layers & search->mask) &&
             bounds_overlap(&body->swept_box, box)) {
-            half_sine = max_of(half_sine, vec3_length(quat_vector(body_turn_in_step(body))));
+            half_sine = max_of(half_sine, vec3_length(quat_vector(body->turn_in_step)));
         }
     }
     /* An angle is at most pi times the sine of its half. */

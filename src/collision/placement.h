@@ -6,9 +6,9 @@
 
 /* Floats start at `origin`, in the world's axes or in a body's own. */
 typedef struct triangle_frame {
-    const amble_pose *base; /* null for the world */
-    bool turned;
-    vec3 origin; /* in the base */
+    const amble_pose *base;      /* null for the world */
+    const rotation_matrix *turn; /* the base's; null for none */
+    vec3 origin;                 /* in the base */
 } triangle_frame;
 
 /* A shape's place in a frame's base, and how hits on it are labelled. */
@@ -46,12 +46,16 @@ typedef struct piece_search {
     void (*visit)(struct piece_search *, const piece *);
 } piece_search;
 
+ALWAYS_INLINE triangle_frame frame_of_body(const body_object *body) {
+    return (triangle_frame){&body->pose, body->turned ? &body->turn : NULL, VEC3_ZERO};
+}
+
 ALWAYS_INLINE vec3 frame_to_world(const triangle_frame *frame, vec3 direction) {
-    return frame->turned ? quat_rotate(frame->base->rotation, direction) : direction;
+    return frame->turn ? matrix_rotate(frame->turn, direction) : direction;
 }
 
 ALWAYS_INLINE vec3 world_to_frame(const triangle_frame *frame, vec3 direction) {
-    return frame->turned ? quat_unrotate(frame->base->rotation, direction) : direction;
+    return frame->turn ? matrix_unrotate(frame->turn, direction) : direction;
 }
 
 ALWAYS_INLINE vec3 point_in_base(const triangle_frame *frame, vec3 point) {
@@ -70,11 +74,13 @@ ALWAYS_INLINE bounds region_in_shape(const region *within, const placement *at) 
         return (bounds){vec3_sub(within->box.min, at->pose.position),
                         vec3_sub(within->box.max, at->pose.position)};
     }
+    const rotation_matrix turn = matrix_of(at->pose.rotation);
     vec3 extent = vec3_splat(within->radius);
     for (int i = 0; i < 3; i++) {
-        extent = vec3_add(extent, vec3_abs(quat_unrotate(at->pose.rotation, within->spans[i])));
+        extent = vec3_add(extent, vec3_abs(matrix_unrotate(&turn, within->spans[i])));
     }
-    return bounds_around(pose_to_local(&at->pose, within->center), extent);
+    return bounds_around(matrix_unrotate(&turn, vec3_sub(within->center, at->pose.position)),
+                         extent);
 }
 
 /* m. It covers the rounding of triangles on their way into a frame. */

@@ -35,12 +35,14 @@ ALWAYS_INLINE bounds probe_bounds(const probe *query, const capsule_shape *capsu
                         motion);
 }
 
-ALWAYS_INLINE void view_from(frame_view *view, const probe *query, const triangle_frame *frame) {
+/* `in_base` is the probe's centre in the frame's base. */
+ALWAYS_INLINE void view_at(frame_view *view, const probe *query, const triangle_frame *frame,
+                           vec3 in_base) {
     view->frame = frame;
     view->open = NULL;
     view->capsule = query->capsule;
-    view->capsule.center = vec3_sub(point_in_base(frame, query->capsule.center), frame->origin);
-    if (frame->turned) {
+    view->capsule.center = vec3_sub(in_base, frame->origin);
+    if (frame->turn) {
         view->capsule.axis = world_to_frame(frame, query->capsule.axis);
         if (query->capsule.form == FORM_BOX) {
             vec3_to_floats(world_to_frame(frame, vec3_from_floats(query->capsule.front)),
@@ -48,6 +50,10 @@ ALWAYS_INLINE void view_from(frame_view *view, const probe *query, const triangl
         }
     }
     view->motion = world_to_frame(frame, query->motion);
+}
+
+ALWAYS_INLINE void view_from(frame_view *view, const probe *query, const triangle_frame *frame) {
+    view_at(view, query, frame, point_in_base(frame, query->capsule.center));
 }
 
 ALWAYS_INLINE void localize_axis(local_capsule *capsule, int i, double center, double axis,
@@ -82,17 +88,21 @@ ALWAYS_INLINE void localize(local_capsule *capsule, const probe *query, const fr
     capsule->guide_count = 0;
 }
 
-/* All that the probe can meet, in the frame's base. */
+/* These two hold all that the probe can meet, in the frame's base. */
+ALWAYS_INLINE bounds box_of_view(const probe *query, const frame_view *view) {
+    bounds box = probe_bounds(query, &view->capsule, view->motion);
+    return (bounds){vec3_add(box.min, view->frame->origin), vec3_add(box.max, view->frame->origin)};
+}
+
 ALWAYS_INLINE region region_of_view(const probe *query, const frame_view *view) {
-    capsule_shape capsule = view->capsule;
-    capsule.center = vec3_add(capsule.center, view->frame->origin);
-    return (region){vec3_add_scaled(capsule.center, view->motion, 0.5),
-                    {vec3_scale(capsule.axis, capsule.half_length), vec3_scale(view->motion, 0.5)},
-                    probe_room(query) +
-                        (is_flat(&capsule)
-                             ? capsule.radius + vec3_length(vec3_from_floats(capsule.front))
-                             : 0.0),
-                    probe_bounds(query, &capsule, view->motion)};
+    const capsule_shape *capsule = &view->capsule;
+    return (region){
+        vec3_add_scaled(vec3_add(capsule->center, view->frame->origin), view->motion, 0.5),
+        {vec3_scale(capsule->axis, capsule->half_length), vec3_scale(view->motion, 0.5)},
+        probe_room(query) + (is_flat(capsule)
+                                 ? capsule->radius + vec3_length(vec3_from_floats(capsule->front))
+                                 : 0.0),
+        box_of_view(query, view)};
 }
 
 #endif

@@ -67,15 +67,18 @@ ALWAYS_INLINE bool is_worth_a_group(const search_scope *search, const body_objec
             search->cache->moving.shape_serial == body->shape->serial);
 }
 
-static void visit_in_own_frame(const search_scope *search, probe *query, uint32_t index,
-                               const amble_pose *pose) {
+ALWAYS_INLINE void visit_in_own_frame(const search_scope *search, probe *query, uint32_t index,
+                                      triangle_frame frame) {
     const body_object *body = &search->world->bodies[index];
-    triangle_frame frame = body_frame(search, body, pose, query->capsule.center);
+    vec3 in_base = point_in_base(&frame, query->capsule.center);
+    if (body->large) {
+        frame.origin = origin_in_body(search, &frame, query->capsule.center, in_base);
+    }
     if (is_worth_a_group(search, body)) {
         frame_view view;
-        view_from(&view, query, &frame);
-        bounds box = region_of_view(query, &view).box;
-        const cached_group *group = amble_gather_moving_body(search, index, &frame, &box);
+        view_at(&view, query, &frame, in_base);
+        bounds box = box_of_view(query, &view);
+        const cached_group *group = find_body_group(search, index, &frame, &box);
         if (group && !(query->visit_solid && group->has_solids)) {
             view.set = &group->set;
             view.open = &search->cache->open;
@@ -106,7 +109,7 @@ ALWAYS_INLINE void start_visit(body_visit *visit, const search_scope *search, pr
 ALWAYS_INLINE void visit_body(body_visit *visit, uint32_t index) {
     const body_object *body = &visit->search->world->bodies[index];
     if (keeps_own_frame(visit->search, body)) {
-        visit_in_own_frame(visit->search, visit->query, index, &body->pose);
+        visit_in_own_frame(visit->search, visit->query, index, frame_of_body(body));
         return;
     }
     if (!visit->opened) {
@@ -138,7 +141,7 @@ static void visit_character(void *context, uint32_t index) {
         return;
     }
     const amble_pose pose = {capsule->center, QUAT_IDENTITY};
-    const triangle_frame frame = {&pose, false, VEC3_ZERO};
+    const triangle_frame frame = {&pose, NULL, VEC3_ZERO};
     const placement at = {{VEC3_ZERO, QUAT_IDENTITY}, false, {collider, 0, NO_INDEX}, 0};
     triangle_block blocks[MOST_SHELL_BLOCKS];
     stream flow;
@@ -171,7 +174,10 @@ void amble_search_body(const search_scope *search, probe *query, uint32_t index,
     }
     amble_pose shifted = {exception ? vec3_add(pose->position, exception->shift) : pose->position,
                           pose->rotation};
-    visit_in_own_frame(search, query, index, &shifted);
+    const rotation_matrix turn = matrix_of(pose->rotation);
+    visit_in_own_frame(
+        search, query, index,
+        (triangle_frame){&shifted, quat_is_identity(pose->rotation) ? NULL : &turn, VEC3_ZERO});
 }
 
 void amble_search_uncached(const search_scope *search, probe *query) {

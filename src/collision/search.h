@@ -58,7 +58,7 @@ ALWAYS_INLINE void search_with(const search_scope *search, probe *query,
         !is_well_in_cell(search, query->capsule.center, cache->fixed.origin)) {
         amble_gather_fixed_bodies(search, &query->capsule.center);
     }
-    const triangle_frame frame = {NULL, false, cache->fixed.origin};
+    const triangle_frame frame = {NULL, NULL, cache->fixed.origin};
     uint64_t loose = cache->loose;
     if (query->visit_solid && cache->fixed.has_solids) {
         loose = (UINT64_C(1) << cache->count) - 1;

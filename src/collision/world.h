@@ -36,13 +36,16 @@ typedef struct body_object {
     bool is_conveyor;
     bool travelled; /* travel.start differs from travel.end */
     bool in_motion; /* that, or its travel has a velocity */
+    bool turned_in_step;
     uint32_t leaf;
     uint32_t mover_index; /* in the world's movers, or NO_INDEX */
     uint32_t quiet_steps;
     uint64_t user_data;
 
-    bounds swept_box; /* holds it at its pose, and all the way through its travel */
+    rotation_matrix turn; /* of its pose */
+    bounds swept_box;     /* holds it at its pose, and all the way through its travel */
     body_travel travel;
+    quat turn_in_step;
     vec3 given_linear_velocity, given_angular_velocity;
     amble_pose first_pose;
     vec3 surface_velocity, center_of_mass;

@@ -11,19 +11,33 @@ enum { PLANNED_AGE = 16, LEAST_AGE = 4, RETRY_WAIT = 120 };
 /* Those who have company search further than they would without berths. */
 #define LEAST_LONE_SHARE 0.75
 
-void amble_berth_check(amble_world *world, uint32_t index) {
-    const character *self = character_at(world, index);
-    const grid_spot *spot = &world->grid.spots.items[index];
-    crowd_plan *plan = &world->crowd->plans.items[index];
-    (spot->is_lone ? amble_plan_outline : amble_plan_describe)(
-        plan, world, self, &self->state, self->in_world_step ? &self->memo : NULL);
+ALWAYS_INLINE bool fits_berth(const pair_grid *grid, const grid_spot *spot,
+                              const crowd_plan *plan) {
     vec3 strayed =
         vec3_add(vec3_abs(vec3_sub(plan->capsule.center, spot->center)), vec3_abs(plan->carry));
     vec3 excess = vec3_sub(vec3_add_scaled(strayed, vec3_abs(plan->capsule.axis),
                                            plan->capsule.half_length + 0.5 * plan->stride),
-                           world->grid.spread);
-    if (spot->bucket == NO_INDEX ||
-        max_of(max_of(excess.x, excess.y), excess.z) + reach_of(plan, 0.0) > spot->reach) {
+                           grid->spread);
+    return spot->bucket != NO_INDEX &&
+           max_of(max_of(excess.x, excess.y), excess.z) + reach_of(plan, 0.0) <= spot->reach;
+}
+
+void amble_berth_check(amble_world *world, uint32_t index) {
+    const character *self = character_at(world, index);
+    const tick_memo *memo = self->in_world_step ? &self->memo : NULL;
+    const grid_spot *spot = &world->grid.spots.items[index];
+    bool fits;
+    if (spot->is_lone) {
+        /* Nobody will read its plan. */
+        crowd_plan outline;
+        outline_plan(&outline, world, self, &self->state, memo);
+        fits = fits_berth(&world->grid, spot, &outline);
+    } else {
+        crowd_plan *plan = &world->crowd->plans.items[index];
+        amble_plan_describe(plan, world, self, &self->state, memo);
+        fits = fits_berth(&world->grid, spot, plan);
+    }
+    if (!fits) {
         world->crowd->batches.items[index / BATCH_SIZE].outgrown = true;
     }
 }

@@ -1,7 +1,6 @@
 #include "crowd/plan.h"
 
 #include "base/trig.h"
-#include "character/ride.h"
 #include "character/strength.h"
 
 /* An overlap closes at this rate in 1/s, and no faster than this in m/s. */
@@ -13,7 +12,7 @@
 
 /* Capsules that press for one opening lock into an arch, as grain does in a hopper, and shaking
  * frees both. */
-NEVER_INLINE vec3 jostle(const amble_world *world, const character_state *state, vec3 wish) {
+vec3 amble_jostle(const amble_world *world, const character_state *state, vec3 wish) {
     const stance *at = &state->stance;
     /* Seeded by its place on its ground, so that neither the order of creation nor a drift shows.
      */
@@ -34,34 +33,9 @@ NEVER_INLINE vec3 jostle(const amble_world *world, const character_state *state,
                            amble_sin(angle));
 }
 
-void amble_plan_outline(crowd_plan *plan, const amble_world *world, const character *self,
-                        const character_state *state, const tick_memo *memo) {
-    bool standing = is_standing(state);
-    vec3 wish = memo ? vec3_add(memo->displacement, memo->owed) : VEC3_ZERO;
-    if (memo && standing && state->jam_time >= JOSTLE_DELAY) {
-        wish = vec3_add(jostle(world, state, memo->displacement), memo->owed);
-    }
-    plan->wish = wish;
-    plan->travel =
-        memo ? (float)sqrt(max_of(vec3_length_squared(wish), memo->last_travel_squared)) : 0.0f;
-    plan->capsule = stance_capsule(&state->stance);
-    plan->carry = vec3_sub(state->stance.foot, state->previous_foot);
-    if (state->flags & STATE_BEHIND) {
-        plan->carry = amble_expected_carry(world, state);
-        plan->capsule.center = vec3_add(plan->capsule.center, plan->carry);
-    }
-    plan->stride =
-        memo && standing ? (float)max_of(self->def.step_height, self->def.snap_distance) : 0.0f;
-    if (state->stance.form == STANCE_LYING) {
-        /* Its axis is not the way that it steps. */
-        plan->travel += plan->stride;
-        plan->stride = 0.0f;
-    }
-}
-
 void amble_plan_describe(crowd_plan *plan, const amble_world *world, const character *self,
                          const character_state *state, const tick_memo *memo) {
-    amble_plan_outline(plan, world, self, state, memo);
+    outline_plan(plan, world, self, state, memo);
     bool standing = is_standing(state);
     plan->solved = plan->wish;
     plan->inverse_mass = memo ? (float)(1.0 / self->def.mass) : 0.0f;

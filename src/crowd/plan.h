@@ -2,7 +2,7 @@
 #ifndef AMBLE_CROWD_PLAN_H
 #define AMBLE_CROWD_PLAN_H
 
-#include "character/population.h"
+#include "character/ride.h"
 
 /* In order of use: a neighbour reads the first cache line, and the solver the second too. */
 typedef struct crowd_plan {
@@ -81,10 +81,35 @@ ALWAYS_INLINE float reach_of(const crowd_plan *plan, double extra) {
 void amble_plan_describe(crowd_plan *plan, const amble_world *world, const character *self,
                          const character_state *state, const tick_memo *memo);
 
-/* The part of that which says how much room it needs: its wish, capsule, travel, stride and carry.
+/* Its wish, turned aside. */
+vec3 amble_jostle(const amble_world *world, const character_state *state, vec3 wish);
+
+/* The part of a plan that says how much room it needs: its wish, capsule, travel, stride and carry.
  */
-void amble_plan_outline(crowd_plan *plan, const amble_world *world, const character *self,
-                        const character_state *state, const tick_memo *memo);
+ALWAYS_INLINE void outline_plan(crowd_plan *plan, const amble_world *world, const character *self,
+                                const character_state *state, const tick_memo *memo) {
+    bool standing = is_standing(state);
+    vec3 wish = memo ? vec3_add(memo->displacement, memo->owed) : VEC3_ZERO;
+    if (memo && standing && state->jam_time >= JOSTLE_DELAY) {
+        wish = vec3_add(amble_jostle(world, state, memo->displacement), memo->owed);
+    }
+    plan->wish = wish;
+    plan->travel =
+        memo ? (float)sqrt(max_of(vec3_length_squared(wish), memo->last_travel_squared)) : 0.0f;
+    plan->capsule = stance_capsule(&state->stance);
+    plan->carry = vec3_sub(state->stance.foot, state->previous_foot);
+    if (state->flags & STATE_BEHIND) {
+        plan->carry = amble_expected_carry(world, state);
+        plan->capsule.center = vec3_add(plan->capsule.center, plan->carry);
+    }
+    plan->stride =
+        memo && standing ? (float)max_of(self->def.step_height, self->def.snap_distance) : 0.0f;
+    if (state->stance.form == STANCE_LYING) {
+        /* Its axis is not the way that it steps. */
+        plan->travel += plan->stride;
+        plan->stride = 0.0f;
+    }
+}
 
 /* Metres that an overlap of `depth` eases in one tick. */
 double amble_plan_parting(double depth, double dt);

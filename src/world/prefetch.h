@@ -28,8 +28,10 @@ ALWAYS_INLINE void prefetch_batch(const amble_world *world, uint32_t first, uint
 
 ALWAYS_INLINE void prefetch_triangles(const character *next) {
     if (!vec3_is_zero(next->state.velocity)) {
-        uint32_t blocks = (next->cache.fixed.set.count + BLOCK_SIZE - 1) / BLOCK_SIZE;
-        prefetch_bytes(next->cache.blocks, blocks * sizeof(gathered_block));
+        const gathered_block *block = next->cache.blocks;
+        for (uint32_t i = 0; i < next->cache.fixed.set.count; i += BLOCK_SIZE) {
+            prefetch_bytes(block++, sizeof *block);
+        }
     }
 }
 
@@ -55,7 +57,9 @@ ALWAYS_INLINE const character *prefetch_before_tick(const amble_world *world, ui
         return NULL;
     }
     if (!moves) {
-        prefetch_bytes_to_write(&world->crowd->plans.items[index + 2], sizeof(crowd_plan));
+        if (!world->grid.has_berths) {
+            prefetch_bytes_to_write(&world->crowd->plans.items[index + 2], sizeof(crowd_plan));
+        }
         prefetch_to_write(&world->grid.spots.items[index + 2]);
     } else if (index + 1 < end) { /* another thread may have the next batch */
         prefetch_triangles(character_at(world, index + 1));
@@ -70,7 +74,7 @@ ALWAYS_INLINE void prefetch_after_phase(const tick_context *tick, uint32_t phase
     if (!coming) {
         return;
     }
-    if (phase == PHASE_CROWD && tick->in_crowd) {
+    if (phase == PHASE_CROWD && tick->in_crowd && !tick->world->grid.has_berths) {
         prefetch_neighbors(tick->world->crowd, tick->index + 1);
     }
     if (phase == PHASE_OPEN || (phase == PHASE_CROWD && tick->in_crowd)) {

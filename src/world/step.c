@@ -38,8 +38,21 @@ NEVER_INLINE void run_some(tick_context *tick, uint32_t phases) {
     run_each(tick, phases);
 }
 
+/* The usual sets are compiled each on its own. */
 static void run_phases(tick_context *tick, uint32_t phases) {
-    phases == ALL_PHASES ? run_each(tick, ALL_PHASES) : run_some(tick, phases);
+    switch (phases) {
+    case ALL_PHASES:
+        run_each(tick, ALL_PHASES);
+        break;
+    case PLANNING_PHASES:
+        run_each(tick, PLANNING_PHASES);
+        break;
+    case ALL_PHASES - PLANNING_PHASES:
+        run_each(tick, ALL_PHASES - PLANNING_PHASES);
+        break;
+    default:
+        run_some(tick, phases);
+    }
 }
 
 bool amble_step(amble_world *world, tick_context *only, uint32_t phases) {
@@ -52,7 +65,7 @@ bool amble_step(amble_world *world, tick_context *only, uint32_t phases) {
         bool any_tick =
             all->step_is_chosen || all->manual_count < world->character_slots.live_count;
         bool crowded = (phases & PHASE_CROWD) && all->solid_count > 1 && any_tick;
-        uint32_t planning = crowded ? phases & (PHASE_CROWD - 1) : 0;
+        uint32_t planning = crowded ? phases & PLANNING_PHASES : 0;
         complete = !crowded || amble_batches_plan(world, run_phases, planning);
         amble_batches_tick(world, run_phases, phases - planning, crowded);
     }
