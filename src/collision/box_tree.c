@@ -3,6 +3,9 @@
 /* The most by which the heights of siblings differ. */
 enum { MOST_IMBALANCE = 3 };
 
+/* A node above one that has not changed may still be tightened. */
+enum { QUIET_LEVELS = 2 };
+
 /* The nodes that a listing has yet to look at; a power of two. */
 enum { QUEUE_SIZE = 256 };
 
@@ -82,10 +85,11 @@ static void tighten(box_node *nodes, uint32_t index) {
     }
 }
 
-/* Mends boxes and heights up to the root. Where one child is too tall, its taller child trades
- * places with the short one. */
+/* Mends boxes and heights towards the root, for as long as they change. Where one child is too
+ * tall, its taller child trades places with the short one. */
 static void refit_upwards(box_node *nodes, uint32_t index) {
-    for (; index; index = nodes[index].parent) {
+    for (int unchanged = 0; index && unchanged < QUIET_LEVELS; index = nodes[index].parent) {
+        const box_node before = nodes[index];
         int side = taller_side(nodes, index);
         uint32_t tall = nodes[index].children[side];
         uint32_t other = nodes[index].children[!side];
@@ -97,6 +101,10 @@ static void refit_upwards(box_node *nodes, uint32_t index) {
         }
         join(nodes, index, tall, other);
         tighten(nodes, index);
+        bool same = nodes[index].height == before.height &&
+                    vec3_equal(nodes[index].box.min, before.box.min) &&
+                    vec3_equal(nodes[index].box.max, before.box.max);
+        unchanged = same ? unchanged + 1 : 0;
     }
 }
 
