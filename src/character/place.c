@@ -59,6 +59,10 @@ static bool is_misplaced(const tick_context *tick) {
            overlaps(&tick->motor, CRUSH_SKINS);
 }
 
+bool amble_is_in_a_crush(const tick_context *tick) {
+    return overlaps(&tick->motor, CRUSH_SKINS);
+}
+
 static void recover(tick_context *tick) {
     character_state *state = tick->state;
     capsule_motor *motor = &tick->motor;
@@ -66,7 +70,7 @@ static void recover(tick_context *tick) {
     if (!clear) {
         amble_motor_endure_squeeze(motor);
     }
-    bool crushed = !clear && overlaps(motor, CRUSH_SKINS);
+    bool crushed = !clear && amble_is_in_a_crush(tick);
     state->flags &= ~(uint32_t)(STATE_CRUSHED | STATE_SQUEEZED);
     state->flags |= (crushed ? STATE_CRUSHED : 0) | (clear ? 0 : STATE_SQUEEZED);
     tick->memo->disturbed = true;

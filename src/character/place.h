@@ -26,6 +26,9 @@ ALWAYS_INLINE void check_place(tick_context *tick) {
     }
 }
 
+/* Whether it overlaps the world by enough to be crushed. */
+bool amble_is_in_a_crush(const tick_context *tick);
+
 /* After a move that wore its skin. */
 void amble_resolve_overlap(tick_context *tick);
 

@@ -79,7 +79,9 @@ void amble_travel(tick_context *tick) {
         run_motor(tick, displacement, &tick->ground_before);
     }
     /* The way out of a crush may be long. It waits for the next tick, when others can make room. */
-    if (tick->motor.worn && !(state->flags & STATE_CRUSHED)) {
+    if (state->flags & STATE_CRUSHED) {
+        set_flags(state, STATE_CRUSHED, !tick->moved || amble_is_in_a_crush(tick));
+    } else if (tick->motor.worn) {
         amble_resolve_overlap(tick);
     }
     state->flags =

@@ -177,7 +177,7 @@ ALWAYS_INLINE void walk_path(capsule_motor *motor, slide *path, vec3 wish) {
         cast.step_height = settings->step_height;
         vec3 before = at->foot;
         bool blocked = advance(motor, move, &wish, &cast);
-        motor->must_find_ground |= !vec3_equal(before, at->foot);
+        motor->must_find_ground = motor->must_find_ground || !vec3_equal(before, at->foot);
         if (!blocked && cast.rests) {
             vec3 normal = cast.rest.normal;
             vec3 point = vec3_add_scaled(vec3_add_scaled(at->foot, at->up, at->radius), normal,
