@@ -78,12 +78,6 @@ static inline void raise_flag(volatile long *flag) {
 }
 #endif
 
-/* Of the lowest eight. Not every processor has an instruction for it. */
-ALWAYS_INLINE uint32_t count_bits(uint32_t bits) {
-    return (uint32_t)((0x4332322132212110u >> 4 * (bits & 15) & 15) +
-                      (0x4332322132212110u >> 4 * (bits >> 4 & 15) & 15));
-}
-
 ALWAYS_INLINE void prefetch_bytes(const void *start, size_t size) {
     for (size_t at = 0; at < size; at += 64) {
         prefetch((const unsigned char *)start + at);

@@ -14,6 +14,19 @@ typedef struct packing {
     mask held[LANES_IN_ROW];
 } packing;
 
+#define COUNTS_OF_2(n) (n), (n) + 1, (n) + 1, (n) + 2
+#define COUNTS_OF_4(n)                                                                             \
+    COUNTS_OF_2(n), COUNTS_OF_2((n) + 1), COUNTS_OF_2((n) + 1), COUNTS_OF_2((n) + 2)
+#define COUNTS_OF_6(n)                                                                             \
+    COUNTS_OF_4(n), COUNTS_OF_4((n) + 1), COUNTS_OF_4((n) + 1), COUNTS_OF_4((n) + 2)
+
+/* Of a block's lanes. Not every processor has an instruction for it. */
+ALWAYS_INLINE uint32_t count_bits(uint32_t bits) {
+    static const uint8_t counts[1 << BLOCK_SIZE] = {COUNTS_OF_6(0), COUNTS_OF_6(1), COUNTS_OF_6(1),
+                                                    COUNTS_OF_6(2)};
+    return counts[bits];
+}
+
 /* The lanes from `first` on that come before lane `end` of their block. */
 ALWAYS_INLINE mask lanes_before(uint32_t first, uint32_t end) {
     static const float ramp[2 * BLOCK_SIZE] = {-1, -1, -1, -1, -1, -1, -1, -1};
