@@ -8,7 +8,8 @@
 typedef struct frame_view {
     const triangle_frame *frame;
     const gathered_set *set;
-    free_space *open; /* null unless the set is a cache's */
+    const bounds *box; /* holds all that the probe can meet, in the frame's base */
+    free_space *open;  /* null unless the set is a cache's */
     capsule_shape capsule;
     vec3 motion;
 } frame_view;
@@ -35,10 +36,12 @@ ALWAYS_INLINE bounds probe_bounds(const probe *query, const capsule_shape *capsu
                         motion);
 }
 
-/* `in_base` is the probe's centre in the frame's base. */
+/* `in_base` is the probe's centre in the frame's base. Unless that is the world, the caller sets
+ * the box. */
 ALWAYS_INLINE void view_at(frame_view *view, const probe *query, const triangle_frame *frame,
                            vec3 in_base) {
     view->frame = frame;
+    view->box = &query->box;
     view->open = NULL;
     view->capsule = query->capsule;
     view->capsule.center = vec3_sub(in_base, frame->origin);
@@ -57,27 +60,24 @@ ALWAYS_INLINE void view_from(frame_view *view, const probe *query, const triangl
 }
 
 ALWAYS_INLINE void localize_axis(local_capsule *capsule, int i, double center, double axis,
-                                 double motion, double half_length, double room) {
-    double extent = fabs(axis) * half_length + room;
+                                 double motion) {
     capsule->center[i] = (float)center;
     capsule->center_rest[i] = (float)(center - (float)center);
     capsule->axis[i] = (float)axis;
     capsule->motion[i] = (float)motion;
-    capsule->box.min[i] = (float)(min_of(center, center + motion) - extent);
-    capsule->box.max[i] = (float)(max_of(center, center + motion) + extent);
 }
 
 /* The probe as the kernels want it. */
 ALWAYS_INLINE void localize(local_capsule *capsule, const probe *query, const frame_view *view) {
     const capsule_shape *own = &view->capsule;
-    double room = probe_room(query) + GATHER_SLACK + view->set->widest_margin;
-    localize_axis(capsule, 0, own->center.x, own->axis.x, view->motion.x, own->half_length, room);
-    localize_axis(capsule, 1, own->center.y, own->axis.y, view->motion.y, own->half_length, room);
-    localize_axis(capsule, 2, own->center.z, own->axis.z, view->motion.z, own->half_length, room);
-    if (is_flat(own)) {
-        capsule->box = float_box_around(probe_bounds(query, own, view->motion),
-                                        GATHER_SLACK + view->set->widest_margin);
-    }
+    localize_axis(capsule, 0, own->center.x, own->axis.x, view->motion.x);
+    localize_axis(capsule, 1, own->center.y, own->axis.y, view->motion.y);
+    localize_axis(capsule, 2, own->center.z, own->axis.z, view->motion.z);
+    vec3 slack = vec3_splat(GATHER_SLACK + view->set->widest_margin);
+    vec3_to_floats(vec3_sub(vec3_sub(view->box->min, view->frame->origin), slack),
+                   capsule->box.min);
+    vec3_to_floats(vec3_add(vec3_sub(view->box->max, view->frame->origin), slack),
+                   capsule->box.max);
     capsule->half_length = (float)own->half_length;
     capsule->radius = (float)own->radius;
     float length = capsule->length = (float)vec3_largest(query->motion);

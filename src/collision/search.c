@@ -33,6 +33,7 @@ ALWAYS_INLINE void open_stream(stream *flow, const search_scope *search, probe *
     flow->view.set = &flow->into.set;
     flow->walk = (piece_search){search, frame, region_of_view(query, &flow->view),
                                 false,  false, add_to_stream};
+    flow->view.box = &flow->walk.within.box;
     flow->into = (gathering){.set = {.blocks = flow->blocks, .owners = flow->owners},
                              .capacity = MAX_GATHERED_BLOCKS * BLOCK_SIZE,
                              .owner_capacity = COUNT_OF(flow->owners),
@@ -80,6 +81,7 @@ ALWAYS_INLINE void visit_in_own_frame(const search_scope *search, probe *query, 
         bounds box = box_of_view(query, &view);
         const cached_group *group = find_body_group(search, index, &frame, &box);
         if (group && !(query->visit_solid && group->has_solids)) {
+            view.box = &box;
             view.set = &group->set;
             view.open = &search->cache->open;
             if (group->set.count > 0) {
