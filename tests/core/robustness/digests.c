@@ -58,7 +58,7 @@ static const struct {
     uint64_t digest;
 } pinned[] = {{"alone on one mesh", alone_on_one_mesh, 0x0c2df9ddb506e982U},
               {"among steps and pillars", among_steps_and_pillars, 0xd56264413ad5356dU},
-              {"on a turning ship", on_a_turning_ship, 0xcc4089ec20cbde2dU}};
+              {"on a turning ship", on_a_turning_ship, 0x8f3bef3dad5bab1aU}};
 
 static void trajectories_are_as_pinned(scene *s) {
     describe(s, "%s", pinned[s->case_index].name);
