@@ -55,7 +55,7 @@ add_library(amble_core OBJECT
   collision/volumes.c
   crowd/berths.c
   crowd/crowd.c
-  crowd/forced.c
+  crowd/crush.c crowd/forced.c crowd/room.c
   crowd/member.c
   crowd/pairs.c
   crowd/plan.c

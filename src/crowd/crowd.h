@@ -17,6 +17,7 @@ typedef struct crowd_pair {
     double push;          /* kg m */
     uint32_t members[2];
     bool pressed;
+    bool may_sink;   /* its planes are not sure to keep the two apart */
     float yields[2]; /* the share of its mobility that each has against the other */
     double gap;
     double closing_speed;
@@ -31,19 +32,27 @@ typedef struct crowd_batch {
     vec3 carry_sum;
     float longest_travel; /* m */
     uint32_t strays;      /* a bit for each that has ended the step far from its mark */
+    uint32_t recovered;   /* and for each that had to get out of the world after its move */
     bool carried;         /* a body has moved some of them */
     bool forced;          /* some pair has been forced together */
     bool heaped;          /* some character has given up its search for pairs */
+    bool may_sink;        /* some of its pairs */
     bool outgrown;        /* some character has left its berth */
     bool overflowed;
 } crowd_batch;
 
-/* For forced.c. */
+typedef enum stuck_state {
+    NOT_STUCK,
+    MAY_BE_STUCK, /* a move may have ended with it deep in another */
+    STUCK         /* it found no room */
+} stuck_state;
+
+/* For making room. */
 typedef struct crowd_shove {
     uint32_t round;
     uint8_t count;
     bool queued, seed;
-    bool stuck; /* it found no room, in this round or an earlier one of the step */
+    uint8_t stuck; /* a stuck_state; it outlasts the round */
 } crowd_shove;
 
 typedef struct crowd_state {
@@ -66,6 +75,12 @@ typedef struct crowd_state {
 ALWAYS_INLINE bool was_shoved(const crowd_state *crowd, uint32_t index) {
     return crowd->shoves.items[index].round == crowd->shove_round &&
            crowd->shoves.items[index].count > 0;
+}
+
+static inline void mark_stuck(crowd_state *crowd, uint32_t index, stuck_state how) {
+    uint8_t *stuck = &crowd->shoves.items[index].stuck;
+    *stuck = how > *stuck ? (uint8_t)how : *stuck;
+    crowd->any_stuck = true;
 }
 
 /* The pairs that one character is in. */

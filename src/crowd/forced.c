@@ -1,17 +1,13 @@
 #include "crowd/forced.h"
 
 #include "base/sorting.h"
-#include "character/events.h"
 #include "character/frame.h"
 #include "character/place.h"
-#include "motor/recover.h"
+#include "crowd/room.h"
 
 /* A push goes down a row and, if it meets a wall, comes back. One that has been shoved this often
  * has nowhere to go. */
 enum { MOST_SHOVES = 12, MOST_NEAR = 32 };
-
-/* m. A shove goes this much further than it must, so that a pack settles in a few rounds. */
-#define SHOVE_MARGIN 0.002
 
 /* The least share of a way along a wall that must lead away from the other character. */
 #define LEAST_SLANT 0.05
@@ -36,14 +32,6 @@ double amble_forced_depth(const crowd_plan *a, const crowd_plan *b, vec3 *normal
     double depth = least_gap - hit.gap - vec3_dot(*normal, motion) * (1.0 - hit.time);
     return depth > tolerance ? depth : 0.0;
 }
-
-typedef struct room_making {
-    amble_world *world;
-    tick_context *alone;   /* null in a world step */
-    double reach;          /* m; no two that are forced together have come further than this */
-    uint32_t first, count; /* of the queue, which is a ring in the crowd's `pushed` */
-    bool all_have_moved;
-} room_making;
 
 static crowd_shove *shove_record(const room_making *room, uint32_t index) {
     crowd_state *crowd = room->world->crowd;
@@ -71,45 +59,12 @@ static uint32_t dequeue(room_making *room) {
     return index;
 }
 
-static bool is_ticking(const room_making *room, uint32_t index) {
-    return !room->all_have_moved && (room->alone ? index == room->alone->index
-                                                 : character_at(room->world, index)->in_world_step);
-}
-
-static crowd_plan plan_of(const room_making *room, uint32_t index) {
-    const character *self = character_at(room->world, index);
-    crowd_plan plan;
-    amble_plan_describe(&plan, room->world, self, &self->state,
-                        is_ticking(room, index) ? &self->memo : NULL);
-    return plan;
-}
-
-/* One whose own tick is still to come gives way then. In a world step, that is no manual one. */
-static bool comes_later(const room_making *room, const crowd_plan *plan) {
-    return room->alone ? plan->behind : plan->waits;
-}
-
 static bool is_movable(const room_making *room, const crowd_plan *plan) {
     return !plan->behind && (room->alone || plan_moves(plan));
 }
 
 static bool can_be_shoved(const room_making *room, uint32_t index, const crowd_plan *plan) {
     return is_movable(room, plan) && shove_record(room, index)->count < MOST_SHOVES;
-}
-
-/* The grid has some where they were before the step. */
-static bounds search_box(const room_making *room, const crowd_plan *plan) {
-    return bounds_sweep(capsule_bounds(&plan->capsule, room->reach), vec3_negate(plan->carry));
-}
-
-static void note_displaced(const tick_context *tick, vec3 from) {
-    tick->state->flags |= STATE_UNSETTLED;
-    tick->memo->checked_revision = 0;
-    wake(tick->self);
-    if (tick->memo->begun) {
-        tick->memo->owed = vec3_add(tick->memo->owed, vec3_sub(from, tick->state->stance.foot));
-    }
-    amble_population_track(tick->world, tick->index);
 }
 
 static void shove(room_making *room, uint32_t index, vec3 normal, double depth) {
@@ -136,46 +91,10 @@ static void shove(room_making *room, uint32_t index, vec3 normal, double depth) 
         state->stance.ground = ground;
         amble_follow_ground_change(&tick);
     }
-    note_displaced(&tick, from);
+    amble_note_displaced(&tick, from);
     shove_record(room, index)->count++;
     enqueue(room, index);
-}
-
-typedef struct enclosure {
-    const room_making *room;
-    tick_context *tick;
-    crowd_plan own;
-} enclosure;
-
-static void note_enclosing(void *context, uint32_t index) {
-    enclosure *around = context;
-    crowd_plan other = plan_of(around->room, index);
-    if (index != around->tick->index && !comes_later(around->room, &other) &&
-        plans_collide(&around->own, around->tick->index, &other, index)) {
-        capsule_contact nearest = capsule_touch(&around->own.capsule, &other.capsule);
-        neighbor added = {.separation = {nearest.normal, -nearest.gap},
-                          .capsule = other.capsule,
-                          .collider = COLLIDER_CHARACTER | index,
-                          .stays_put = true};
-        amble_neighbors_add(&around->tick->motor.neighbors, &added);
-    }
-}
-
-/* Gives its motor those around it, the deepest first. */
-static void find_enclosing(const room_making *room, tick_context *tick) {
-    enclosure around = {room, tick, plan_of(room, tick->index)};
-    bounds box = search_box(room, &around.own);
-    amble_grid_visit(&room->world->grid, &box, note_enclosing, &around);
-}
-
-/* The shortest way, in any direction, out of the world and its motor's neighbours at once. */
-static bool slip_out(tick_context *tick) {
-    vec3 from = tick->state->stance.foot;
-    if (!amble_motor_squeeze_out(&tick->motor, SHOVE_MARGIN - ALLOWED_OVERLAP)) {
-        return false;
-    }
-    note_displaced(tick, from);
-    return true;
+    mark_stuck(room->world->crowd, index, MAY_BE_STUCK);
 }
 
 /* The last resort. */
@@ -186,8 +105,8 @@ static bool squeeze_out(room_making *room, uint32_t index, const crowd_plan *pla
     shove_record(room, index)->count++;
     tick_context tick;
     prepare_errand(&tick, room->world, index);
-    find_enclosing(room, &tick);
-    return slip_out(&tick);
+    amble_find_enclosing(room, &tick);
+    return amble_slip_out(&tick);
 }
 
 typedef struct near_list {
@@ -200,7 +119,7 @@ typedef struct near_list {
 
 static double depth_in_holder(const near_list *list, uint32_t index, crowd_plan *other,
                               vec3 *normal) {
-    *other = plan_of(list->room, index);
+    *other = amble_plan_of(list->room, index);
     return index != list->holder && !comes_later(list->room, other) &&
                    plans_collide(list->plan, list->holder, other, index) &&
                    may_be_forced(other, list->plan)
@@ -220,7 +139,7 @@ static void note_near(void *context, uint32_t index) {
 /* Whoever was shoved last holds their place, and the others give way. One that a wall has stopped
  * thus sends the push back. */
 static void clear_around(room_making *room, uint32_t holder) {
-    crowd_plan own = plan_of(room, holder);
+    crowd_plan own = amble_plan_of(room, holder);
     near_list list = {.room = room, .holder = holder, .plan = &own};
     bounds box = search_box(room, &own);
     amble_grid_visit(&room->world->grid, &box, note_near, &list);
@@ -242,8 +161,8 @@ static void clear_around(room_making *room, uint32_t holder) {
         } else if (squeeze_out(room, holder, &own)) {
             return;
         } else if (!squeeze_out(room, index, &other)) {
-            shove_record(room, holder)->stuck = shove_record(room, index)->stuck = true;
-            room->world->crowd->any_stuck = true;
+            mark_stuck(room->world->crowd, holder, STUCK);
+            mark_stuck(room->world->crowd, index, STUCK);
         }
     }
 }
@@ -286,7 +205,8 @@ double amble_make_room_in_crowd(amble_world *world) {
     for (uint32_t i = 0; i < character_slot_count(world); i++) {
         if (was_shoved(crowd, i)) {
             vec3 from = crowd->plans.items[i].capsule.center;
-            amble_crowd_enter(world, i);
+            /* Its spot in the grid must stay as it was sorted. */
+            crowd->plans.items[i] = amble_plan_of(&room, i);
             furthest =
                 max_of(furthest, vec3_length(vec3_sub(crowd->plans.items[i].capsule.center, from)));
         }
@@ -299,54 +219,4 @@ void amble_make_room_for(tick_context *tick) {
     tick->world->crowd->shove_round++;
     enqueue(&room, tick->index);
     make_room(&room);
-}
-
-/* The one that it is deepest in, if that is too deep. Its motor is given all who are round it. */
-static const neighbor *find_crusher(const room_making *room, tick_context *tick, uint32_t index) {
-    if (!shove_record(room, index)->stuck ||
-        (character_at(room->world, index)->state.flags & STATE_BEHIND)) {
-        return NULL;
-    }
-    prepare_errand(tick, room->world, index);
-    find_enclosing(room, tick);
-    const neighbor_list *around = &tick->motor.neighbors;
-    return around->count > 0 && around->items[0].separation.offset > ALLOWED_OVERLAP + SHOVE_MARGIN
-               ? &around->items[0]
-               : NULL;
-}
-
-/* The moves may have opened a way out, and each that takes one may open another. */
-static void free_the_stuck(const room_making *room) {
-    for (bool any_freed = true; any_freed;) {
-        any_freed = false;
-        for (uint32_t i = 0; i < character_slot_count(room->world); i++) {
-            tick_context tick;
-            if (find_crusher(room, &tick, i) && !(tick.state->flags & STATE_CRUSHED) &&
-                slip_out(&tick)) {
-                shove_record(room, i)->stuck = false;
-                any_freed = true;
-            }
-        }
-    }
-}
-
-void amble_crush_the_stuck(amble_world *world, tick_context *alone) {
-    room_making room = {.world = world, .alone = alone, .all_have_moved = true};
-    free_the_stuck(&room);
-    world->crowd->any_stuck = false;
-    for (uint32_t i = 0; i < character_slot_count(world); i++) {
-        tick_context tick;
-        const neighbor *crusher = find_crusher(&room, &tick, i);
-        shove_record(&room, i)->stuck = false;
-        if (!crusher) {
-            continue;
-        }
-        tick.out = alone ? alone->out : &world->population->batches.items[i / BATCH_SIZE];
-        if (!(tick.state->flags & (STATE_CRUSHED | STATE_WAS_CRUSHED))) {
-            amble_raise_event(&tick, AMBLE_EVENT_CRUSHED,
-                              collider_identify(world, crusher->collider), NULL);
-        }
-        wake(tick.self);
-        tick.state->flags |= STATE_CRUSHED | STATE_WAS_CRUSHED | STATE_SQUEEZED;
-    }
 }

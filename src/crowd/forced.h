@@ -1,5 +1,5 @@
 /* Characters that bodies have carried or pushed into one another. They make room before they move,
- * each handing the push on to the next, and those who cannot are crushed. */
+ * each handing the push on to the next. Those who cannot are left to crush.h. */
 #ifndef AMBLE_CROWD_FORCED_H
 #define AMBLE_CROWD_FORCED_H
 
@@ -20,14 +20,5 @@ double amble_make_room_in_crowd(amble_world *world);
 
 /* For one that ticks alone. */
 void amble_make_room_for(tick_context *tick);
-
-void amble_crush_the_stuck(amble_world *world, tick_context *alone);
-
-/* Once all have moved: those who found no room, and still overlap, are crushed. */
-ALWAYS_INLINE void crush_the_stuck(amble_world *world, tick_context *alone) {
-    if (world->crowd->any_stuck) {
-        amble_crush_the_stuck(world, alone);
-    }
-}
 
 #endif

@@ -73,7 +73,12 @@ static void consider_neighbor(void *context, uint32_t index) {
     const character *self = character_at(tick->world, index);
     crowd_plan other;
     amble_plan_describe(&other, tick->world, self, &self->state, NULL);
-    tick->carries |= other.carrier == tick->index && !other.behind;
+    if (other.carrier == tick->index && !other.behind) {
+        tick->carries = true;
+        if (tick->out) {
+            mark_stuck(tick->world->crowd, index, MAY_BE_STUCK);
+        }
+    }
     if (!plans_collide(&finding->own, tick->index, &other, index)) {
         return;
     }

@@ -3,7 +3,7 @@
 #define AMBLE_CROWD_MEMBER_H
 
 #include "character/tick.h"
-#include "crowd/crowd.h"
+#include "crowd/crush.h"
 
 /* Gives the motor those who stand within reach of a displacement. Returns whether it has been
  * forced together with any. */
@@ -30,6 +30,9 @@ ALWAYS_INLINE void meet_crowd(tick_context *tick) {
         amble_crowd_meet(tick);
     } else {
         tick->state->jam_time = 0.0;
+    }
+    if (tick->motor.worn || (tick->motor.neighbors.count > 0 && !tick->in_batch)) {
+        amble_check_move(tick);
     }
 }
 

@@ -103,6 +103,8 @@ static void consider_couple(pair_search *finding, uint32_t one, uint32_t other) 
     pair->gap = gap;
     pair->members[0] = members[0];
     pair->members[1] = members[1];
+    pair->may_sink = !(first->is_plain && second->is_plain);
+    finding->found->may_sink |= pair->may_sink;
     describe_pair(pair, finding->world, apart, along);
     if (flat) {
         pair->point = nearest.point;
@@ -161,7 +163,7 @@ void amble_pairs_prepare(amble_world *world, double leeway) {
 void amble_pairs_find(amble_world *world, uint32_t batch) {
     crowd_batch *found = &world->crowd->batches.items[batch];
     found->pairs.count = 0;
-    found->forced = found->heaped = false;
+    found->forced = found->heaped = found->may_sink = false;
     amble_grid_visit_couples(&world->grid, batch * BATCH_SIZE, (batch + 1) * BATCH_SIZE,
                              consider_couples, &(pair_search){.world = world, .found = found});
 }

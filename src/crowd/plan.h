@@ -11,8 +11,9 @@ typedef struct crowd_plan {
     float inverse_mass; /* 0 for one that stays put */
     uint32_t carrier;   /* the character that it stands on, or NO_INDEX */
     float restitution;
-    uint32_t pressed_count : 28;
-    uint32_t hurled : 1; /* it is not moving by its own legs */
+    uint32_t pressed_count : 27;
+    uint32_t is_plain : 1; /* it is an upright capsule */
+    uint32_t hurled : 1;   /* it is not moving by its own legs */
     uint32_t crushed : 1;
     uint32_t waits : 1; /* it stands on another, and ticks once the rest have */
     /* It has yet to follow the step, and its capsule is where it will be then. */

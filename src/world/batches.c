@@ -1,6 +1,7 @@
 #include "world/batches.h"
 
 #include "crowd/berths.h"
+#include "crowd/crush.h"
 #include "crowd/forced.h"
 #include "crowd/pairs.h"
 #include "crowd/solver.h"
@@ -199,12 +200,35 @@ static void update_grid(amble_world *world) {
     }
 }
 
+static void sift_batch(void *context, uint32_t batch) {
+    const amble_world *world = ((const pass *)context)->world;
+    if (world->crowd->batches.items[batch].may_sink) {
+        amble_sift_pairs(world, &world->crowd->batches.items[batch]);
+    }
+}
+
+static void check_crowd(amble_world *world) {
+    bool may_sink = false;
+    for (uint32_t i = 0; i < world->population->batches.count; i++) {
+        may_sink |= world->crowd->batches.items[i].may_sink;
+    }
+    if (may_sink) {
+        run_batches(sift_batch, &(pass){.world = world});
+    }
+    for (uint32_t i = 0; i < world->population->batches.count; i++) {
+        amble_check_batch(world, i);
+    }
+}
+
 void amble_batches_tick(amble_world *world, phases_fn run, uint32_t phases, bool in_crowd) {
     run_batches(tick_batch, &(pass){world, run, phases, false, in_crowd});
     if (phases & PHASE_MOVE) {
         world->population->stepping = false;
         if (world->population->solid_count > 0) {
             update_grid(world);
+        }
+        if (in_crowd) {
+            check_crowd(world);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 #include "base/sorting.h"
 #include "character/place.h"
-#include "crowd/forced.h"
+#include "crowd/crush.h"
 #include "crowd/member.h"
 #include "world/step.h"
 
@@ -78,6 +78,7 @@ static vec3 take_along(amble_world *world, uint32_t index, vec3 shift) {
     at->ground.state = AMBLE_GROUND_AIR;
     amble_find_neighbors(&tick, shift);
     amble_nudge(&tick, shift);
+    mark_stuck(world->crowd, index, MAY_BE_STUCK);
     vec3 moved = vec3_sub(at->foot, before.foot);
     if (!is_grounded(tick.state)) {
         at->ground = before.ground;

@@ -3,7 +3,7 @@
 #include "character/place.h"
 #include "character/report.h"
 
-#include "crowd/forced.h"
+#include "crowd/crush.h"
 #include "world/fetching.h"
 #include "world/riders.h"
 #include "world/step.h"
@@ -32,11 +32,11 @@ static void step_alone(tick_context *tick, uint32_t phases) {
     tick->out = (tick->memo->flags & AMBLE_TICK_REPLAY) ? NULL : &world->population->loose;
     world->activity = WORLD_TICKING;
     amble_step(world, tick, phases);
-    crush_the_stuck(world, tick);
     amble_population_track(world, tick->index);
     if (tick->carries && tick->out) {
         amble_carry_ticked_riders(world, tick->index);
     }
+    crush_the_stuck(world, tick);
     amble_output_deliver(world, &world->population->loose);
     world->activity = WORLD_IDLE;
 }
