@@ -18,6 +18,7 @@ typedef struct tick_memo {
     bool rides;                 /* this tick follows the latest world step */
     bool disturbed;             /* something near it may have changed */
     bool only_shifted;          /* but all of that moved just as it did */
+    bool ejected;               /* recovery has taken it over a radius */
     bool drops;                 /* through one-way bodies */
     bool in_mode;               /* a function of its mode is running */
     bool took_jump;             /* its mode has dealt with the jump button */

@@ -66,6 +66,7 @@ bool amble_is_in_a_crush(const tick_context *tick) {
 static void recover(tick_context *tick) {
     character_state *state = tick->state;
     capsule_motor *motor = &tick->motor;
+    vec3 from = state->stance.foot;
     bool clear = is_misplaced(tick) ? amble_motor_place(motor) : amble_motor_recover(motor);
     if (!clear) {
         amble_motor_endure_squeeze(motor);
@@ -73,6 +74,7 @@ static void recover(tick_context *tick) {
     bool crushed = !clear && amble_is_in_a_crush(tick);
     state->flags &= ~(uint32_t)(STATE_CRUSHED | STATE_SQUEEZED);
     state->flags |= (crushed ? STATE_CRUSHED : 0) | (clear ? 0 : STATE_SQUEEZED);
+    tick->memo->ejected |= vec3_length(vec3_sub(state->stance.foot, from)) > state->stance.radius;
     tick->memo->disturbed = true;
 }
 

@@ -130,8 +130,8 @@ ALWAYS_INLINE void float_motor(tick_context *tick) {
 ALWAYS_INLINE void reset_memo(tick_context *tick) {
     tick_memo *memo = tick->memo;
     memo->dt = tick->motor.dt = tick->dt;
-    memo->disturbed = memo->only_shifted = memo->in_mode = memo->took_jump = memo->pushes.overrun =
-        false;
+    memo->disturbed = memo->only_shifted = memo->ejected = memo->in_mode = memo->took_jump =
+        memo->pushes.overrun = false;
     memo->pushes.count = memo->pushes.shifts.count = 0;
     memo->knock_speed = memo->ground_jolt = memo->most_kick = 0.0;
     memo->owed = VEC3_ZERO;

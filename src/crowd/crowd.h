@@ -50,6 +50,7 @@ typedef enum stuck_state {
 /* For making room. */
 typedef struct crowd_shove {
     uint32_t round;
+    float push; /* m; the longest that bodies gave to any from whom it was handed on */
     uint8_t count;
     bool queued, seed;
     uint8_t stuck; /* a stuck_state; it outlasts the round */

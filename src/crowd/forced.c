@@ -13,7 +13,8 @@ enum { MOST_SHOVES = 12, MOST_NEAR = 32 };
 #define LEAST_SLANT 0.05
 
 double amble_forced_depth(const crowd_plan *a, const crowd_plan *b, vec3 *normal) {
-    vec3 motion = vec3_sub(a->carry, b->carry);
+    /* The way out of a crush is no motion that others could be struck by. */
+    vec3 motion = a->crushed || b->crushed ? VEC3_ZERO : vec3_sub(a->carry, b->carry);
     capsule_shape start = a->capsule;
     start.center = vec3_sub(start.center, motion);
     capsule_contact before = capsule_touch(&start, &b->capsule);
@@ -67,7 +68,17 @@ static bool can_be_shoved(const room_making *room, uint32_t index, const crowd_p
     return is_movable(room, plan) && shove_record(room, index)->count < MOST_SHOVES;
 }
 
-static void shove(room_making *room, uint32_t index, vec3 normal, double depth) {
+static void note_pushed(const room_making *room, uint32_t index, double push) {
+    crowd_shove *record = shove_record(room, index);
+    record->push = (float)max_of(record->push, push);
+}
+
+/* How far bodies have pushed one into the other. */
+static double push_between(const crowd_plan *a, const crowd_plan *b, double depth) {
+    return a->crushed || b->crushed ? 0.0 : depth + SHOVE_MARGIN;
+}
+
+static void shove(room_making *room, uint32_t index, uint32_t by, vec3 normal, double depth) {
     tick_context tick;
     prepare_errand(&tick, room->world, index);
     character_state *state = tick.state;
@@ -91,7 +102,12 @@ static void shove(room_making *room, uint32_t index, vec3 normal, double depth) 
         state->stance.ground = ground;
         amble_follow_ground_change(&tick);
     }
+    /* What it is owed becomes speed, so walls and slants must not make more of that than bodies
+     * gave. */
+    note_pushed(room, index, shove_record(room, by)->push);
+    double most_owed = max_of(vec3_length(tick.memo->owed), shove_record(room, index)->push);
     amble_note_displaced(&tick, from);
+    tick.memo->owed = vec3_limit(tick.memo->owed, most_owed);
     shove_record(room, index)->count++;
     enqueue(room, index);
     mark_stuck(room->world->crowd, index, MAY_BE_STUCK);
@@ -153,10 +169,13 @@ static void clear_around(room_making *room, uint32_t holder) {
         }
         /* One that ticks alone moves others only once it has tried to give way itself. */
         bool yields = room->alone && shove_record(room, room->alone->index)->count == 0;
+        if (yields) {
+            note_pushed(room, holder, push_between(&own, &other, depth));
+        }
         if (!yields && can_be_shoved(room, index, &other)) {
-            shove(room, index, normal, depth);
+            shove(room, index, holder, normal, depth);
         } else if (can_be_shoved(room, holder, &own)) {
-            shove(room, holder, vec3_negate(normal), depth);
+            shove(room, holder, index, vec3_negate(normal), depth);
             return;
         } else if (squeeze_out(room, holder, &own)) {
             return;
@@ -189,8 +208,10 @@ double amble_make_room_in_crowd(amble_world *world) {
             if (depth > 0.0) {
                 room.reach = max_of(
                     room.reach, 3.0 * depth + vec3_length(vec3_sub(first->carry, second->carry)));
-                shove_record(&room, members[0])->seed = shove_record(&room, members[1])->seed =
-                    true;
+                for (int side = 0; side < 2; side++) {
+                    shove_record(&room, members[side])->seed = true;
+                    note_pushed(&room, members[side], push_between(first, second, depth));
+                }
             }
         }
     }

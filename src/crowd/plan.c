@@ -42,7 +42,7 @@ void amble_plan_describe(crowd_plan *plan, const amble_world *world, const chara
     plan->pressed_count = 0;
     plan->is_plain = state->stance.form == STANCE_CAPSULE;
     plan->hurled = !(standing || (state->flags & STATE_FLOATS)) || state->control < 1.0;
-    plan->crushed = (state->flags & (STATE_CRUSHED | STATE_WAS_CRUSHED)) != 0;
+    plan->crushed = (state->flags & (STATE_CRUSHED | STATE_WAS_CRUSHED)) || (memo && memo->ejected);
     plan->behind = (state->flags & STATE_BEHIND) != 0;
     plan->waits = plan->behind && (!self->def.manual || self->chosen);
     plan->ground_normal = standing ? state->stance.ground.normal : VEC3_ZERO;
