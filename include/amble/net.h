@@ -317,9 +317,9 @@ typedef struct amble_net_hit {
  * `mask`. A moment further back than max_rewind counts as that far back, and its target is put no
  * further from its true path than a client could have drawn it. */
 AMBLE_API amble_result amble_net_server_cast_ray(const amble_net_server *server, uint32_t client,
-                                                 const amble_net_moment *moment, amble_vec3 origin,
-                                                 amble_vec3 displacement, uint64_t mask,
-                                                 amble_net_hit *hit, size_t size);
+                                                 const amble_net_moment *moment, size_t moment_size,
+                                                 amble_vec3 origin, amble_vec3 displacement,
+                                                 uint64_t mask, amble_net_hit *hit, size_t size);
 
 /* For a hand-over to another server. The first writes a character's state and the input that has
  * yet to run; `capacity` must be at least AMBLE_NET_MAX_PACKET. The second gives that to a
@@ -424,13 +424,14 @@ AMBLE_API amble_result amble_net_client_get_view(const amble_net_client *client,
 
 /* The moment that the views show, for the same `alpha`. It has no target. */
 AMBLE_API amble_result amble_net_client_get_moment(const amble_net_client *client, double alpha,
-                                                   amble_net_moment *moment);
+                                                   amble_net_moment *moment, size_t size);
 
 /* The same, for a shot along this ray. Its target is the first other player that the ray meets as
  * drawn, or else the nearest to it, among those whose layers are in `mask`. */
 AMBLE_API amble_result amble_net_client_aim_ray(const amble_net_client *client, double alpha,
                                                 amble_vec3 origin, amble_vec3 displacement,
-                                                uint64_t mask, amble_net_moment *moment);
+                                                uint64_t mask, amble_net_moment *moment,
+                                                size_t size);
 
 /* A body as it should be shown, with its riders' views on it. When news moves a replicated body,
  * this fades the difference, where the body in the world jumps. */

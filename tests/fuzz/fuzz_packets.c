@@ -107,8 +107,9 @@ static amble_vec3 high_above(amble_vec3 foot) {
 
 static void shoot_down_at(const pair *p, const amble_net_moment *moment, amble_vec3 foot) {
     amble_net_hit hit;
-    amble_result result = amble_net_server_cast_ray(p->server, 1, moment, high_above(foot),
-                                                    downward, UINT64_MAX, &hit, sizeof hit);
+    amble_result result =
+        amble_net_server_cast_ray(p->server, 1, moment, sizeof *moment, high_above(foot), downward,
+                                  UINT64_MAX, &hit, sizeof hit);
     require(result == AMBLE_OK || result == AMBLE_ERROR_NOT_FINITE || result == AMBLE_ERROR_LIMIT);
     if (result == AMBLE_OK && hit.id != 0) {
         /* The shooter owns 1 and 3 throughout. */
@@ -124,7 +125,7 @@ static void shoot(const pair *p, uint32_t target, const uint8_t *bytes, size_t c
     amble_vec3 foot = position_on_server(p, target);
     amble_net_moment moment;
     require(amble_net_client_aim_ray(p->client, 0.5, high_above(foot), downward, UINT64_MAX,
-                                     &moment) == AMBLE_OK);
+                                     &moment, sizeof moment) == AMBLE_OK);
     for (size_t i = 0; i < count && i < sizeof moment; i++) {
         ((uint8_t *)&moment)[i] ^= bytes[i];
     }

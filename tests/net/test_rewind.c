@@ -16,8 +16,8 @@ typedef struct shot {
 
 static amble_net_hit cast(const rig *r, const shot *fired, uint64_t mask) {
     amble_net_hit hit;
-    OK(amble_net_server_cast_ray(r->server, CLIENT, &fired->moment, fired->origin,
-                                 fired->displacement, mask, &hit, sizeof hit));
+    OK(amble_net_server_cast_ray(r->server, CLIENT, &fired->moment, sizeof fired->moment,
+                                 fired->origin, fired->displacement, mask, &hit, sizeof hit));
     return hit;
 }
 
@@ -31,7 +31,7 @@ static shot aim(const rig *r, dice *luck, double beside) {
         plus(view.pose.position, vec(beside * way.z, view.height / 2, -beside * way.x));
     shot fired = {.origin = along(mark, way, -10), .displacement = times(way, 20)};
     OK(amble_net_client_aim_ray(r->client, alpha, fired.origin, fired.displacement, TARGET_LAYER,
-                                &fired.moment));
+                                &fired.moment, sizeof fired.moment));
     return fired;
 }
 
@@ -142,8 +142,8 @@ static void a_client_can_ask_no_further_back_than_the_bound(void **state) {
     }
     amble_net_hit hit;
     amble_net_moment moment = {.extrapolated_tick = NAN};
-    assert_int_equal(amble_net_server_cast_ray(r->server, CLIENT, &moment, vec(0, 0, 0),
-                                               vec(1, 0, 0), 1, &hit, sizeof hit),
+    assert_int_equal(amble_net_server_cast_ray(r->server, CLIENT, &moment, sizeof moment,
+                                               vec(0, 0, 0), vec(1, 0, 0), 1, &hit, sizeof hit),
                      AMBLE_ERROR_NOT_FINITE);
     assert_string_equal(amble_world_last_error(r->host.world), "moment");
     rig_destroy(r);
@@ -169,8 +169,8 @@ static void a_steady_runner_is_believed_only_on_its_path(void **state) {
 
     amble_net_hit hit;
     amble_net_moment moment = {.target_foot.y = NAN};
-    assert_int_equal(amble_net_server_cast_ray(r->server, CLIENT, &moment, vec(0, 0, 0),
-                                               vec(1, 0, 0), 1, &hit, sizeof hit),
+    assert_int_equal(amble_net_server_cast_ray(r->server, CLIENT, &moment, sizeof moment,
+                                               vec(0, 0, 0), vec(1, 0, 0), 1, &hit, sizeof hit),
                      AMBLE_ERROR_NOT_FINITE);
     rig_destroy(r);
 }
@@ -232,14 +232,17 @@ static void the_target_is_the_first_that_is_hit_or_else_the_nearest(void **state
     amble_net_moment moment;
     for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
         OK(amble_net_client_aim_ray(r->client, 1, plus(foot, cases[i].offset), cases[i].way,
-                                    cases[i].mask, &moment));
+                                    cases[i].mask, &moment, sizeof moment));
         assert_int_equal(moment.target, cases[i].target);
         if (moment.target != 0) {
             AT_MOST(distance(moment.target_foot, rig_position(&r->host, moment.target)), 0.005);
         }
     }
-    assert_int_equal(amble_net_client_aim_ray(r->client, 1, vec(NAN, 0, 0), foot, 1, &moment),
-                     AMBLE_ERROR_NOT_FINITE);
+    assert_int_equal(amble_net_client_get_moment(r->client, 1, &moment, sizeof moment - 8),
+                     AMBLE_ERROR_STRUCT_SIZE);
+    assert_int_equal(
+        amble_net_client_aim_ray(r->client, 1, vec(NAN, 0, 0), foot, 1, &moment, sizeof moment),
+        AMBLE_ERROR_NOT_FINITE);
     assert_string_equal(amble_world_last_error(r->guest.world), "origin");
     rig_destroy(r);
 }

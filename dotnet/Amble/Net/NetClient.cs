@@ -130,7 +130,8 @@ namespace Amble
         public NetMoment GetMoment(double alpha = 1)
         {
             NetMoment moment;
-            AmbleException.Check(Native.amble_net_client_get_moment(Handle, alpha, &moment), "Alpha");
+            AmbleException.Check(
+                Native.amble_net_client_get_moment(Handle, alpha, &moment, (nuint)sizeof(NetMoment)), "Alpha");
             return moment;
         }
 
@@ -138,7 +139,8 @@ namespace Amble
         public NetMoment AimRay(Vec3 origin, Vec3 travel, double alpha = 1, ulong mask = ulong.MaxValue)
         {
             NetMoment moment;
-            World.Check(Native.amble_net_client_aim_ray(Handle, alpha, origin, travel, mask, &moment));
+            World.Check(Native.amble_net_client_aim_ray(
+                Handle, alpha, origin, travel, mask, &moment, (nuint)sizeof(NetMoment)));
             return moment;
         }
 

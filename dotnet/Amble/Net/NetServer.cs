@@ -114,7 +114,8 @@ namespace Amble
         {
             NetHit first;
             World.Check(Native.amble_net_server_cast_ray(
-                Handle, client, &moment, origin, travel, mask, &first, (nuint)sizeof(NetHit)));
+                Handle, client, &moment, (nuint)sizeof(NetMoment), origin, travel, mask,
+                &first, (nuint)sizeof(NetHit)));
             hit = first;
             return first.Id != 0;
         }

@@ -2,16 +2,22 @@
 #include "net/client/records.h"
 #include "net/endpoint/ray.h"
 
+static amble_net_moment moment_shown(const amble_net_client *client, double alpha) {
+    double tick = client->ticked_to - 1.0 + alpha;
+    return (amble_net_moment){.tick = tick,
+                              .extrapolated_tick = tick - client->clock.extrapolation_delay,
+                              .interpolated_tick = tick - client->clock.interpolation_delay};
+}
+
 amble_result amble_net_client_get_moment(const amble_net_client *client, double alpha,
-                                         amble_net_moment *moment) {
-    if (!client || !moment) {
+                                         amble_net_moment *moment, size_t size) {
+    if (!client) {
         return AMBLE_ERROR_NULL_ARGUMENT;
     }
     RETURN_IF_FAILED(check_range(alpha, 0.0, 1.0));
-    double tick = client->ticked_to - 1.0 + alpha;
-    *moment = (amble_net_moment){.tick = tick,
-                                 .extrapolated_tick = tick - client->clock.extrapolation_delay,
-                                 .interpolated_tick = tick - client->clock.interpolation_delay};
+    RETURN_IF_FAILED(check_struct(moment, size, FIRST_MOMENT_SIZE));
+    const amble_net_moment shown = moment_shown(client, alpha);
+    copy_struct(moment, size, &shown, sizeof shown);
     return AMBLE_OK;
 }
 
@@ -54,15 +60,16 @@ static double rank_on_ray(const stance *drawn, uint32_t id, vec3 origin, vec3 di
 
 amble_result amble_net_client_aim_ray(const amble_net_client *client, double alpha,
                                       amble_vec3 origin, amble_vec3 displacement, uint64_t mask,
-                                      amble_net_moment *moment) {
+                                      amble_net_moment *moment, size_t size) {
     if (!client) {
         return AMBLE_ERROR_NULL_ARGUMENT;
     }
     amble_world *world = client->end.world;
     CHECK_ARGUMENT(world, check_vector(origin, AMBLE_MAX_COORDINATE), "origin");
     CHECK_ARGUMENT(world, check_vector(displacement, AMBLE_MAX_DISTANCE), "displacement");
-    CHECK_POINTER(world, moment);
-    CHECK_ARGUMENT(world, amble_net_client_get_moment(client, alpha, moment), "alpha");
+    CHECK_ARGUMENT(world, check_struct(moment, size, FIRST_MOMENT_SIZE), "moment");
+    CHECK_ARGUMENT(world, check_range(alpha, 0.0, 1.0), "alpha");
+    amble_net_moment shown = moment_shown(client, alpha);
     double best_rank = INFINITY;
     for (uint32_t i = 0; i < client->end.characters.by_id.count; i++) {
         const client_character *subject = client_character_at(client, i);
@@ -73,9 +80,10 @@ amble_result amble_net_client_aim_ray(const amble_net_client *client, double alp
         double rank = rank_on_ray(&drawn, subject->member.id, origin, displacement);
         if (rank < best_rank) {
             best_rank = rank;
-            moment->target = subject->member.id;
-            moment->target_foot = drawn.foot;
+            shown.target = subject->member.id;
+            shown.target_foot = drawn.foot;
         }
     }
+    copy_struct(moment, size, &shown, sizeof shown);
     return AMBLE_OK;
 }

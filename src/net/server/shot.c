@@ -37,20 +37,23 @@ static const server_character *find_target(const amble_net_server *server, uint3
 }
 
 amble_result amble_net_server_cast_ray(const amble_net_server *server, uint32_t client,
-                                       const amble_net_moment *moment, amble_vec3 origin,
-                                       amble_vec3 displacement, uint64_t mask, amble_net_hit *hit,
-                                       size_t size) {
-    if (!server || !moment) {
+                                       const amble_net_moment *given, size_t moment_size,
+                                       amble_vec3 origin, amble_vec3 displacement, uint64_t mask,
+                                       amble_net_hit *hit, size_t size) {
+    if (!server) {
         return AMBLE_ERROR_NULL_ARGUMENT;
     }
     amble_world *world = server->end.world;
     CHECK_ARGUMENT(world, amble_server_check_client(server, client), "client");
+    CHECK_ARGUMENT(world, check_struct(given, moment_size, FIRST_MOMENT_SIZE), "moment");
+    amble_net_moment moment;
+    copy_struct(&moment, sizeof moment, given, moment_size);
     CHECK_ARGUMENT(
         world,
-        check_vector((vec3){moment->tick, moment->extrapolated_tick, moment->interpolated_tick},
+        check_vector((vec3){moment.tick, moment.extrapolated_tick, moment.interpolated_tick},
                      DBL_MAX),
         "moment");
-    CHECK_ARGUMENT(world, check_vector(moment->target_foot, DBL_MAX), "moment");
+    CHECK_ARGUMENT(world, check_vector(moment.target_foot, DBL_MAX), "moment");
     CHECK_ARGUMENT(world, check_vector(origin, AMBLE_MAX_COORDINATE), "origin");
     CHECK_ARGUMENT(world, check_vector(displacement, AMBLE_MAX_DISTANCE), "displacement");
     CHECK_ARGUMENT(world, check_struct(hit, size, SIZE_THROUGH(amble_net_hit, reserved)), "hit");
@@ -61,7 +64,7 @@ amble_result amble_net_server_cast_ray(const amble_net_server *server, uint32_t 
         const server_character *subject =
             find_target(server, client, &peer->interests.items[i], mask);
         capsule_shape seen;
-        if (subject && find_seen_shape(server, subject, moment, &seen)) {
+        if (subject && find_seen_shape(server, subject, &moment, &seen)) {
             amble_ray_cast_at_shape(&seen, subject->member.id, origin, way, &nearest);
         }
     }

@@ -125,14 +125,14 @@ export class NetClient extends Resource {
 
   /** The moment that the views show. It has no target. */
   getMoment(alpha = 1): abi.NetMoment {
-    return take(abi.netMoment, (at) =>
-      this.call((client) => c.amble_net_client_get_moment(client, number(alpha, 'alpha'), at)),
+    return take(abi.netMoment, (...rest) =>
+      this.call((client) => c.amble_net_client_get_moment(client, number(alpha, 'alpha'), ...rest)),
     );
   }
 
   /** The moment, and where this ray's target is drawn. Send it with a shot, for `castRay`. */
   aimRay(origin: abi.Vec3, displacement: abi.Vec3, alpha = 1, mask = ALL_LAYERS): abi.NetMoment {
-    return take(abi.netMoment, (at) =>
+    return take(abi.netMoment, (...rest) =>
       this.call((client) =>
         c.amble_net_client_aim_ray(
           client,
@@ -140,7 +140,7 @@ export class NetClient extends Resource {
           put(abi.vec3, origin, 'origin'),
           put(abi.vec3, displacement, 'displacement'),
           mask,
-          at,
+          ...rest,
         ),
       ),
     );

@@ -175,6 +175,7 @@ export class NetServer extends Resource {
           server,
           unsigned(client, 'client'),
           put(abi.netMoment, moment, 'moment'),
+          abi.netMoment.size,
           put(abi.vec3, origin, 'origin'),
           put(abi.vec3, displacement, 'displacement'),
           mask,
