@@ -17,6 +17,7 @@ add_library(amble_levels STATIC
   levels/distance.c
   levels/figure.c
   levels/gltf/accessor.c
+  levels/gltf/buffers.c
   levels/gltf/document.c
   levels/gltf/meshopt.c
   levels/gltf/nodes.c

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "levels/gltf/buffers.h"
+
 enum {
     TYPE_BYTE = 5120,
     TYPE_UNSIGNED_BYTE = 5121,

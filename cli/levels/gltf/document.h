@@ -42,8 +42,4 @@ json_t *gltf_get_extension(const json_t *object, const char *name);
 /* Adds to the bytes read, and fails if that makes too many. */
 bool gltf_count_bytes(gltf_document *document, uint64_t size);
 
-/* The bytes of the object's "bufferView" from its "byteOffset" on; the stride is 0 if packed. */
-bool gltf_get_view(gltf_document *document, const json_t *object, gltf_bytes *bytes,
-                   size_t *stride);
-
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "algebra/vector.h"
+#include "levels/gltf/buffers.h"
 #include "levels/gltf/draco.h"
 
 enum { MODE_TRIANGLES = 4, MODE_STRIP = 5, MODE_FAN = 6 };
