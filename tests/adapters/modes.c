@@ -48,22 +48,6 @@ static void sensor_is_a_ladder(rig *r) {
     EXPECT_EQUAL(r->events[AMBLE_EVENT_MODE_CHANGED], 2);
 }
 
-static void object_is_one_way(rig *r) {
-    add_floor(r);
-    scene_body *platform = new_block(r, V(0, 0.9, 0), V(4, 0.2, 4));
-    platform->one_way = true;
-    add_body(r, platform);
-    spawn(r, ZERO);
-    run_for(r, 0.2);
-    const double floor = r->now.position.y; /* Bullet's hulls have a margin */
-    press_jump(r);
-    run_for(r, 1);
-    EXPECT_NEAR(r->now.position.y, floor + 1, MILLIMETRE);
-    EXPECT_OK(amble_character_drop_through(r->world, r->hero));
-    run_for(r, 1);
-    EXPECT_NEAR(r->now.position.y, floor, MILLIMETRE);
-}
-
 static void dash_stops_at_a_wall(rig *r) {
     add_floor(r);
     add_block(r, V(3.05, 1, 0), V(0.1, 2, 4));
@@ -205,7 +189,6 @@ static void key_passes_to_a_new_object(rig *r) {
 const rig_test mode_tests[] = {
     PLAIN(sensor_is_water, 1),
     PLAIN(sensor_is_a_ladder, 1),
-    VARIED(object_is_one_way, 1),
     PLAIN(dash_stops_at_a_wall, 1),
     PLAIN(saved_game_loads_in_another_order, 4),
     PLAIN(loading_moves_no_object, 1),

@@ -104,15 +104,19 @@ static void flat_base_stays_level_on_a_crates_edge(rig *r) {
     EXPECT_NEAR(r->now.position.y - motion_of(r, crate).position.y, height, MILLIMETRE);
 }
 
+/* The upright capsule lands in the middle, and the others with their axis beyond the edge. */
 static void each_shape_passes_a_one_way_object(rig *r) {
-    choose_outline(r);
+    const bool is_upright_capsule = r->case_index == OUTLINES;
+    if (!is_upright_capsule) {
+        choose_outline(r);
+    }
     add_floor(r);
-    scene_body *platform = new_block(r, V(-2.1, 0.9, 0), V(4, 0.2, 4));
+    scene_body *platform = new_block(r, V(is_upright_capsule ? 0 : -2.1, 0.9, 0), V(4, 0.2, 4));
     platform->one_way = true;
     add_body(r, platform);
     spawn(r, ZERO);
     run_for(r, 0.2);
-    const double floor = r->now.position.y;
+    const double floor = r->now.position.y; /* Bullet's hulls have a margin */
     press_jump(r);
     run_for(r, 1);
     EXPECT_NEAR(r->now.position.y, floor + 1, MILLIMETRE);
@@ -165,7 +169,7 @@ const rig_test outline_tests[] = {
     VARIED(each_shape_stands_on_a_light_crate, 2 * OUTLINES),
     VARIED(each_shape_weighs_on_its_axis, OUTLINES),
     VARIED(flat_base_stays_level_on_a_crates_edge, LYING),
-    VARIED(each_shape_passes_a_one_way_object, OUTLINES),
+    VARIED(each_shape_passes_a_one_way_object, OUTLINES + 1),
     VARIED(guard_keeps_it_on_a_free_raft, 2),
     VARIED(plane_holds_against_blows_and_crates, 2),
     {0},

@@ -75,6 +75,18 @@ void write_hero_scene(double seconds, const char *bodies, const char *character)
                seconds, bodies, character);
 }
 
+const char *trace_on(const char *engine_name) {
+    const outcome result = shell("amble run scene.json --trace - --engine %s", engine_name);
+    assert_string_equal(result.err, "");
+    assert_int_equal(result.status, 0);
+    return result.out;
+}
+
+const char *trace_of(double seconds, const char *bodies, const char *character) {
+    write_hero_scene(seconds, bodies, character);
+    return trace_on("ode");
+}
+
 const char *const engines[3] = {"ode", "bullet", "jolt"};
 
 bool is_built(const char *engine_name) {

@@ -56,6 +56,12 @@ void write_json(const char *path, const char *format, ...) PRINTF_LIKE(2);
 /* scene.json: FLOOR, then `bodies`, which start with a comma, and a hero with these keys. */
 void write_hero_scene(double seconds, const char *bodies, const char *character);
 
+/* Plays scene.json, which must succeed, and gives its trace. */
+const char *trace_on(const char *engine_name);
+
+/* Writes a hero's scene and gives its trace. */
+const char *trace_of(double seconds, const char *bodies, const char *character);
+
 extern const char *const engines[3];
 bool is_built(const char *engine_name);
 

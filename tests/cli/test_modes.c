@@ -4,14 +4,6 @@
 #define GRAVITY 9.81
 #define SKIN 0.005
 
-static const char *trace_of(double seconds, const char *bodies, const char *character) {
-    write_hero_scene(seconds, bodies, character);
-    const outcome result = shell("amble run scene.json --trace -");
-    assert_string_equal(result.err, "");
-    assert_int_equal(result.status, 0);
-    return result.out;
-}
-
 static void a_swimmer_floats_and_drifts(void **state) {
     (void)state;
     const char *csv = trace_of(

@@ -1,17 +1,6 @@
 #include "engine.h"
 #include "harness.h"
 
-static const char *trace_of(const char *bodies, const char *character) {
-    write_json("scene.json",
-               "{'seconds':2,'bodies':[" FLOOR "%s],"
-               "'characters':[{'name':'hero','ground_response':0,%s}]}",
-               bodies, character);
-    const outcome result = shell("amble run scene.json --trace -");
-    assert_string_equal(result.err, "");
-    assert_int_equal(result.status, 0);
-    return result.out;
-}
-
 static void assert_in_order(const char *text, const char *const *parts, size_t count) {
     for (size_t i = 0; i < count; i++) {
         assert_contains(text, parts[i]);
@@ -22,6 +11,7 @@ static void assert_in_order(const char *text, const char *const *parts, size_t c
 static void a_trace_has_a_row_for_each_tick_and_moving_thing(void **state) {
     (void)state;
     const char *csv = trace_of(
+        2,
         ",{'name':'lift','box':[1,1,1],'position':[0,5,9],'velocity':[0,1,0],'spin':[0,90,0],"
         "'reverse_every':1.5}",
         "'position':[0,0,0],'input':[{'at':0,'move':[4,0,0]},{'at':0.5,'jump':true}]");
@@ -48,7 +38,8 @@ static void a_trace_has_a_row_for_each_tick_and_moving_thing(void **state) {
 
 static void a_conveyor_runs_in_world_axes(void **state) {
     (void)state;
-    const char *csv = trace_of(",{'box':[20,1,20],'position':[0,0.5,0],'surface_velocity':[2,0,0],"
+    const char *csv = trace_of(2,
+                               ",{'box':[20,1,20],'position':[0,0.5,0],'surface_velocity':[2,0,0],"
                                "'rotation':{'axis':[0,1,0],'degrees':90}}",
                                "'position':[0,1,0]");
     assert_vector(find_row(csv, 120, "hero").velocity, 2, 0, 0, 0.001);
@@ -56,10 +47,10 @@ static void a_conveyor_runs_in_world_axes(void **state) {
 
 static void forces_hold_and_impulses_and_teleports_act_once(void **state) {
     (void)state;
-    const char *csv =
-        trace_of("", "'position':[0,50,0],'input':[{'gravity':[0,0,0],'force':[70,0,0]},"
-                     "{'at':1,'force':[0,0,0],'impulse':[0,0,140]},"
-                     "{'at':1.5,'teleport':[0,9,0]}]");
+    const char *csv = trace_of(2, "",
+                               "'position':[0,50,0],'input':[{'gravity':[0,0,0],'force':[70,0,0]},"
+                               "{'at':1,'force':[0,0,0],'impulse':[0,0,140]},"
+                               "{'at':1.5,'teleport':[0,9,0]}]");
     assert_vector(find_row(csv, 60, "hero").velocity, 1, 0, 0, 0.001);
     assert_contains(find_row(csv, 91, "hero").events, "teleported");
     assert_vector(find_row(csv, 120, "hero").position, 0.5, 9, 1, 0.001);
@@ -67,7 +58,8 @@ static void forces_hold_and_impulses_and_teleports_act_once(void **state) {
 
 static void names_stay_text_in_a_spreadsheet(void **state) {
     (void)state;
-    const char *csv = trace_of(",{'name':'a, \\'b\\'','box':[1,4,4],'position':[2,2,0]},"
+    const char *csv = trace_of(2,
+                               ",{'name':'a, \\'b\\'','box':[1,4,4],'position':[2,2,0]},"
                                "{'name':'=1+1','sphere':1,'position':[0,9,0],'spin':[1,0,0]},"
                                "{'name':'@x,y','sphere':1,'position':[0,19,0],'spin':[1,0,0]}",
                                "'position':[0,0,0],'input':[{'move':[4,0,0]}]");

@@ -6,18 +6,6 @@
 #define CLIFF ",{'box':[6,2,40],'position':[-3,1,0]}"
 #define WALL ",{'box':[2,4,40],'position':[4,2,0]}"
 
-static const char *trace_on(const char *name) {
-    const outcome result = shell("amble run scene.json --trace - --engine %s", name);
-    assert_string_equal(result.err, "");
-    assert_int_equal(result.status, 0);
-    return result.out;
-}
-
-static const char *trace_of(double seconds, const char *bodies, const char *character) {
-    write_hero_scene(seconds, bodies, character);
-    return trace_on("ode");
-}
-
 static row hero_after(double seconds, const char *bodies, const char *character) {
     return find_row(trace_of(seconds, bodies, character), (unsigned)lround(60 * seconds), "hero");
 }
