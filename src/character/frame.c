@@ -42,11 +42,9 @@ bool amble_ground_is_loose(const tick_context *tick) {
         return false;
     }
     double spin = vec3_length(vec3_flatten(body->travel.angular_velocity, at->up));
-    /* A sphere or a capsule is one triangle with a margin. */
-    bool is_round = body->shape->kind == SHAPE_BAKED && body->shape->as.mesh.triangle_count == 1;
-    double share = is_round ? MOST_LOOSE_SHARE
-                            : clamp(LOOSE_MASS_SHARE * spin / ROLLING_SPIN, LOOSE_MASS_SHARE,
-                                    MOST_LOOSE_SHARE);
+    double share = shape_is_round(body->shape) ? MOST_LOOSE_SHARE
+                                               : clamp(LOOSE_MASS_SHARE * spin / ROLLING_SPIN,
+                                                       LOOSE_MASS_SHARE, MOST_LOOSE_SHARE);
     return spin > LOOSE_SPIN && body->mass < share * tick->self->def.mass;
 }
 

@@ -56,4 +56,9 @@ typedef struct shape {
     volatile long emitted; /* a source has placed it */
 } shape;
 
+/* A sphere or a capsule is one triangle with a margin. */
+static inline bool shape_is_round(const shape *self) {
+    return self->kind == SHAPE_BAKED && self->as.mesh.triangle_count == 1 && self->margin > 0.0;
+}
+
 #endif
