@@ -8,7 +8,7 @@
 /* m above a point from which the surface is looked for, if the volume reaches higher still. */
 #define DEEPEST_WATER 1000.0
 
-#define FLAT_DIP 0.2 /* radii */
+#define FOOT_DIP 0.2 /* radii */
 
 enum { MOST_CROSSINGS = 16 };
 
@@ -82,8 +82,8 @@ static void consider_volume(void *context, uint32_t index) {
 immersion amble_measure_immersion(const search_scope *search, const capsule_shape *capsule) {
     volume_search finding = {*search, capsule, *capsule, {0.0, NO_COLLIDER, false}};
     finding.search.flags = SEARCH_SENSORS;
-    /* A round foot dips into a ladder that ends at the top of its wall, and a flat one must too. */
-    double dip = is_flat(capsule) ? FLAT_DIP * capsule->radius : 0.0;
+    /* One who walks off the top must notice a ladder that ends level with it. */
+    double dip = FOOT_DIP * capsule->radius;
     finding.dipped.center = vec3_add_scaled(capsule->center, *search->asker_up, -dip);
     bounds box = capsule_bounds(capsule, dip);
     search_cover(search, &box);

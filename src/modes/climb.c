@@ -24,8 +24,7 @@
 /* m/s at which it draws itself back to the wall. */
 #define FASTEST_PULL 4.0
 
-/* A flat base leaves the top of a wall just above it, so it feels for that this many skins lower.
- */
+/* A flat base or a fast foot leaves a wall's top just above it, and feels this many skins lower. */
 #define FEELING_SKINS 3.0
 
 /* `distance` is how far the wall is along the way. `lift` moves the look up, in metres. */
@@ -46,9 +45,8 @@ static bool find_wall(tick_context *tick, vec3 direction, double radii, double l
 static bool find_held_wall(tick_context *tick, vec3 direction, bool may_be_below, contact *wall,
                            double *distance) {
     return find_wall(tick, direction, HOLDING_REACH, 0.0, wall, distance) ||
-           (may_be_below && stance_is_flat(&tick->state->stance) &&
-            find_wall(tick, direction, HOLDING_REACH, -FEELING_SKINS * tick->self->settings.skin,
-                      wall, distance));
+           (may_be_below && find_wall(tick, direction, HOLDING_REACH,
+                                      -FEELING_SKINS * tick->self->settings.skin, wall, distance));
 }
 
 /* A flat base has nothing to roll over the top with, so it stops just above that. */
@@ -77,13 +75,22 @@ static bool is_top(const tick_context *tick, const contact *wall) {
             vec3_dot(wall->normal, tick->state->stance.up) > LEAST_SUPPORT_COSINE);
 }
 
-static bool find_top(tick_context *tick, vec3 direction, contact *wall) {
-    double distance;
+static bool find_top(tick_context *tick, vec3 direction, contact *wall, double *distance) {
     double above = FEELING_SKINS * tick->self->settings.skin;
     return stance_is_flat(&tick->state->stance)
-               ? !find_wall(tick, direction, HOLDING_REACH, above, wall, &distance) &&
-                     find_held_wall(tick, direction, true, wall, &distance)
-               : find_held_wall(tick, direction, false, wall, &distance) && is_top(tick, wall);
+               ? !find_wall(tick, direction, HOLDING_REACH, above, wall, distance) &&
+                     find_held_wall(tick, direction, true, wall, distance)
+               : find_held_wall(tick, direction, true, wall, distance) && is_top(tick, wall);
+}
+
+/* One tick's run off the top can clear a thin ladder, so its place at the wall counts too. */
+static bool is_at_ladder(tick_context *tick, vec3 way_to_wall) {
+    if (tick->memo->immersion.at_ladder) {
+        return true;
+    }
+    capsule_shape at_wall = stance_capsule(&tick->state->stance);
+    at_wall.center = vec3_add(at_wall.center, way_to_wall);
+    return amble_measure_immersion(&tick->motor.search, &at_wall).at_ladder;
 }
 
 static bool is_afloat(const tick_context *tick) {
@@ -91,12 +98,10 @@ static bool is_afloat(const tick_context *tick) {
            tick->state->submersion >= tick->self->def.float_depth;
 }
 
-/* Whether it has just walked out over an edge. */
-static bool walks_over_an_edge(const tick_context *tick) {
+static bool has_just_walked_off(const tick_context *tick) {
     const character_state *state = tick->state;
-    return is_grounded(state) ? amble_motor_is_on_ledge(&tick->motor)
-                              : !(state->flags & STATE_PLACED) && state->jumps_used == 0 &&
-                                    state->air_time <= 2.0 * tick->dt;
+    return !is_grounded(state) && !(state->flags & STATE_PLACED) && state->jumps_used == 0 &&
+           state->air_time <= 2.0 * tick->dt;
 }
 
 /* m/s up the wall, whose level normal is `outward`. */
@@ -111,13 +116,18 @@ bool amble_starts_to_climb(tick_context *tick) {
         set_flags(state, STATE_LET_GO, false);
     }
     vec3 heading = vec3_normalize_or(vec3_flatten(wish_of(state), up), VEC3_ZERO);
-    if (!tick->memo->immersion.at_ladder || vec3_is_zero(heading) ||
+    bool walked_off = tick->world->has_had_volumes && has_just_walked_off(tick);
+    if (!(tick->memo->immersion.at_ladder || walked_off) || vec3_is_zero(heading) ||
         (state->flags & (STATE_LET_GO | STATE_LEAVING_GROUND)) || state->control < LEAST_CONTROL) {
         return false;
     }
     contact wall;
     double distance;
-    bool from_above = walks_over_an_edge(tick) && find_top(tick, vec3_negate(heading), &wall);
+    bool from_above = (walked_off || amble_motor_is_on_ledge(&tick->motor)) &&
+                      find_top(tick, vec3_negate(heading), &wall, &distance);
+    if (!is_at_ladder(tick, vec3_scale(heading, from_above ? -distance : 0.0))) {
+        return false;
+    }
     /* What is low enough to step onto needs no ladder. */
     if (!from_above && !(find_wall(tick, heading, GRABBING_REACH, 0.0, &wall, &distance) &&
                          (wall.on_face || !is_standing(state)))) {
@@ -224,7 +234,7 @@ void amble_climb_update(void *context, const amble_tick *call) {
     if (arrives && step_off(tick, on_top ? &wall : NULL, vec3_flatten(wish, up))) {
         return;
     }
-    if (!on_top && !tick->memo->immersion.at_ladder) {
+    if (!on_top && !is_at_ladder(tick, vec3_scale(inward, distance))) {
         state->wanted_mode = is_afloat(tick) ? AMBLE_MODE_SWIM : AMBLE_MODE_WALK;
         return;
     }

@@ -20,15 +20,19 @@ static amble_body_id add_to_ship(scene *s, amble_body_def def) {
     return add_body(s, def);
 }
 
-static tower build_tower(scene *s, amble_vec3 start) {
+static tower build_tower_with(scene *s, amble_vec3 start, double ladder_depth) {
     describe(s, s->case_index % 2 == 1 ? "on a turning ship" : "on land");
     tower t = {s, add_to_ship(s, block_def(s, vec(-20, -1, -20), vec(20, 0, 20))), NULL};
     add_to_ship(s, block_def(s, vec(0, 0, -3), vec(12, TOP, 3)));
-    amble_body_def ladder = block_def(s, vec(-0.2, 0, -0.5), vec(0, TOP, 0.5));
+    amble_body_def ladder = block_def(s, vec(-ladder_depth, 0, -0.5), vec(0, TOP, 0.5));
     ladder.volume = AMBLE_VOLUME_LADDER;
     add_to_ship(s, ladder);
     t.hero = spawn(s, start);
     return t;
+}
+
+static tower build_tower(scene *s, amble_vec3 start) {
+    return build_tower_with(s, start, 0.2);
 }
 
 static amble_vec3 aboard(const tower *t) {
@@ -85,6 +89,17 @@ static void climbs_down_from_the_top(scene *s) {
     EXPECT_EQUAL(t.hero->now.ground, AMBLE_GROUND_STABLE);
     EXPECT_AT_MOST(aboard(&t).x, -1);
     EXPECT_EQUAL(t.hero->events[AMBLE_EVENT_MODE_CHANGED], 2);
+}
+
+/* The starts spread over one tick's run at 30 Hz, which is longer than the ladder is deep. */
+static void runs_off_the_top_onto_a_thin_ladder(scene *s) {
+    tower t = build_tower_with(s, vec(1.5 + 0.025 * s->case_index, TOP + SKIN, 0), 0.03);
+    while (aboard(&t).y > TOP / 2 && s->time < 2) {
+        go(&t, -6, s->dt);
+    }
+    EXPECT_AT_MOST(aboard(&t).y, TOP / 2);
+    EXPECT_EQUAL(t.hero->now.mode, AMBLE_MODE_CLIMB);
+    EXPECT_EQUAL(t.hero->events[AMBLE_EVENT_MODE_CHANGED], 1);
 }
 
 static void box_turns_round_on_its_way_down(scene *s) {
@@ -179,6 +194,7 @@ static void flies_and_glides_along_the_world(scene *s) {
 SUITE(climbing, TEST(climbs_to_the_top, 4, EVERY_VARIANT),
       TEST(hangs_still_and_lets_go, 2, EVERY_VARIANT),
       TEST(climbs_down_from_the_top, 4, EVERY_VARIANT), TEST(passes_a_ladder_by, 1, EVERY_VARIANT),
+      TEST(runs_off_the_top_onto_a_thin_ladder, 8, EVERY_VARIANT),
       TEST(box_turns_round_on_its_way_down, 8, FEW_VARIANTS),
       TEST(mantles, COUNT(ledges), EVERY_VARIANT), TEST(finds_a_ledge, 2, EVERY_VARIANT),
       TEST(flies_and_glides_along_the_world, 1, EVERY_VARIANT));
