@@ -151,6 +151,44 @@ static void a_body_is_relevant_by_its_nearest_point(void **state) {
     rig_destroy(r);
 }
 
+/* Boxes from pebbles to halls lie all round a spectator, far above the level. */
+static void of_many_bodies_just_those_within_the_radius_enter(void **state) {
+    (void)state;
+    enum { BODIES = 500, FIRST_ID = 100 };
+    const amble_vec3 eye = {-1234, 5678, 90};
+    rig *r = rig_create((rig_options){.unowned = true, .adjust_net = use_radius});
+    OK(amble_net_server_set_viewpoint(r->server, CLIENT, eye));
+    rig_run(r, 1);
+    while (next_change(r).id != 0) {
+    }
+    bool is_near[BODIES];
+    int expected = 0;
+    dice luck = {1};
+    for (uint32_t i = 0; i < BODIES; i++) {
+        const double half = RADIUS * pow(10, random_between(&luck, -2, 0.3));
+        const amble_vec3 offset = random_within(&luck, 1.2 * RADIUS + half);
+        amble_body_def def;
+        amble_body_def_init(&def, sizeof def);
+        def.kind = AMBLE_BODY_KINEMATIC;
+        def.position = plus(eye, offset);
+        OK(amble_shape_create_box(r->host.world, vec(2 * half, 2 * half, 2 * half), &def.shape));
+        amble_body_id body;
+        OK(amble_body_create(r->host.world, &def, &body));
+        OK(amble_net_server_add_body(r->server, FIRST_ID + i, body, AMBLE_NET_BODY_REPLICATED));
+        is_near[i] = length(vec(fmax(fabs(offset.x) - half, 0), fmax(fabs(offset.y) - half, 0),
+                                fmax(fabs(offset.z) - half, 0))) <= RADIUS;
+        expected += is_near[i];
+    }
+    assert_in_range(expected, BODIES / 4, BODIES * 3 / 4);
+    rig_run(r, 2);
+    for (amble_net_change change = next_change(r); change.id != 0; change = next_change(r)) {
+        assert_true(change.is_body && change.entered && is_near[change.id - FIRST_ID]);
+        expected--;
+    }
+    assert_int_equal(expected, 0);
+    rig_destroy(r);
+}
+
 static void each_owned_character_sees_for_its_client(void **state) {
     (void)state;
     rig *r = create_pair(0);
@@ -289,6 +327,7 @@ int main(void) {
         cmocka_unit_test(a_game_can_create_what_enters),
         cmocka_unit_test(a_hidden_character_is_not_sent_and_leaves_no_ghost),
         cmocka_unit_test(a_body_is_relevant_by_its_nearest_point),
+        cmocka_unit_test(of_many_bodies_just_those_within_the_radius_enter),
         cmocka_unit_test(each_owned_character_sees_for_its_client),
         cmocka_unit_test(a_spectator_looks_from_its_viewpoint),
         cmocka_unit_test(the_nearest_go_first_and_nobody_starves),

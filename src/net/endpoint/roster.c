@@ -2,8 +2,7 @@
 
 #include <string.h>
 
-/* Where the id is, or would go. */
-static uint32_t position_of(const roster *list, uint32_t id) {
+uint32_t amble_roster_position(const roster *list, uint32_t id) {
     uint32_t low = 0;
     uint32_t high = list->by_id.count;
     while (low < high) {
@@ -18,7 +17,7 @@ static uint32_t position_of(const roster *list, uint32_t id) {
 }
 
 net_member *amble_roster_find(const roster *list, uint32_t id) {
-    uint32_t at = position_of(list, id);
+    uint32_t at = amble_roster_position(list, id);
     return at < list->by_id.count && list->by_id.items[at]->id == id ? list->by_id.items[at] : NULL;
 }
 
@@ -42,7 +41,7 @@ void *amble_roster_add(roster *list, allocator *memory, net_member member, size_
         return NULL;
     }
     *added = member;
-    uint32_t at = position_of(list, member.id);
+    uint32_t at = amble_roster_position(list, member.id);
     net_member **place = &list->by_id.items[at];
     memmove(place + 1, place, (list->by_id.count++ - at) * sizeof(void *));
     *place = added;
@@ -54,7 +53,7 @@ void *amble_roster_add(roster *list, allocator *memory, net_member member, size_
 }
 
 void amble_roster_remove(roster *list, allocator *memory, net_member *member) {
-    uint32_t at = position_of(list, member->id);
+    uint32_t at = amble_roster_position(list, member->id);
     net_member **place = &list->by_id.items[at];
     memmove(place, place + 1, (--list->by_id.count - at) * sizeof(void *));
     if (list->by_index.items[member->index] == member) {

@@ -31,8 +31,7 @@ bool amble_nearness_build(nearness_index *index, allocator *memory, const vec3 *
     for (uint32_t i = 0; i < count; i++) {
         const double coordinates[AXES] = {points[i].x, points[i].y, points[i].z};
         for (uint32_t axis = 0; axis < AXES; axis++) {
-            uint32_t *set = set_below(index, axis, slab_of(index, coordinates[axis]) + 1);
-            set[i / POINTS_IN_A_WORD] |= 1U << i % POINTS_IN_A_WORD;
+            add_to_set(set_below(index, axis, slab_of(index, coordinates[axis]) + 1), i);
         }
     }
     for (uint32_t axis = 0; axis < AXES; axis++) {

@@ -10,6 +10,10 @@
 
 enum { POINTS_IN_A_WORD = 32 };
 
+static inline void add_to_set(uint32_t *set, uint32_t point) {
+    set[point / POINTS_IN_A_WORD] |= 1U << point % POINTS_IN_A_WORD;
+}
+
 typedef struct nearness_index {
     /* For each axis and each border of a slab, the set of points in the slabs below it. */
     LIST_OF(uint32_t) sets;

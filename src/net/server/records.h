@@ -243,7 +243,8 @@ typedef struct packet_scratch {
     LIST_OF(ranked_interest) ranking;
     LIST_OF(uint32_t) near; /* a set of characters; see nearness.h */
     LIST_OF(candidate) candidates;
-    LIST_OF(bool) carriers; /* by the index of a body's handle: a relevant character rides it */
+    LIST_OF(uint32_t) carriers; /* a set of bodies: a relevant character rides each */
+    LIST_OF(uint32_t) near_bodies;
     amble_result result;
 } packet_scratch;
 
@@ -257,6 +258,9 @@ struct amble_net_server {
 
     LIST_OF(vec3) centers;   /* of the characters, in order of id */
     nearness_index nearness; /* of those */
+    LIST_OF(vec3) body_centers;
+    nearness_index body_nearness;
+    LIST_OF(uint32_t) large_bodies; /* the set of those that are too large for that to find */
     uint32_t centers_tick, centers_version;
 
     packet_scratch scratch[MAX_WRITING_TASKS];

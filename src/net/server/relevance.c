@@ -8,7 +8,8 @@
 #define ADJACENT_REACH 1.5        /* m */
 #define HALF_URGENCY_DISTANCE 5.0 /* m */
 #define MAX_PRIORITY 1e6
-#define ENDLESS_RADIUS 1e100 /* m; its square does not overflow */
+#define SMALL_BODY_REACHES 0.5 /* a longer body is measured for every client */
+#define ENDLESS_RADIUS 1e100   /* m; its square does not overflow */
 
 /* The old list and the new are both in order of key, and are walked together. */
 typedef struct survey {
@@ -29,6 +30,29 @@ static double reach_of(const endpoint *end) {
     return LEAVING_RADII * radius_of(end);
 }
 
+static bool index_bodies(amble_net_server *server) {
+    const endpoint *end = &server->end;
+    uint32_t count = end->bodies.by_id.count;
+    uint32_t words = count / POINTS_IN_A_WORD + 1;
+    if (!LIST_RESERVE(end->memory, server->body_centers, count) ||
+        !LIST_RESERVE(end->memory, server->large_bodies, words)) {
+        return false;
+    }
+    memset(server->large_bodies.items, 0, words * sizeof(uint32_t));
+    double longest = SMALL_BODY_REACHES * reach_of(end);
+    for (uint32_t i = 0; i < count; i++) {
+        const body_object *body =
+            world_find_body(end->world, member_body(&server_body_at(server, i)->member));
+        bool is_small = body && vec3_largest(bounds_size(body->box)) <= longest;
+        server->body_centers.items[i] = is_small ? bounds_center(body->box) : VEC3_ZERO;
+        if (!is_small) {
+            add_to_set(server->large_bodies.items, i);
+        }
+    }
+    return amble_nearness_build(&server->body_nearness, end->memory, server->body_centers.items,
+                                count, reach_of(end) + 0.5 * longest);
+}
+
 amble_result amble_relevance_prepare(amble_net_server *server) {
     const endpoint *end = &server->end;
     if (server->centers_tick == end->tick && server->centers_version == server->roster_version) {
@@ -44,7 +68,8 @@ amble_result amble_relevance_prepare(amble_net_server *server) {
         server->centers.items[i] = subject->center;
     }
     if (!amble_nearness_build(&server->nearness, end->memory, server->centers.items,
-                              end->characters.by_id.count, reach_of(end))) {
+                              end->characters.by_id.count, reach_of(end)) ||
+        !index_bodies(server)) {
         return AMBLE_ERROR_OUT_OF_MEMORY;
     }
     server->centers_tick = end->tick;
@@ -147,18 +172,14 @@ static void consider_character(survey *scan, server_character *subject, double d
     keep(scan, entry);
 
     /* A pose means nothing without its frame. */
-    const net_member *frame =
-        subject->anchor_frame == 0
-            ? NULL
-            : amble_roster_find(&scan->server->end.bodies, subject->anchor_frame);
-    if (frame) {
-        scan->scratch->carriers.items[frame->index] = true;
+    const roster *bodies = &scan->server->end.bodies;
+    if (subject->anchor_frame != 0 && amble_roster_find(bodies, subject->anchor_frame)) {
+        add_to_set(scan->scratch->carriers.items,
+                   amble_roster_position(bodies, subject->anchor_frame));
     }
 }
 
-static void consider_body(survey *scan, server_body *subject) {
-    bool needed = scan->scratch->carriers.items[subject->member.index];
-    scan->scratch->carriers.items[subject->member.index] = false;
+static void consider_body(survey *scan, server_body *subject, bool needed) {
     const body_object *body =
         world_find_body(scan->server->end.world, member_body(&subject->member));
     if (subject->motion_version == 0 || !body) {
@@ -177,16 +198,35 @@ static void consider_body(survey *scan, server_body *subject) {
     }
 }
 
+static void search_around(const nearness_index *index, const server_peer *peer, uint32_t *found) {
+    amble_nearness_search(index, peer->viewpoint, found);
+    for (const server_character *own = second_owned(peer); own; own = own->next_owned) {
+        amble_nearness_search(index, own->center, found);
+    }
+}
+
+static void consider_bodies(survey *scan) {
+    const amble_net_server *server = scan->server;
+    const uint32_t *carriers = scan->scratch->carriers.items;
+    uint32_t *near = scan->scratch->near_bodies.items;
+    memcpy(near, server->large_bodies.items, server->body_nearness.words * sizeof *near);
+    search_around(&server->body_nearness, scan->peer, near);
+    for (uint32_t word = 0; word < server->body_nearness.words; word++) {
+        for (uint32_t bits = near[word] | carriers[word]; bits != 0; bits &= bits - 1) {
+            uint32_t bit = lowest_bit(bits);
+            consider_body(scan, server_body_at(server, word * POINTS_IN_A_WORD + bit),
+                          carriers[word] >> bit & 1U);
+        }
+    }
+}
+
 /* In order of id. Returns how many there are. */
 static uint32_t list_candidates(const amble_net_server *server, const server_peer *peer,
                                 packet_scratch *scratch) {
     uint32_t *near = scratch->near.items;
     const server_character *others = second_owned(peer);
     memset(near, 0, server->nearness.words * sizeof *near);
-    amble_nearness_search(&server->nearness, peer->viewpoint, near);
-    for (const server_character *own = others; own; own = own->next_owned) {
-        amble_nearness_search(&server->nearness, own->center, near);
-    }
+    search_around(&server->nearness, peer, near);
     const vec3 viewpoint = peer->viewpoint;
     double reach = reach_of(&server->end);
     uint32_t count = 0;
@@ -206,7 +246,9 @@ amble_result amble_relevance_survey(const amble_net_server *server, uint32_t cli
                                     packet_scratch *scratch) {
     const endpoint *end = &server->end;
     server_peer *peer = &server->peers[client - 1];
-    if (!LIST_RESERVE(end->memory, scratch->carriers, end->bodies.by_index.count) ||
+    uint32_t body_words = server->body_nearness.words;
+    if (!LIST_RESERVE(end->memory, scratch->carriers, body_words) ||
+        !LIST_RESERVE(end->memory, scratch->near_bodies, body_words) ||
         !LIST_RESERVE(end->memory, scratch->near, server->nearness.words) ||
         !LIST_RESERVE(end->memory, scratch->candidates, end->characters.by_id.count)) {
         return AMBLE_ERROR_OUT_OF_MEMORY;
@@ -214,15 +256,14 @@ amble_result amble_relevance_survey(const amble_net_server *server, uint32_t cli
     peer->viewpoint = peer->first_owned ? peer->first_owned->center : peer->viewpoint;
     survey scan = {server, scratch, peer, client, 0, false};
     scratch->interests.count = 0;
+    memset(scratch->carriers.items, 0, body_words * sizeof(uint32_t));
     uint32_t candidate_count = list_candidates(server, peer, scratch);
     for (uint32_t i = 0; i < candidate_count; i++) {
         const candidate *next = &scratch->candidates.items[i];
         consider_character(&scan, server_character_at(server, next->index),
                            sqrt(next->squared_distance));
     }
-    for (uint32_t i = 0; i < end->bodies.by_id.count; i++) {
-        consider_body(&scan, server_body_at(server, i));
-    }
+    consider_bodies(&scan);
     advance_to(&scan, UINT32_MAX);
 
     uint32_t count = scratch->interests.count;

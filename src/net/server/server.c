@@ -46,12 +46,16 @@ amble_result amble_net_server_destroy(amble_net_server *server) {
     }
     amble_memory_free(memory, server->centers.items);
     amble_memory_free(memory, server->nearness.sets.items);
+    amble_memory_free(memory, server->body_centers.items);
+    amble_memory_free(memory, server->body_nearness.sets.items);
+    amble_memory_free(memory, server->large_bodies.items);
     for (int i = 0; i < MAX_WRITING_TASKS; i++) {
         amble_memory_free(memory, server->scratch[i].interests.items);
         amble_memory_free(memory, server->scratch[i].ranking.items);
         amble_memory_free(memory, server->scratch[i].near.items);
         amble_memory_free(memory, server->scratch[i].candidates.items);
         amble_memory_free(memory, server->scratch[i].carriers.items);
+        amble_memory_free(memory, server->scratch[i].near_bodies.items);
     }
     amble_endpoint_free(&server->end);
     amble_memory_free(memory, server);
