@@ -34,6 +34,7 @@ typedef struct tick_memo {
     double most_kick;    /* m/s that its dynamic ground has shown that it may be given */
     vec3 unsteered_velocity; /* in world axes, before its mode ran */
     push_log pushes;
+    float expected_carry[3]; /* of one that ticks alone: how far others took it to have come */
 } tick_memo;
 
 /* Values that follow from the settings and the tick's length. */

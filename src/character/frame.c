@@ -89,11 +89,8 @@ void amble_follow_ground_change(const tick_context *tick) {
     }
 }
 
-void amble_choose_frame_in_air(const tick_context *tick) {
-    const amble_world *world = tick->world;
-    vec3 velocity = world_velocity(tick->state);
-    vec3 anchor = vec3_add_scaled(stance_anchor(&tick->state->stance), velocity,
-                                  tick->memo->rides ? tick->dt : 0.0);
+uint32_t amble_find_frame_in_air(const amble_world *world, uint64_t mask, vec3 anchor,
+                                 vec3 velocity) {
     double least_slip = FRAME_SLIP * vec3_length(velocity);
     uint32_t best = NO_COLLIDER;
     bounds box = bounds_around(anchor, vec3_splat(FRAME_RANGE));
@@ -106,12 +103,21 @@ void amble_choose_frame_in_air(const tick_context *tick) {
         double slip = vec3_length(vec3_sub(velocity, body_velocity_at(body, anchor))) *
                       max_of(distance / FRAME_NEAR, 1.0);
         if ((slip < least_slip || (slip == least_slip && index < best)) &&
-            (!body->sensor || body->volume == AMBLE_VOLUME_WATER) &&
-            (body->layers & tick->self->def.mask) && distance < FRAME_RANGE) {
+            (!body->sensor || body->volume == AMBLE_VOLUME_WATER) && (body->layers & mask) &&
+            distance < FRAME_RANGE) {
             least_slip = slip;
             best = index;
         }
     }
+    return best;
+}
+
+void amble_choose_frame_in_air(const tick_context *tick) {
+    const amble_world *world = tick->world;
+    vec3 velocity = world_velocity(tick->state);
+    vec3 anchor = vec3_add_scaled(stance_anchor(&tick->state->stance), velocity,
+                                  tick->memo->rides ? tick->dt : 0.0);
+    uint32_t best = amble_find_frame_in_air(world, tick->self->def.mask, anchor, velocity);
     if (best != NO_COLLIDER) {
         amble_adopt_frame(tick->state, collider_identify(world, best),
                           body_velocity_at(&world->bodies[best], anchor));

@@ -31,4 +31,8 @@ void amble_hold_on(const amble_world *world, character_state *state, uint32_t bo
  * as in the cabin of a train, it takes that one's frame. */
 void amble_choose_frame_in_air(const tick_context *tick);
 
+/* That body, or NO_COLLIDER. */
+uint32_t amble_find_frame_in_air(const amble_world *world, uint64_t mask, vec3 anchor,
+                                 vec3 velocity);
+
 #endif

@@ -1,5 +1,6 @@
 #include "character/reshape.h"
 
+#include "character/ride.h"
 #include "collision/long_cast.h"
 #include "motor/ground.h"
 #include "motor/guard.h"
@@ -38,15 +39,26 @@ typedef struct room_search {
     bool taken;
 } room_search;
 
+/* In a batch the others are in motion, and the grid has them where the step found them. */
+static capsule_shape capsule_of_neighbor(const tick_context *tick, uint32_t index) {
+    if (tick->in_batch) {
+        return tick->world->grid.entries.items[index].capsule;
+    }
+    const character *other = character_at(tick->world, index);
+    const stance *at = &other->state.stance;
+    return stance_capsule_at(at, vec3_add(at->foot, carry_to_come(tick->world, other)));
+}
+
 static void consider_neighbor(void *context, uint32_t index) {
     room_search *room = context;
     const character *self = room->tick->self;
     const grid_entry *other = &room->tick->world->grid.entries.items[index];
     if (index != room->tick->index && (other->layers & self->def.mask) &&
         (other->mask & self->def.layers)) {
-        double gap = capsule_touch(&room->now, &other->capsule).gap;
+        capsule_shape capsule = capsule_of_neighbor(room->tick, index);
+        double gap = capsule_touch(&room->now, &capsule).gap;
         double least = min_of(gap - 1e-9, room->share * max_of(gap, 0.0) - self->settings.skin);
-        room->taken |= capsule_touch(&room->changed, &other->capsule).gap < least;
+        room->taken |= capsule_touch(&room->changed, &capsule).gap < least;
     }
 }
 
@@ -55,11 +67,15 @@ bool amble_meets_somebody(const tick_context *tick, const stance *now, const sta
     if (!tick->self->def.solid || tick->world->population->solid_count < 2) {
         return false;
     }
-    /* The grid has those who tick with it where the step found them. */
-    vec3 back = tick->in_batch ? vec3_sub(tick->state->previous_foot, now->foot) : VEC3_ZERO;
-    room_search room = {tick, stance_capsule_at(now, vec3_add(now->foot, back)),
-                        stance_capsule_at(changed, vec3_add(changed->foot, back)), share, false};
+    const character_state *state = tick->state;
+    vec3 back = vec3_sub(state->previous_foot, now->foot);
+    vec3 shift = tick->in_batch ? back : carry_to_come(tick->world, tick->self);
+    room_search room = {tick, stance_capsule_at(now, vec3_add(now->foot, shift)),
+                        stance_capsule_at(changed, vec3_add(changed->foot, shift)), share, false};
     bounds box = capsule_bounds(&room.changed, share > 0.0 ? LONGEST_SWING * now->radius : 0.0);
+    if (!tick->in_batch) {
+        box = bounds_sweep(box, (state->flags & STATE_BEHIND) ? vec3_negate(shift) : back);
+    }
     amble_grid_visit(&tick->world->grid, &box, consider_neighbor, &room);
     return room.taken;
 }

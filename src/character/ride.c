@@ -34,13 +34,30 @@ static const body_object *held_body(const amble_world *world, const character_st
                : NULL;
 }
 
-vec3 amble_expected_carry(const amble_world *world, const character_state *state) {
+static bool has_yet_to_choose_a_frame(const amble_world *world, const character_state *state) {
+    return (state->flags & STATE_PLACED) && state->frame_body.collider == NO_COLLIDER &&
+           world->mover_root;
+}
+
+static vec3 expected_frame_velocity(const amble_world *world, const character *self) {
+    const character_state *state = &self->state;
+    vec3 velocity = world_velocity(state);
+    vec3 anchor = vec3_add_scaled(stance_anchor(&state->stance), velocity, world->dt);
+    uint32_t body = has_yet_to_choose_a_frame(world, state)
+                        ? amble_find_frame_in_air(world, self->def.mask, anchor, velocity)
+                        : NO_COLLIDER;
+    return body == NO_COLLIDER ? state->frame_velocity
+                               : body_velocity_at(&world->bodies[body], anchor);
+}
+
+vec3 amble_expected_carry(const amble_world *world, const character *self) {
+    const character_state *state = &self->state;
     uint32_t ground = state->stance.ground.collider;
     const body_object *body = collider_is_body(ground) && has_its_ground(world, state)
                                   ? &world->bodies[ground]
                                   : held_body(world, state);
     return body ? amble_body_motion_of(body, stance_anchor(&state->stance), 0.0, 1.0)
-                : vec3_scale(state->frame_velocity, world->dt);
+                : vec3_scale(expected_frame_velocity(world, self), world->dt);
 }
 
 /* Only by the part of the turn that is about up, so that a rolling deck leaves it upright. */
@@ -147,9 +164,14 @@ static frame_motion follow_ground(tick_context *tick) {
     character_state *state = tick->state;
     ground_contact *ground = &state->stance.ground;
     if (collider_is_character(ground->collider)) {
-        const character_state *carrier = &character_at(tick->world, carrier_of(state))->state;
+        const character *under = character_at(tick->world, carrier_of(state));
+        const character_state *carrier = &under->state;
         /* Only the move sees other characters, so it must look for this ground again. */
         state->flags |= STATE_UNSETTLED;
+        if (carrier->flags & STATE_BEHIND) {
+            /* That takes it the rest of the way, once it has ticked. */
+            return (frame_motion){NULL, amble_expected_carry(tick->world, under)};
+        }
         return (frame_motion){NULL, (state->flags & STATE_CARRIED)
                                         ? VEC3_ZERO
                                         : vec3_sub(carrier->stance.foot, carrier->previous_foot)};
@@ -228,8 +250,7 @@ ALWAYS_INLINE bool movers_are_near(const tick_context *tick) {
 void amble_ride_moving_world(tick_context *tick) {
     character_state *state = tick->state;
     tick_memo *memo = tick->memo;
-    if ((state->flags & STATE_PLACED) && state->frame_body.collider == NO_COLLIDER &&
-        tick->world->mover_root) {
+    if (has_yet_to_choose_a_frame(tick->world, state)) {
         amble_choose_frame_in_air(tick);
     }
     /* Something that was near may have left, and a hook may have put it somewhere new. */

@@ -37,6 +37,10 @@ ALWAYS_INLINE void ride(tick_context *tick) {
 void amble_ride_missed_step(amble_world *world, uint32_t index);
 
 /* How far its frame will take one that has yet to follow the latest step. */
-vec3 amble_expected_carry(const amble_world *world, const character_state *state);
+vec3 amble_expected_carry(const amble_world *world, const character *self);
+
+static inline vec3 carry_to_come(const amble_world *world, const character *self) {
+    return (self->state.flags & STATE_BEHIND) ? amble_expected_carry(world, self) : VEC3_ZERO;
+}
 
 #endif

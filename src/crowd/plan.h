@@ -100,7 +100,7 @@ ALWAYS_INLINE void outline_plan(crowd_plan *plan, const amble_world *world, cons
     plan->capsule = stance_capsule(&state->stance);
     plan->carry = vec3_sub(state->stance.foot, state->previous_foot);
     if (state->flags & STATE_BEHIND) {
-        plan->carry = amble_expected_carry(world, state);
+        plan->carry = amble_expected_carry(world, self);
         plan->capsule.center = vec3_add(plan->capsule.center, plan->carry);
     }
     plan->stride =

@@ -2,7 +2,7 @@
 #include "amble/move.h"
 #include "character/place.h"
 #include "character/report.h"
-
+#include "character/ride.h"
 #include "crowd/crush.h"
 #include "world/fetching.h"
 #include "world/riders.h"
@@ -31,6 +31,11 @@ static void step_alone(tick_context *tick, uint32_t phases) {
     amble_world *world = tick->world;
     tick->out = (tick->memo->flags & AMBLE_TICK_REPLAY) ? NULL : &world->population->loose;
     world->activity = WORLD_TICKING;
+    if (phases & PHASE_OPEN) {
+        vec3 carry = carry_to_come(world, tick->self);
+        const float rounded[] = {(float)carry.x, (float)carry.y, (float)carry.z};
+        memcpy(tick->memo->expected_carry, rounded, sizeof rounded);
+    }
     amble_step(world, tick, phases);
     amble_population_track(world, tick->index);
     if (tick->carries && tick->out) {

@@ -161,11 +161,12 @@ static void rider_of_a_fast_deck_meets_a_bystander(scene *s) {
 }
 
 static void stands_up_only_when_nobody_is_above(scene *s) {
+    s->def.manual = s->ticks_manual = s->case_index >= 2;
     add_floor(s);
     actor *under = spawn_at(s, 0, 0);
     command(under, (amble_command){.height = 0.9});
     run_for(s, 0.2);
-    actor *above = spawn(s, vec(0, s->case_index == 0 ? 0.92 : 1.6, 0));
+    actor *above = spawn(s, vec(0, s->case_index % 2 == 0 ? 0.92 : 1.6, 0));
     command(under, (amble_command){0});
     DURING(s, 1) {
         EXPECT_AT_MOST(overlap_of(under, above), 0.02);
@@ -174,6 +175,22 @@ static void stands_up_only_when_nobody_is_above(scene *s) {
     teleport(above, vec(3, 0, 0));
     run_for(s, 0.2);
     EXPECT_NEAR(under->now.height, s->def.height, MILLIMETRE);
+}
+
+/* The rider's tick comes before its carrier's, and the two must still share the scene's drift. */
+static void rides_a_manual_character(scene *s) {
+    s->ticks_manual = true;
+    add_floor(s);
+    s->def.manual = s->case_index == 1;
+    actor *rider = spawn(s, vec(0, height_of_spawn(s) + 0.4, 0));
+    s->def.manual = true;
+    actor *carrier = spawn_at(s, 0, 0);
+    run_for(s, 1);
+    walk(carrier, vec(1, 0, 0));
+    DURING(s, 1) {
+        EXPECT_VECTOR(minus(rider->now.position, carrier->now.position),
+                      vec(0, carrier->now.height + SKIN, 0), 0.01);
+    }
 }
 
 static void landing_on_a_falling_head_keeps_momentum(scene *s) {
@@ -190,7 +207,8 @@ static void landing_on_a_falling_head_keeps_momentum(scene *s) {
 }
 
 SUITE(crowds, TEST(landing_on_a_falling_head_keeps_momentum, 2, FEW_VARIANTS),
-      TEST(stands_up_only_when_nobody_is_above, 2, EVERY_STANDING),
+      TEST(stands_up_only_when_nobody_is_above, 4, EVERY_STANDING),
+      TEST(rides_a_manual_character, 2, EVERY_STANDING),
       TEST(two_characters_head_on, 2, EVERY_VARIANT),
       TEST(two_characters_heavy_and_light, 2, EVERY_VARIANT), TEST(crowd, 1, COSTLY_ROW),
       TEST(jump_at_another_on_a_deck, 6, EVERY_VARIANT), TEST(wall_pushes_a_row, 6, EVERY_VARIANT),
