@@ -18,6 +18,7 @@ add_library(amble_core OBJECT
   character/grip.c
   character/hands.c
   character/impact.c
+  character/limits.c
   character/one_way.c
   character/output.c
   character/own_fields.c

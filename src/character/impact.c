@@ -9,6 +9,7 @@
 #include "character/forces.h"
 #include "character/frame.h"
 #include "character/hands.h"
+#include "character/limits.h"
 #include "character/strength.h"
 #include "character/weight.h"
 #include "collision/scenery.h"
@@ -227,40 +228,6 @@ static uint32_t touched_flag(const tick_context *tick, vec3 normal) {
     return lift > 0.0 ? AMBLE_TOUCHED_BELOW : AMBLE_TOUCHED_ABOVE;
 }
 
-typedef struct velocity_limits {
-    uint32_t count;
-    double rise; /* m/s; the fastest that it may go up, unless it slides uphill */
-    plane planes[MAX_HITS + 4];
-} velocity_limits;
-
-static void limit_velocity(tick_context *tick, velocity_limits *limits) {
-    character_state *state = tick->state;
-    const stance *at = &state->stance;
-    const plane *planes = limits->planes;
-    uint32_t count = confine_to_plane(&tick->self->settings, limits->planes, limits->count);
-    vec3 velocity;
-    bool solved;
-    if (at->ground.state == AMBLE_GROUND_STABLE) {
-        solved =
-            amble_planes_solve_along(planes, count, at->ground.normal, state->velocity, &velocity);
-    } else {
-        limits->planes[count] =
-            (plane){vec3_negate(at->up), -max_of(vec3_dot(state->velocity, at->up), limits->rise)};
-        solved = (!tick->self->settings.slide_uphill && !(state->flags & STATE_FLOATS) &&
-                  amble_planes_solve(planes, count + 1, state->velocity, &velocity)) ||
-                 amble_planes_solve(planes, count, state->velocity, &velocity);
-    }
-    /* A narrow wedge between movers would otherwise shoot it out like a pip. */
-    double pushed = 0.0;
-    for (uint32_t i = 0; i < count; i++) {
-        pushed += max_of(planes[i].offset, 0.0);
-    }
-    double speed = vec3_length(state->velocity);
-    double fastest = (state->flags & (STATE_CRUSHED | STATE_WAS_CRUSHED)) ? max_of(speed, pushed)
-                                                                          : speed + 2.0 * pushed;
-    state->velocity = solved ? vec3_limit(velocity, fastest) : VEC3_ZERO;
-}
-
 /* Whether it is a character that ticks with this one, whose pair has settled what happens. */
 static bool is_in_crowd(const tick_context *tick, uint32_t collider) {
     return tick->in_crowd && collider_is_character(collider) &&
@@ -300,10 +267,22 @@ static void meet_hit(tick_context *tick, uint32_t index, velocity_limits *limits
         speed = exchange(tick, hit, &met);
     }
     if (vec3_dot(vec3_sub(at->foot, hit->foot), normal) < TOUCHING_SKINS * motor->settings->skin) {
-        limits->planes[limits->count++] =
+        *(is_body ? &limits->planes[limits->count++] : &limits->characters[limits->character_count++]) =
             (plane){normal, speed - vec3_dot(state->frame_velocity, normal)};
         limits->rise =
             max_of(limits->rise, vec3_dot(vec3_sub(other, state->frame_velocity), at->up));
+    }
+}
+
+/* The crowd's solver knows no walls, so one must not turn back into a neighbour what that took off.
+ * Speed would build up where the two form a wedge. */
+static void add_crowd_limits(const tick_context *tick, velocity_limits *limits) {
+    for (uint32_t i = 0; i < tick->motor.hit_count; i++) {
+        const motor_hit *hit = &tick->motor.hits[i];
+        if (hit->role == HIT_WALL && is_in_crowd(tick, hit->at.collider)) {
+            limits->characters[limits->character_count++] =
+                (plane){hit->at.normal, vec3_dot(hit->at.normal, tick->state->velocity)};
+        }
     }
 }
 
@@ -322,7 +301,7 @@ NEVER_INLINE void meet_hits(tick_context *tick) {
     budget_push(tick);
     add_pushers(tick);
     velocity_limits limits;
-    limits.count = 0;
+    limits.count = limits.character_count = 0;
     limits.rise = 0.0;
     if (state->stance.ground.state == AMBLE_GROUND_SLIDING) {
         limits.planes[limits.count++] = (plane){state->stance.ground.normal, 0.0};
@@ -341,8 +320,11 @@ NEVER_INLINE void meet_hits(tick_context *tick) {
         amble_give_impulse(tick, index, VEC3_ZERO, body_world_center(&tick->world->bodies[index]),
                            shifts->items[i].shift);
     }
-    if (limits.count > 0) {
-        limit_velocity(tick, &limits);
+    if (limits.count > 0 && tick->in_crowd) {
+        add_crowd_limits(tick, &limits);
+    }
+    if (limits.count + limits.character_count > 0) {
+        amble_limit_velocity(tick, &limits);
     }
 }
 

@@ -228,6 +228,7 @@ double amble_make_room_in_crowd(amble_world *world) {
             vec3 from = crowd->plans.items[i].capsule.center;
             /* Its spot in the grid must stay as it was sorted. */
             crowd->plans.items[i] = amble_plan_of(&room, i);
+            crowd->plans.items[i].shoved = true;
             furthest =
                 max_of(furthest, vec3_length(vec3_sub(crowd->plans.items[i].capsule.center, from)));
         }

@@ -266,8 +266,11 @@ static void take_pushes(tick_context *tick, crowd_links links) {
                        .face_normal = normal,
                        .collider = COLLIDER_CHARACTER | pair->members[!side],
                        .on_face = true};
-        fastest_squared =
-            max_of(fastest_squared, vec3_length_squared(other->wish) / (tick->dt * tick->dt));
+        /* A jostler's pushes answer its turned wish, and would add to the velocity that it has. */
+        if (!is_jostling(state)) {
+            fastest_squared =
+                max_of(fastest_squared, vec3_length_squared(other->wish) / (tick->dt * tick->dt));
+        }
         bool lands = state->stance.ground.state != AMBLE_GROUND_STABLE &&
                      !(state->flags & STATE_FLOATS) &&
                      vec3_dot(normal, state->stance.up) >= motor->settings->walkable_cosine;
@@ -308,7 +311,9 @@ void amble_crowd_meet(tick_context *tick) {
     time_jam(tick);
     if (carrier_of(tick->state) != NO_INDEX) {
         const crowd_plan *carrier = &crowd->plans.items[carrier_of(tick->state)];
-        tick->carrier_velocity =
-            vec3_scale(vec3_add(carrier->solved, carrier->carry), 1.0 / tick->dt);
+        if (!carrier->shoved && !carrier->crushed) {
+            tick->carrier_velocity =
+                vec3_scale(vec3_add(carrier->solved, carrier->carry), 1.0 / tick->dt);
+        }
     }
 }

@@ -40,6 +40,7 @@ void amble_plan_describe(crowd_plan *plan, const amble_world *world, const chara
     plan->solved = plan->wish;
     plan->inverse_mass = memo ? (float)(1.0 / self->def.mass) : 0.0f;
     plan->pressed_count = 0;
+    plan->shoved = false;
     plan->is_plain = state->stance.form == STANCE_CAPSULE;
     plan->hurled = !(standing || (state->flags & STATE_FLOATS)) || state->control < 1.0;
     plan->crushed = (state->flags & (STATE_CRUSHED | STATE_WAS_CRUSHED)) || (memo && memo->ejected);

@@ -11,11 +11,12 @@ typedef struct crowd_plan {
     float inverse_mass; /* 0 for one that stays put */
     uint32_t carrier;   /* the character that it stands on, or NO_INDEX */
     float restitution;
-    uint32_t pressed_count : 27;
+    uint32_t pressed_count : 26;
     uint32_t is_plain : 1; /* it is an upright capsule */
     uint32_t hurled : 1;   /* it is not moving by its own legs */
     uint32_t crushed : 1;
-    uint32_t waits : 1; /* it stands on another, and ticks once the rest have */
+    uint32_t shoved : 1; /* to make room, so its carry is no measure of its speed */
+    uint32_t waits : 1;  /* it stands on another, and ticks once the rest have */
     /* It has yet to follow the step, and its capsule is where it will be then. */
     uint32_t behind : 1;
 
@@ -82,6 +83,11 @@ ALWAYS_INLINE float reach_of(const crowd_plan *plan, double extra) {
 void amble_plan_describe(crowd_plan *plan, const amble_world *world, const character *self,
                          const character_state *state, const tick_memo *memo);
 
+/* Only legs jostle, so one that is knocked back does not. */
+ALWAYS_INLINE bool is_jostling(const character_state *state) {
+    return state->jam_time >= JOSTLE_DELAY && is_standing(state) && state->control == 1.0;
+}
+
 /* Its wish, turned aside. */
 vec3 amble_jostle(const amble_world *world, const character_state *state, vec3 wish);
 
@@ -91,7 +97,7 @@ ALWAYS_INLINE void outline_plan(crowd_plan *plan, const amble_world *world, cons
                                 const character_state *state, const tick_memo *memo) {
     bool standing = is_standing(state);
     vec3 wish = memo ? vec3_add(memo->displacement, memo->owed) : VEC3_ZERO;
-    if (memo && standing && state->jam_time >= JOSTLE_DELAY) {
+    if (memo && is_jostling(state)) {
         wish = vec3_add(amble_jostle(world, state, memo->displacement), memo->owed);
     }
     plan->wish = wish;

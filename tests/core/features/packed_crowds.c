@@ -111,7 +111,28 @@ static void giant_and_bullet_meet_the_small(scene *s) {
     EXPECT_NEAR(target->now.velocity.x, 0.5 * 140 * (1 + s->def.restitution), 0.5);
 }
 
-SUITE(packed_crowds, TEST(many_blows_at_once_add_no_energy, 3, FEW_VARIANTS),
+/* They climb on one another. A walker on a walker on a walker goes three times as fast. */
+static void hopping_into_a_corner_shoots_nobody_out(scene *s) {
+    const double speed = 5;
+    add_floor(s);
+    add_block(s, vec(-1, 0, -1), vec(0, 40, 100));
+    add_block(s, vec(0, 0, -1), vec(100, 40, 0));
+    for (int i = 0; i < 20; i++) {
+        const int row = i / 4;
+        spawn_at(s, 1 + i % 4, 1 + row);
+    }
+    DURING(s, 8) {
+        for (int i = 0; i < s->actor_count; i++) {
+            actor *a = &s->actors[i];
+            EXPECT_AT_MOST(length(horizontal(a->now.velocity)), 3 * speed);
+            command(a, (amble_command){.move = times(unit(horizontal(a->now.position)), -speed),
+                                       .jump = random_below(&s->dice, ticks_in(s, 1.5)) == 0});
+        }
+    }
+}
+
+SUITE(packed_crowds, TEST(hopping_into_a_corner_shoots_nobody_out, 6, FEW_VARIANTS),
+      TEST(many_blows_at_once_add_no_energy, 3, FEW_VARIANTS),
       TEST(one_striking_many_does_not_rebound_faster, 2, FEW_VARIANTS),
       TEST(those_created_in_one_spot_spread_out, 4, FEW_VARIANTS),
       TEST(heap_does_not_keep_every_pair, 1, ONE_VARIANT),
