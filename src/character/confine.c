@@ -5,6 +5,8 @@
 /* The most, in skins, that a tick takes back of the rounding that has led it off its plane. */
 #define MOST_DRIFT_SKINS 0.05
 
+#define ROUNDING_DRIFT 5e-5 /* m; more than this is taken back at once, by a sweep */
+
 static void keep_in_plane(tick_context *tick) {
     character_state *state = tick->state;
     const motor_settings *settings = &tick->self->settings;
@@ -13,10 +15,26 @@ static void keep_in_plane(tick_context *tick) {
     if (fabs(drift) > 1e-7) {
         state->stance.foot =
             vec3_add_scaled(state->stance.foot, settings->plane_normal, -clamp(drift, -most, most));
+        state->flags |= STATE_UNSETTLED;
     }
     state->velocity = keep_to_plane(settings, state->velocity);
     state->frame_velocity = keep_to_plane(settings, state->frame_velocity);
     tick->memo->displacement = keep_to_plane(settings, tick->memo->displacement);
+}
+
+/* Steps and snaps go along up, which may lean out of the plane. */
+void amble_return_to_plane(tick_context *tick) {
+    stance *at = &tick->state->stance;
+    const motor_settings *settings = &tick->self->settings;
+    double drift = vec3_dot(at->foot, settings->plane_normal) - tick->state->plane_offset;
+    if (fabs(drift) > ROUNDING_DRIFT) {
+        vec3 way = vec3_scale(settings->plane_normal, -clamp(drift, -at->radius, at->radius));
+        sweep cast;
+        double share = motor_sweep(&tick->motor, at->foot, way, &cast) ? cast.hit.time : 1.0;
+        at->foot = vec3_add_scaled(at->foot, way, share);
+        tick->state->flags |= STATE_UNSETTLED;
+        tick->moved = true;
+    }
 }
 
 void amble_confine(tick_context *tick) {

@@ -5,6 +5,7 @@
 #include "character/tick.h"
 
 void amble_confine(tick_context *tick);
+void amble_return_to_plane(tick_context *tick);
 
 /* The phase. */
 ALWAYS_INLINE void confine(tick_context *tick) {

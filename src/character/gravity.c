@@ -29,7 +29,8 @@ static bool turn_by(tick_context *tick, const stance *start, quat turn) {
     stance before = *at;
     double pivot = is_grounded(state) ? at->radius : 0.5 * at->height;
     at->up = vec3_normalize_or(quat_rotate(turn, at->up), at->up);
-    at->foot = vec3_add_scaled(at->foot, vec3_sub(before.up, at->up), pivot);
+    at->foot = vec3_add_scaled(
+        at->foot, keep_to_plane(&tick->self->settings, vec3_sub(before.up, at->up)), pivot);
     at->heading = vec3_level_direction(quat_rotate(turn, state->facing), at->up);
     capsule_shape capsule = stance_capsule(at);
     contact deepest;

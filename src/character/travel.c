@@ -1,6 +1,7 @@
 #include "character/travel.h"
 
 #include "base/trig.h"
+#include "character/confine.h"
 #include "character/place.h"
 #include "motor/slide.h"
 
@@ -77,6 +78,9 @@ void amble_travel(tick_context *tick) {
     tick->motor.worn = false;
     if (tick->moved) {
         run_motor(tick, displacement, &tick->ground_before);
+    }
+    if (tick->self->settings.has_plane) {
+        amble_return_to_plane(tick);
     }
     /* The way out of a crush may be long. It waits for the next tick, when others can make room. */
     if (state->flags & STATE_CRUSHED) {

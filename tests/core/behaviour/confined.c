@@ -62,9 +62,13 @@ static void guard_takes_stairs_and_slopes(scene *s) {
     EXPECT_NEAR(hero->now.position.x, -1, 0.3);
 }
 
-static void keeps_to_its_plane(scene *s) {
-    /* The plane is fixed in the world, so the scene may only drift along it. */
+/* The plane is fixed in the world, so the scene may only drift along it. */
+static void drift_along_the_plane(scene *s) {
     s->drift = along(s->drift, world_vector(s, AXIS_Z), -dot(s->drift, world_vector(s, AXIS_Z)));
+}
+
+static void keeps_to_its_plane(scene *s) {
+    drift_along_the_plane(s);
     add_floor(s);
     add_body(s, face_def(s, vec(6, 0, 0), unit(vec(-1, 0, 1)), 9));
     add_body(s, face_def(s, vec(-5, 0, 0), unit(vec(1, 2, 0.7)), 9));
@@ -92,7 +96,22 @@ static void keeps_to_its_plane(scene *s) {
     EXPECT_AT_LEAST(walked, 5);
 }
 
-SUITE(confined, TEST(guard_slides_along_an_edge, 2, EVERY_VARIANT),
+static void keeps_to_its_plane_when_up_leans_out_of_it(scene *s) {
+    drift_along_the_plane(s);
+    add_floor(s);
+    s->def.plane_normal = world_vector(s, AXIS_Z);
+    actor *hero = spawn(s, vec(0, s->case_index == 0 ? SKIN : 3, 0));
+    step(s);
+    set_gravity(s, vec(0, -GRAVITY * cos(radians(20)), GRAVITY * sin(radians(20))));
+    walk(hero, vec(1, 0, 0));
+    DURING(s, 2) {
+        EXPECT_NEAR(hero->now.position.z, 0, 0.1 * MILLIMETRE);
+    }
+    EXPECT_NEAR(hero->now.up.z, -sin(radians(20)), 0.01);
+}
+
+SUITE(confined, TEST(keeps_to_its_plane_when_up_leans_out_of_it, 2, EVERY_VARIANT),
+      TEST(guard_slides_along_an_edge, 2, EVERY_VARIANT),
       TEST(guard_never_falls_from_a_moving_deck, 1, EVERY_VARIANT),
       TEST(guard_takes_stairs_and_slopes, 2, EVERY_VARIANT),
       TEST(keeps_to_its_plane, 1, EVERY_VARIANT));
