@@ -70,9 +70,30 @@ static void a_change_on_the_server_reaches_owner_and_others(void **state) {
     }
 }
 
+/* A neighbour may stop a turn on one end alone. Standing still, no position would ever show that.
+ */
+static void a_facing_that_differs_is_mended(void **state) {
+    (void)state;
+    for (int run = 0; run < 4; run++) {
+        kind = run / 2 ? LYING : BOX;
+        rig *r = rig_create((rig_options){
+            .mode = run % 2 ? AMBLE_NET_FOLLOW_CLIENT : AMBLE_NET_PREDICT, .equip = change});
+        OK(amble_character_set_facing(r->guest.world, r->guest.characters[0], vec(0.1, 0, 1)));
+        rig_run(r, 1);
+        amble_character_state there, here;
+        OK(amble_character_get_state(r->host.world, r->host.characters[0], &there, sizeof there));
+        OK(amble_character_get_state(r->guest.world, r->guest.characters[0], &here, sizeof here));
+        AT_MOST(distance(here.facing, there.facing), 0.001);
+        assert_int_equal(rig_server_stats(r).corrections, 1);
+        assert_int_equal(rig_server_stats(r).rejections, 0);
+        rig_destroy(r);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_is_predicted_and_never_rejected),
+        cmocka_unit_test(a_facing_that_differs_is_mended),
         cmocka_unit_test(a_change_on_the_server_reaches_owner_and_others),
     };
     cmocka_set_test_filter(getenv("AMBLE_TEST"));

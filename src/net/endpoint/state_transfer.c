@@ -182,15 +182,28 @@ uint32_t amble_state_fingerprint(const character_state *state) {
     return (uint32_t)(mix_word(hash, 0) >> (64U - FINGERPRINT_BITS));
 }
 
+/* The steps shift by half in every other tick, so that facings a hair apart never differ twice
+ * running. */
+static uint32_t rough_facing(const endpoint *end, const character_state *state, uint32_t tick) {
+    enum { HALF_STEP_BITS = 9 };
+    net_frame level = amble_endpoint_frame(end, 0);
+    uint32_t halves = quantise_facing(&level, state->stance.up, state->facing, HALF_STEP_BITS);
+    return (halves + tick % 2) % (1U << HALF_STEP_BITS) / 2;
+}
+
 uint32_t amble_abilities_digest(const endpoint *end, const ability_summary *of, uint32_t tick) {
     const character_state *state = of->state;
-    if (!of->values && of->settings == 0 && state->move_count == 0 &&
+    bool turns = stance_turns(&state->stance);
+    if (!turns && !of->values && of->settings == 0 && state->move_count == 0 &&
         (state->mode | state->wanted_mode) == AMBLE_MODE_WALK) {
         return 0;
     }
     /* With the tick in it, two states that happen to agree here do not go on agreeing. */
     const double parts[] = {tick, state->mode, state->wanted_mode, state->move_count};
     uint64_t hash = mix_words(0, parts, sizeof parts);
+    if (turns) {
+        hash = mix_word(hash, rough_facing(end, state, tick));
+    }
     kept_bits room;
     bit_span packed = amble_fields_write(end, of->layout, FIELDS_ALL, of->values, &room);
     hash = mix_words(hash, packed.bytes, (packed.count + 7) / 8);
