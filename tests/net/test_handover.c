@@ -119,6 +119,32 @@ static void what_stays_behind_leaves_and_costs_no_input(void **state) {
     rig_destroy(r);
 }
 
+/* It hops at a bystander, which goes at some moment of the run: before its client can know. */
+static void running_into_one_who_has_gone_is_no_cheat(void **state) {
+    (void)state;
+    enum { OTHER = 2, REMOVED = 0, TELEPORTED, LEFT_BEHIND, WAYS };
+    for (int variant = 0; variant < 8 * WAYS; variant++) {
+        rig *r = rig_create(
+            (rig_options){.bystanders = 1, .steady_link = true, .mode = AMBLE_NET_FOLLOW_CLIENT});
+        OK(amble_net_server_teleport(r->server, OTHER, vec(4, 0.005, 0)));
+        rig_run(r, 2);
+        r->command = (amble_command){.move = {RUN_SPEED, 0, 0}, .jump = true};
+        const int moment = variant / WAYS;
+        rig_run(r, 0.4 + 0.05 * moment);
+        if (variant % WAYS == REMOVED) {
+            rig_remove_character(r, &r->host, OTHER);
+            r->options.bystanders = 0;
+        } else if (variant % WAYS == TELEPORTED) {
+            OK(amble_net_server_teleport(r->server, OTHER, vec(0, 0.005, 15)));
+        } else {
+            hand_over(r, 0);
+        }
+        rig_run(r, 2);
+        assert_int_equal(rig_server_stats(r).rejections, 0);
+        rig_destroy(r);
+    }
+}
+
 static void bad_data_is_refused_and_changes_nothing(void **state) {
     (void)state;
     rig *r = rig_create((rig_options){.deck = SHIP, .play = ANALOG});
@@ -159,6 +185,7 @@ int main(void) {
         cmocka_unit_test(a_steady_run_and_a_jump_go_on_unbroken),
         cmocka_unit_test(a_push_on_its_way_acts_once),
         cmocka_unit_test(what_stays_behind_leaves_and_costs_no_input),
+        cmocka_unit_test(running_into_one_who_has_gone_is_no_cheat),
         cmocka_unit_test(bad_data_is_refused_and_changes_nothing),
         cmocka_unit_test(a_server_may_start_at_any_tick),
     };

@@ -1,5 +1,7 @@
 #include "net/server/body_tracking.h"
 
+#include "net/server/touching.h"
+
 /* How far a replicated body may stray from its extrapolation before it is sent again. */
 #define BODY_POSITION_TOLERANCE 0.005 /* m */
 #define BODY_ANGLE_TOLERANCE 0.001    /* rad */
@@ -86,8 +88,20 @@ static void renew_motion(const endpoint *end, server_body *subject, const net_fr
     subject->motion_version++;
 }
 
+static void track_box(const amble_net_server *server, server_body *subject) {
+    const body_object *body = &server->end.world->bodies[subject->member.index];
+    vec3 expected = vec3_add_scaled(bounds_center(subject->box), subject->previous_linear,
+                                    server->end.timing.dt);
+    if (subject->mode == AMBLE_NET_BODY_REPLICATED &&
+        vec3_length(vec3_sub(bounds_center(body->box), expected)) > LEAP_DISTANCE) {
+        amble_touching_note_departure(server, subject->box);
+    }
+    subject->box = body->box;
+}
+
 void amble_server_track_body(amble_net_server *server, server_body *subject) {
     const endpoint *end = &server->end;
+    track_box(server, subject);
     if (subject->mode == AMBLE_NET_BODY_REPLICATED) {
         net_frame truth = amble_endpoint_frame(end, subject->member.id);
         measure_braking(end, subject, &truth);

@@ -191,6 +191,7 @@ amble_result amble_net_server_import_character(amble_net_server *server, uint32_
     subject->switch_due = true;
     subject->account.spent =
         clamp((double)record.spent / BUDGET_STEPS, 0.0, end->def.report_budget);
+    subject->ghost_tick = end->tick + 1; /* its client still has the old neighbours */
     subject->flight.rise = (double)record.rise / BUDGET_STEPS;
     subject->flight.air_ticks = record.air_ticks;
     for (uint32_t i = 0; i < record.effect_count; i++) {

@@ -200,6 +200,7 @@ typedef struct server_character {
     wire_command command;
     report_account account;
     uint32_t contact_tick;  /* in which it last touched something that its owner may not foresee */
+    uint32_t ghost_tick;    /* in which something near it went, which its owner may still meet */
     uint32_t astray_tick;   /* since which its predictions have been off; 0 if they are not */
     uint32_t exact_reports; /* in a row whose fingerprint was the server's */
     uint32_t differing_digests; /* in a row */
@@ -215,6 +216,7 @@ typedef struct server_body {
     net_member member;
     uint32_t added_at; /* the roster's version */
     amble_net_body_mode mode;
+    bounds box; /* as the latest tick left it */
     wire_motion motion;
     uint32_t motion_tick, motion_version;
     vec3 previous_linear, previous_angular; /* a tick ago */

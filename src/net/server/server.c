@@ -6,6 +6,7 @@
 #include "net/server/changes.h"
 #include "net/server/input.h"
 #include "net/server/ownership.h"
+#include "net/server/touching.h"
 
 amble_result amble_net_server_create(amble_world *world, const amble_net_def *def,
                                      amble_net_server **server) {
@@ -189,6 +190,7 @@ amble_result amble_net_server_remove_character(amble_net_server *server, uint32_
     server_character *subject;
     RETURN_IF_FAILED(amble_server_find_character(server, id, &subject));
     amble_ownership_end(server, subject);
+    amble_touching_note_character_gone(server, subject);
     free_input(server->end.memory, subject);
     amble_endpoint_let_go(&server->end, &subject->member);
     amble_roster_remove(&server->end.characters, server->end.memory, &subject->member);
@@ -203,6 +205,7 @@ amble_result amble_net_server_add_body(amble_net_server *server, uint32_t id, am
     RETURN_IF_FAILED(amble_endpoint_add_body(&server->end, id, body_id, mode, size, &added));
     server_body *subject = (server_body *)added;
     subject->mode = mode;
+    subject->box = server->end.world->bodies[body_id.index].box;
     subject->past = (amble_pose *)(subject + 1);
     subject->added_at = ++server->roster_version;
     return AMBLE_OK;
@@ -216,6 +219,10 @@ amble_result amble_net_server_add_body_alias(amble_net_server *server, uint32_t 
 
 amble_result amble_net_server_remove_body(amble_net_server *server, uint32_t id) {
     RETURN_IF_FAILED(enter(server));
+    const server_body *subject = (server_body *)amble_roster_find(&server->end.bodies, id);
+    if (subject) {
+        amble_touching_note_departure(server, subject->box);
+    }
     server->roster_version++;
     return amble_endpoint_remove_body(&server->end, id);
 }

@@ -49,9 +49,17 @@ static bool is_near_replicated_body(const amble_net_server *server, const server
                                     double settled_reach, double unsettled_reach, uint32_t except) {
     const endpoint *end = &server->end;
     capsule_shape own = stance_capsule(&endpoint_state(end, &subject->member)->stance);
-    for (uint32_t i = 0; i < end->bodies.by_id.count; i++) {
-        const server_body *other = server_body_at(server, i);
-        const body_object *body = world_find_body(end->world, member_body(&other->member));
+    const amble_world *world = end->world;
+    bounds box = capsule_bounds(&own, unsettled_reach);
+    box_walk walk;
+    box_walk_start(&walk, world->mover_root, world->fixed_root);
+    for (uint32_t index; (index = box_walk_next(&walk, &world->forest, &box)) != NO_INDEX;) {
+        const server_body *other = (const server_body *)amble_roster_find_handle(
+            &end->bodies, index, world_body_id(world, index).generation);
+        if (!other) {
+            continue;
+        }
+        const body_object *body = &world->bodies[index];
         bool unsettled =
             is_recent(end, other->motion_tick, UNSETTLED_TIME) ||
             int_vec3_reach(other->motion.linear) + int_vec3_reach(other->motion.angular) > 0;
@@ -69,6 +77,26 @@ static bool is_near_replicated_body(const amble_net_server *server, const server
 bool amble_touching_is_possible(const amble_net_server *server, const server_character *subject) {
     return is_near_character(server, subject, SETTLED_REACH, UNSETTLED_REACH) ||
            is_near_replicated_body(server, subject, SETTLED_REACH, UNSETTLED_REACH, 0);
+}
+
+void amble_touching_note_departure(const amble_net_server *server, bounds box) {
+    box = bounds_grow(box, UNSETTLED_REACH);
+    for (uint32_t i = 0; i < server->end.def.max_clients; i++) {
+        for (server_character *own = server->peers[i].first_owned; own; own = own->next_owned) {
+            if (own->mode == AMBLE_NET_FOLLOW_CLIENT &&
+                bounds_overlap(&box, &(bounds){own->center, own->center})) {
+                own->ghost_tick = server->end.tick;
+            }
+        }
+    }
+}
+
+void amble_touching_note_character_gone(const amble_net_server *server,
+                                        const server_character *subject) {
+    if (subject->pose_version != 0) {
+        amble_touching_note_departure(
+            server, bounds_around(subject->center, vec3_splat(subject->height / 2.0)));
+    }
 }
 
 /* Whether it is against, or has only just left, something on the move, other than its ground. */

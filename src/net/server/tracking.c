@@ -3,6 +3,7 @@
 #include "net/endpoint/field_transfer.h"
 #include "net/endpoint/pose_transfer.h"
 #include "net/server/happenings.h"
+#include "net/server/touching.h"
 
 static uint16_t measure_pose(const server_character *subject, const pose_anchor *anchor) {
     uint8_t bytes[AMBLE_NET_MAX_PACKET];
@@ -44,9 +45,16 @@ void amble_server_track_pose(amble_net_server *server, server_character *subject
     if (subject->pose_tick == end->tick) {
         return;
     }
+    const character_state *state = endpoint_state(end, &subject->member);
+    const stance *at = &state->stance;
+    vec3 center = vec3_add_scaled(at->foot, at->up, at->height / 2.0);
+    vec3 expected = vec3_add_scaled(subject->center, world_velocity(state),
+                                    (end->tick - subject->pose_tick) * end->timing.dt);
+    if (vec3_length_squared(vec3_sub(center, expected)) > LEAP_DISTANCE * LEAP_DISTANCE) {
+        amble_touching_note_character_gone(server, subject);
+    }
     subject->pose_tick = end->tick;
-    const stance *at = &endpoint_state(end, &subject->member)->stance;
-    subject->center = vec3_add_scaled(at->foot, at->up, at->height / 2.0);
+    subject->center = center;
     subject->height = at->height;
     bool anchor_moved = track_anchor(end, subject);
     wire_pose pose;

@@ -44,7 +44,8 @@ static void renew_excuses(const report_check *check) {
     if (is_recent(end, account->late_tick, EXCUSE_TIME)) {
         account->late_tick = end->tick;
     }
-    if (is_recent(end, account->touched_tick, EXCUSE_TIME) || check->expected.crushed ||
+    if (is_recent(end, account->touched_tick, EXCUSE_TIME) ||
+        is_recent(end, check->subject->ghost_tick, EXCUSE_TIME) || check->expected.crushed ||
         amble_touching_is_possible(check->server, check->subject)) {
         account->touched_tick = end->tick;
     }
