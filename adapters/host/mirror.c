@@ -147,6 +147,21 @@ static bool is_moving(const amble_body_motion *motion) {
            vector_length(motion->angular_velocity) > 0;
 }
 
+/* A body that is moved by hand has no velocity until a step has measured one, but a character may
+ * be put down on it before that. So it starts out as a kinematic one. */
+static amble_result create_under_way(mirror *copy, const amble_body_def *def) {
+    const amble_body_motion *motion = &copy->state.motion;
+    const amble_vec3 arm = vector_subtract(motion->position, center_in_world(&copy->state));
+    amble_body_def driven = *def;
+    driven.kind = AMBLE_BODY_KINEMATIC;
+    driven.linear_velocity =
+        vector_add(motion->linear_velocity, vector_cross(motion->angular_velocity, arm));
+    driven.angular_velocity = motion->angular_velocity;
+    amble_world *world = copy->host->world;
+    const amble_result created = amble_body_create(world, &driven, &copy->body);
+    return created == AMBLE_OK ? amble_body_set_def(world, copy->body, def) : created;
+}
+
 /* A body that arrives moving starts a tick back, or it could pass a character unnoticed. */
 static amble_result create_body(mirror *copy, double dt) {
     amble_host *host = copy->host;
@@ -157,7 +172,9 @@ static amble_result create_body(mirror *copy, double dt) {
     amble_body_def def = define_body(copy);
     def.position = start.position;
     def.rotation = start.rotation;
-    const amble_result created = amble_body_create(host->world, &def, &copy->body);
+    const amble_result created = moving && dt == 0 && !copy->state.dynamic
+                                     ? create_under_way(copy, &def)
+                                     : amble_body_create(host->world, &def, &copy->body);
     if (created != AMBLE_OK) {
         copy->body = (amble_body_id){0};
         return created;

@@ -142,6 +142,17 @@ static void stand_in_leaves_with_character(rig *r) {
     EXPECT_EQUAL(counters_of(r).bodies, 0);
 }
 
+/* The first one's arrival mirrors the floor, which the second must find already moving. */
+static void several_arrive_on_a_moving_floor(rig *r) {
+    add_floor(r);
+    r->def.ground_response = 0.1; /* or it would lose a wrong velocity at once */
+    spawn(r, ZERO);
+    const amble_character_id second = spawn(r, V(2, 0, 0));
+    run_for(r, 0.5);
+    EXPECT_NEAR(state_of(r, second).position.x, 2, 0.01);
+    EXPECT_NEAR(state_of(r, second).position.z, 0, 0.01);
+}
+
 static void game_moves_character_itself(rig *r) {
     add_floor(r);
     add_block(r, V(12.5, 1, 0), V(1, 2, 4));
@@ -169,5 +180,6 @@ const rig_test character_tests[] = {
     PLAIN(stand_in_pushes_nothing, 1),
     PLAIN(stand_in_leaves_with_character, 2),
     PLAIN(game_moves_character_itself, 1),
+    DRIFTING(several_arrive_on_a_moving_floor, 1),
     {0},
 };
