@@ -34,6 +34,7 @@ void amble_return_to_plane(tick_context *tick) {
         at->foot = vec3_add_scaled(at->foot, way, share);
         tick->state->flags |= STATE_UNSETTLED;
         tick->moved = true;
+        tick->memo->checked_revision = 0; /* it may have left its ground */
     }
 }
 

@@ -78,6 +78,8 @@ void amble_travel(tick_context *tick) {
     tick->motor.worn = false;
     if (tick->moved) {
         run_motor(tick, displacement, &tick->ground_before);
+        /* One-sided faces come and go as its centre crosses their planes, its ground included. */
+        memo->checked_revision = tick->world->has_had_one_sided ? 0 : memo->checked_revision;
     }
     if (tick->self->settings.has_plane) {
         amble_return_to_plane(tick);

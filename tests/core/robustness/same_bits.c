@@ -237,4 +237,47 @@ static void warm_cold_threaded_and_restored_agree(scene *s) {
     EXPECT_AT_LEAST(work.pairs, count);
 }
 
-SUITE(same_bits, TEST(warm_cold_threaded_and_restored_agree, 4, ONE_VARIANT));
+static amble_character_id open_among_shards(scene *s, uint64_t seed) {
+    dice d = {seed};
+    scene_reopen(s);
+    add_body(s, random_floor(s, &d));
+    triangle shards[48];
+    for (int i = 0; i < COUNT(shards); i++) {
+        amble_vec3 center = horizontal(random_within(&d, 6));
+        for (int corner = 0; corner < 3; corner++) {
+            shards[i].corners[corner] = plus(center, random_within(&d, 1.5));
+        }
+    }
+    amble_mesh_def mesh = mesh_def(s, shards, COUNT(shards));
+    mesh.one_sided = true;
+    add_body(s, shape_def(unchecked_mesh(s, &mesh), ZERO));
+    set_outline(s, (outline)s->case_index);
+    s->def.face_mode = AMBLE_FACE_MOTION;
+    s->def.position = vec(0, 2, 0);
+    amble_character_id walker;
+    EXPECT_OK(amble_character_create(s->world, &s->def, &walker));
+    return walker;
+}
+
+/* Loose one-sided triangles come and go as a walker's centre crosses their planes. */
+static void warm_and_cold_agree_among_shards(scene *s) {
+    scene *both[] = {s, scene_twin(s)};
+    for (uint64_t seed = 1; seed <= 20; seed++) {
+        amble_character_id walkers[] = {open_among_shards(both[0], seed),
+                                        open_among_shards(both[1], seed)};
+        for (int tick = 0; tick < 300; tick++) {
+            /* Round and round, at 5 m/s. */
+            amble_command wanted = {.move = {5 * cos(0.04 * tick), 0, 5 * sin(0.04 * tick)}};
+            EXPECT_OK(amble_world_drop_caches(both[1]->world));
+            for (int i = 0; i < 2; i++) {
+                EXPECT_OK(
+                    amble_walker_set_command(both[i]->world, walkers[i], &wanted, sizeof wanted));
+                EXPECT_OK(amble_world_step(both[i]->world, 1.0 / 30));
+            }
+            EXPECT(world_hash(both[0]) == world_hash(both[1]));
+        }
+    }
+}
+
+SUITE(same_bits, TEST(warm_cold_threaded_and_restored_agree, 4, ONE_VARIANT),
+      TEST(warm_and_cold_agree_among_shards, LYING + 1, ONE_VARIANT));
