@@ -46,7 +46,13 @@ static capsule_shape capsule_of_neighbor(const tick_context *tick, uint32_t inde
     }
     const character *other = character_at(tick->world, index);
     const stance *at = &other->state.stance;
-    return stance_capsule_at(at, vec3_add(at->foot, carry_to_come(tick->world, other)));
+    const character_state *own = tick->state;
+    /* Its own rider will come just as far as it has. */
+    bool follows = (other->state.flags & ~own->flags & STATE_BEHIND) &&
+                   carrier_of(&other->state) == tick->index;
+    vec3 carry = follows ? vec3_sub(own->stance.foot, own->previous_foot)
+                         : carry_to_come(tick->world, other);
+    return stance_capsule_at(at, vec3_add(at->foot, carry));
 }
 
 static void consider_neighbor(void *context, uint32_t index) {
