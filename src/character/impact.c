@@ -181,7 +181,7 @@ static double exchange(tick_context *tick, const motor_hit *hit, const meeting *
         return met->other_speed;
     }
     /* A blow that would have sent it flying, had it been free to go. */
-    if (met->own_softness <= 0.1 / def->mass &&
+    if (collider_is_body(hit->at.collider) && met->own_softness <= 0.1 / def->mass &&
         met->blow_speed / (1.0 + def->mass * met->other_softness) > def->knockback_speed) {
         state->flags |= STATE_CRUSHED | STATE_SQUEEZED;
     }
