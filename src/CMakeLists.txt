@@ -56,10 +56,13 @@ add_library(amble_core OBJECT
   collision/volumes.c
   crowd/berths.c
   crowd/crowd.c
-  crowd/crush.c crowd/forced.c crowd/room.c
+  crowd/crush.c
+  crowd/forced.c
   crowd/member.c
   crowd/pairs.c
   crowd/plan.c
+  crowd/retreat.c
+  crowd/room.c
   crowd/solver.c
   geometry/block.c
   geometry/flat.c

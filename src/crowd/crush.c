@@ -1,9 +1,7 @@
 #include "crowd/crush.h"
 
 #include "character/events.h"
-#include "crowd/room.h"
-
-#define TOO_DEEP (ALLOWED_OVERLAP + SHOVE_MARGIN)
+#include "crowd/retreat.h"
 
 static bool is_too_deep(const capsule_shape *one, const capsule_shape *other) {
     return capsule_touch(one, other).gap < -TOO_DEEP;
@@ -56,22 +54,6 @@ void amble_check_batch(amble_world *world, uint32_t index) {
     }
 }
 
-/* How many it is too deep in. Its motor is given all who are round it. */
-static uint32_t count_crushers(const room_making *room, tick_context *tick, uint32_t index) {
-    prepare_errand(tick, room->world, index);
-    amble_find_enclosing(room, tick);
-    const neighbor_list *around = &tick->motor.neighbors;
-    uint32_t count = 0;
-    while (count < around->count && around->items[count].separation.offset > TOO_DEEP) {
-        count++;
-    }
-    return count;
-}
-
-static uint32_t crusher_of(const tick_context *tick, uint32_t rank) {
-    return collider_index(tick->motor.neighbors.items[rank].collider);
-}
-
 static capsule_shape capsule_before(const character_state *state) {
     stance at = state->stance;
     at.heading = vec3_equal(at.up, state->previous_up) ? state->previous_facing : at.heading;
@@ -104,7 +86,7 @@ static bool gets_free(tick_context *tick) {
 /* It gives way itself if it can, before those that it has ended in are troubled. */
 static void examine(const room_making *room, uint32_t index) {
     tick_context tick;
-    uint32_t crushers = count_crushers(room, &tick, index);
+    uint32_t crushers = amble_count_crushers(room, &tick, index);
     if (crushers == 0 || is_easing(&tick, crushers) || gets_free(&tick)) {
         return;
     }
@@ -113,7 +95,7 @@ static void examine(const room_making *room, uint32_t index) {
         others[i] = crusher_of(&tick, i);
     }
     for (uint32_t i = 0; i < crushers; i++) {
-        if (!is_easing(&tick, count_crushers(room, &tick, others[i]))) {
+        if (!is_easing(&tick, amble_count_crushers(room, &tick, others[i]))) {
             mark_stuck(room->world->crowd, index, STUCK);
             mark_stuck(room->world->crowd, others[i], STUCK);
         }
@@ -132,7 +114,7 @@ static void free_the_stuck(const room_making *room) {
         any_freed = false;
         for (uint32_t i = 0; i < character_slot_count(room->world); i++) {
             tick_context tick;
-            if (is_marked(room->world, i, STUCK) && count_crushers(room, &tick, i) > 0 &&
+            if (is_marked(room->world, i, STUCK) && amble_count_crushers(room, &tick, i) > 0 &&
                 gets_free(&tick)) {
                 room->world->crowd->shoves.items[i].stuck = NOT_STUCK;
                 any_freed = true;
@@ -144,7 +126,7 @@ static void free_the_stuck(const room_making *room) {
 static void crush(const room_making *room, uint32_t index) {
     amble_world *world = room->world;
     tick_context tick;
-    if (count_crushers(room, &tick, index) == 0) {
+    if (amble_count_crushers(room, &tick, index) == 0) {
         return;
     }
     tick.out =
@@ -165,6 +147,12 @@ void amble_crush_the_stuck(amble_world *world, tick_context *alone) {
         }
     }
     free_the_stuck(&room);
+    for (uint32_t i = 0; i < character_slot_count(world); i++) {
+        tick_context tick;
+        if (is_marked(world, i, STUCK) && amble_count_crushers(&room, &tick, i) > 0) {
+            amble_retreat(&room, i);
+        }
+    }
     for (uint32_t i = 0; i < character_slot_count(world); i++) {
         if (is_marked(world, i, STUCK)) {
             crush(&room, i);

@@ -1,5 +1,5 @@
 /* The last word on overlaps. Once all have moved, two that have ended too deep in each other take
- * any way out that is near, and those who have none are crushed. */
+ * any way out that is near, or retreat. Those who can do neither are crushed. */
 #ifndef AMBLE_CROWD_CRUSH_H
 #define AMBLE_CROWD_CRUSH_H
 

@@ -56,6 +56,17 @@ void amble_find_enclosing(const room_making *room, tick_context *tick) {
     amble_grid_visit(&room->world->grid, &box, note_enclosing, &around);
 }
 
+uint32_t amble_count_crushers(const room_making *room, tick_context *tick, uint32_t index) {
+    prepare_errand(tick, room->world, index);
+    amble_find_enclosing(room, tick);
+    const neighbor_list *around = &tick->motor.neighbors;
+    uint32_t count = 0;
+    while (count < around->count && around->items[count].separation.offset > TOO_DEEP) {
+        count++;
+    }
+    return count;
+}
+
 bool amble_slip_out(tick_context *tick) {
     vec3 from = tick->state->stance.foot;
     if (!amble_motor_squeeze_out(&tick->motor, SHOVE_MARGIN - ALLOWED_OVERLAP)) {

@@ -38,6 +38,15 @@ void amble_note_displaced(const tick_context *tick, vec3 from);
 /* Gives its motor those around it, the deepest first. */
 void amble_find_enclosing(const room_making *room, tick_context *tick);
 
+#define TOO_DEEP (ALLOWED_OVERLAP + SHOVE_MARGIN)
+
+/* How many it is too deep in. Its motor is given all who are round it. */
+uint32_t amble_count_crushers(const room_making *room, tick_context *tick, uint32_t index);
+
+static inline uint32_t crusher_of(const tick_context *tick, uint32_t rank) {
+    return collider_index(tick->motor.neighbors.items[rank].collider);
+}
+
 /* Takes the shortest way, in any direction, out of the world and of those at once. */
 bool amble_slip_out(tick_context *tick);
 
