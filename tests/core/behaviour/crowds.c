@@ -193,6 +193,18 @@ static void rides_a_manual_character(scene *s) {
     }
 }
 
+/* The faller ticks second, so the walker meets it just overhead. */
+static void a_fall_on_its_head_is_no_crush(scene *s) {
+    s->def.manual = s->ticks_manual = true;
+    add_floor(s);
+    actor *walker = spawn_at(s, 0, 0);
+    actor *faller = spawn(s, vec(0.1, HEIGHT + 0.002 * s->case_index, 0));
+    set_velocity(faller, vec(0, -15, 0));
+    walk(walker, vec(WALK, 0, 0));
+    run_for(s, 0.5);
+    EXPECT_EQUAL(walker->events[AMBLE_EVENT_CRUSHED], 0);
+}
+
 static void landing_on_a_falling_head_keeps_momentum(scene *s) {
     double speed = s->case_index ? 60 : 10;
     s->def.restitution = 1;
@@ -209,6 +221,7 @@ static void landing_on_a_falling_head_keeps_momentum(scene *s) {
 SUITE(crowds, TEST(landing_on_a_falling_head_keeps_momentum, 2, FEW_VARIANTS),
       TEST(stands_up_only_when_nobody_is_above, 4, EVERY_STANDING),
       TEST(rides_a_manual_character, 2, EVERY_STANDING),
+      TEST(a_fall_on_its_head_is_no_crush, 4, FEW_VARIANTS),
       TEST(two_characters_head_on, 2, EVERY_VARIANT),
       TEST(two_characters_heavy_and_light, 2, EVERY_VARIANT), TEST(crowd, 1, COSTLY_ROW),
       TEST(jump_at_another_on_a_deck, 6, EVERY_VARIANT), TEST(wall_pushes_a_row, 6, EVERY_VARIANT),
