@@ -267,8 +267,12 @@ static void meet_hit(tick_context *tick, uint32_t index, velocity_limits *limits
         speed = exchange(tick, hit, &met);
     }
     if (vec3_dot(vec3_sub(at->foot, hit->foot), normal) < TOUCHING_SKINS * motor->settings->skin) {
-        *(is_body ? &limits->planes[limits->count++] : &limits->characters[limits->character_count++]) =
-            (plane){normal, speed - vec3_dot(state->frame_velocity, normal)};
+        plane limit = {normal, speed - vec3_dot(state->frame_velocity, normal)};
+        if (is_body) {
+            limits->planes[limits->count++] = limit;
+        } else {
+            limits->characters[limits->character_count++] = limit;
+        }
         limits->rise =
             max_of(limits->rise, vec3_dot(vec3_sub(other, state->frame_velocity), at->up));
     }
