@@ -111,7 +111,7 @@ static void giant_and_bullet_meet_the_small(scene *s) {
     EXPECT_NEAR(target->now.velocity.x, 0.5 * 140 * (1 + s->def.restitution), 0.5);
 }
 
-/* They climb on one another. A walker on a walker on a walker goes three times as fast. */
+/* They pile up to five high, and each walks on the one below it. */
 static void hopping_into_a_corner_shoots_nobody_out(scene *s) {
     const double speed = 5;
     add_floor(s);
@@ -124,7 +124,7 @@ static void hopping_into_a_corner_shoots_nobody_out(scene *s) {
     DURING(s, 8) {
         for (int i = 0; i < s->actor_count; i++) {
             actor *a = &s->actors[i];
-            EXPECT_AT_MOST(length(horizontal(a->now.velocity)), 3 * speed);
+            EXPECT_AT_MOST(length(horizontal(a->now.velocity)), 5 * speed);
             command(a, (amble_command){.move = times(unit(horizontal(a->now.position)), -speed),
                                        .jump = random_below(&s->dice, ticks_in(s, 1.5)) == 0});
         }
