@@ -235,7 +235,19 @@ static void hold_to_neighbors(tick_context *tick, double fastest) {
     }
 }
 
-static void time_jam(tick_context *tick) {
+/* Without this, one that jostles back into those behind it could hold itself up for ever. */
+static bool is_anybody_ahead(const tick_context *tick, crowd_links links) {
+    for (uint32_t i = 0; i < links.count; i++) {
+        const crowd_pair *pair = links.pairs[i];
+        if (vec3_dot(normal_towards(pair, crowd_side_of(pair, tick->index)),
+                     tick->memo->displacement) < 0.0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void time_jam(tick_context *tick, crowd_links links) {
     character_state *state = tick->state;
     vec3 wish = tick->memo->displacement;
     /* Being pushed along is progress too, and being carried is none. */
@@ -243,7 +255,8 @@ static void time_jam(tick_context *tick) {
                                  state->frame_velocity, -tick->dt);
     double progress = vec3_dot(moved, wish);
     uint32_t hemmed_in = tick->motor.hit_count + state->contact_count / 2;
-    bool jammed = hemmed_in >= 2 && progress < JAMMED_SHARE * vec3_length_squared(wish);
+    bool jammed = hemmed_in >= 2 && progress < JAMMED_SHARE * vec3_length_squared(wish) &&
+                  is_anybody_ahead(tick, links);
     state->jam_time = jammed ? state->jam_time + tick->dt
                              : max_of(min_of(state->jam_time, 1.0) - 2.0 * tick->dt, 0.0);
 }
@@ -307,8 +320,9 @@ static void take_pushes(tick_context *tick, crowd_links links) {
 
 void amble_crowd_meet(tick_context *tick) {
     const crowd_state *crowd = tick->world->crowd;
-    take_pushes(tick, crowd_links_of(crowd, tick->index));
-    time_jam(tick);
+    crowd_links links = crowd_links_of(crowd, tick->index);
+    take_pushes(tick, links);
+    time_jam(tick, links);
     if (carrier_of(tick->state) != NO_INDEX) {
         const crowd_plan *carrier = &crowd->plans.items[carrier_of(tick->state)];
         if (!carrier->shoved && !carrier->crushed) {

@@ -57,7 +57,7 @@ static const struct {
     void (*build)(scene *s);
     uint64_t digest;
 } pinned[] = {{"alone on one mesh", alone_on_one_mesh, 0x0c2df9ddb506e982U},
-              {"among steps and pillars", among_steps_and_pillars, 0xd56264413ad5356dU},
+              {"among steps and pillars", among_steps_and_pillars, 0xbc743a1686d5279fU},
               {"on a turning ship", on_a_turning_ship, 0x8f3bef3dad5bab1aU}};
 
 static void trajectories_are_as_pinned(scene *s) {
