@@ -19,12 +19,6 @@ ALWAYS_INLINE void lane_store(float *to, lane a) {
     vst1q_f32(to, a);
 }
 
-typedef uint32_t lane_order;
-
-ALWAYS_INLINE lane_order lane_order_of(uint64_t bytes) {
-    return (uint32_t)bytes;
-}
-
 ALWAYS_INLINE lane lane_pick(const void *row, lane_order order) {
     const float words[] = {word_of_row(row, order, 0), word_of_row(row, order, 1),
                            word_of_row(row, order, 2), word_of_row(row, order, 3)};

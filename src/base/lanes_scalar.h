@@ -19,13 +19,6 @@ ALWAYS_INLINE void lane_store(float *to, lane a) {
     *to = a;
 }
 
-/* Which of a row's eight words each lane takes: a byte for each, the first lane's lowest. */
-typedef uint32_t lane_order;
-
-ALWAYS_INLINE lane_order lane_order_of(uint64_t bytes) {
-    return (uint32_t)bytes;
-}
-
 /* Copies any bits exactly, as lane_select and lane_store do. */
 ALWAYS_INLINE lane lane_pick(const void *row, lane_order order) {
     return word_of_row(row, order, 0);

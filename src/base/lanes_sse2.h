@@ -18,12 +18,6 @@ ALWAYS_INLINE void lane_store(float *to, lane a) {
     _mm_storeu_ps(to, a);
 }
 
-typedef uint32_t lane_order;
-
-ALWAYS_INLINE lane_order lane_order_of(uint64_t bytes) {
-    return (uint32_t)bytes;
-}
-
 ALWAYS_INLINE lane lane_pick(const void *row, lane_order order) {
     return _mm_setr_ps(word_of_row(row, order, 0), word_of_row(row, order, 1),
                        word_of_row(row, order, 2), word_of_row(row, order, 3));

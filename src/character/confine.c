@@ -7,11 +7,16 @@
 
 #define ROUNDING_DRIFT 5e-5 /* m; more than this is taken back at once, by a sweep */
 
+static double drift_from_plane(const tick_context *tick) {
+    return vec3_dot(tick->state->stance.foot, tick->self->settings.plane_normal) -
+           tick->state->plane_offset;
+}
+
 static void keep_in_plane(tick_context *tick) {
     character_state *state = tick->state;
     const motor_settings *settings = &tick->self->settings;
     double most = MOST_DRIFT_SKINS * settings->skin;
-    double drift = vec3_dot(state->stance.foot, settings->plane_normal) - state->plane_offset;
+    double drift = drift_from_plane(tick);
     if (fabs(drift) > 1e-7) {
         state->stance.foot =
             vec3_add_scaled(state->stance.foot, settings->plane_normal, -clamp(drift, -most, most));
@@ -26,7 +31,7 @@ static void keep_in_plane(tick_context *tick) {
 void amble_return_to_plane(tick_context *tick) {
     stance *at = &tick->state->stance;
     const motor_settings *settings = &tick->self->settings;
-    double drift = vec3_dot(at->foot, settings->plane_normal) - tick->state->plane_offset;
+    double drift = drift_from_plane(tick);
     if (fabs(drift) > ROUNDING_DRIFT) {
         vec3 way = vec3_scale(settings->plane_normal, -clamp(drift, -at->radius, at->radius));
         sweep cast;

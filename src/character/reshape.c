@@ -26,7 +26,7 @@ static bool end_can_go(capsule_motor *motor, double rise) {
     return !motor->search.world->has_had_one_sided || !amble_sweep(&motor->search, &cast);
 }
 
-static bool is_parted_by_a_wall(const capsule_motor *motor, const stance *from, const stance *to) {
+bool amble_is_parted_by_a_wall(const capsule_motor *motor, const stance *from, const stance *to) {
     vec3 start = stance_capsule(from).center;
     contact wall;
     return amble_ray(&motor->search, start, vec3_sub(stance_capsule(to).center, start), &wall);
@@ -123,7 +123,7 @@ bool amble_try_reshape(tick_context *tick, const stance *wanted) {
         fits =
             amble_motor_recover(motor) &&
             vec3_length(vec3_sub(at->foot, after.foot)) <= 2.0 * change + motor->settings->skin &&
-            !is_parted_by_a_wall(motor, &before, at);
+            !amble_is_parted_by_a_wall(motor, &before, at);
     }
     /* One that only changes its size is eased out of others, as one that is created there is. */
     if (!fits || (!same_outline && amble_meets_somebody(tick, &before, at, 0.0))) {

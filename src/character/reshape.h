@@ -25,4 +25,7 @@ ALWAYS_INLINE void turn_shape_to_facing(tick_context *tick) {
     }
 }
 
+/* Whether a body lies between the two stances' centres. */
+bool amble_is_parted_by_a_wall(const capsule_motor *motor, const stance *from, const stance *to);
+
 #endif

@@ -1,6 +1,6 @@
 #include "crowd/retreat.h"
 
-#include "collision/long_cast.h"
+#include "character/reshape.h"
 #include "collision/scenery.h"
 #include "motor/recover.h"
 
@@ -45,7 +45,8 @@ static vec3 drift_of_place(const tick_context *tick, const capsule_shape *capsul
 static bool go_back(tick_context *tick) {
     character_state *state = tick->state;
     stance *at = &state->stance;
-    capsule_shape from = stance_capsule(at);
+    const stance stuck = *at;
+    capsule_shape from = stance_capsule(&stuck);
     at->foot = vec3_add(state->previous_foot, drift_of_place(tick, &from));
     if (stance_turns(at) && vec3_equal(at->up, state->previous_up)) {
         at->heading = state->previous_facing;
@@ -54,9 +55,7 @@ static bool go_back(tick_context *tick) {
         return false;
     }
     vec3 way = vec3_sub(stance_capsule(at).center, from.center);
-    contact wall;
-    return vec3_length(way) < at->height &&
-           !amble_ray(&tick->motor.search, from.center, way, &wall);
+    return vec3_length(way) < at->height && !amble_is_parted_by_a_wall(&tick->motor, &stuck, at);
 }
 
 /* Those who have gone back before it cannot give way again. */

@@ -105,7 +105,7 @@ static void carry_stack(amble_world *world, uint32_t carrier, vec3 shift, int le
 
 void amble_carry_ticked_riders(amble_world *world, uint32_t carrier) {
     const character *self = character_at(world, carrier);
-    const float *taken = self->memo.expected_carry; /* they have ridden that far by themselves */
+    vec3 ridden = vec3_from_floats(self->memo.expected_carry); /* by the riders themselves */
     vec3 moved = vec3_sub(self->state.stance.foot, self->state.previous_foot);
-    carry_stack(world, carrier, vec3_sub(moved, (vec3){taken[0], taken[1], taken[2]}), 0);
+    carry_stack(world, carrier, vec3_sub(moved, ridden), 0);
 }

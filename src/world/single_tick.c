@@ -32,9 +32,7 @@ static void step_alone(tick_context *tick, uint32_t phases) {
     tick->out = (tick->memo->flags & AMBLE_TICK_REPLAY) ? NULL : &world->population->loose;
     world->activity = WORLD_TICKING;
     if (phases & PHASE_OPEN) {
-        vec3 carry = carry_to_come(world, tick->self);
-        const float rounded[] = {(float)carry.x, (float)carry.y, (float)carry.z};
-        memcpy(tick->memo->expected_carry, rounded, sizeof rounded);
+        vec3_to_floats(carry_to_come(world, tick->self), tick->memo->expected_carry);
     }
     amble_step(world, tick, phases);
     amble_population_track(world, tick->index);

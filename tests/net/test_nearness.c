@@ -4,11 +4,6 @@
 
 enum { POINTS = 1000, WORDS = POINTS / POINTS_IN_A_WORD + 1 };
 
-static amble_vec3 random_offset(dice *luck, double spread) {
-    return vec(random_between(luck, -spread, spread), random_between(luck, -spread, spread),
-               random_between(luck, -spread, spread));
-}
-
 /* Searches from every point. Returns how many a search finds, on average. */
 static double check_searches(const amble_vec3 *points, uint32_t count, double reach) {
     allocator memory = {0};
@@ -39,9 +34,9 @@ static void all_within_reach_are_found_at_any_scale_and_place(void **state) {
         double reach = reaches[run % 6];
         uint32_t count = counts[run / 6 % 5];
         double spread = fmin(reach * (run / 30 % 2 ? 12 : 2), AMBLE_MAX_COORDINATE / 2);
-        amble_vec3 middle = random_offset(&luck, run < 60 ? 0 : AMBLE_MAX_COORDINATE / 2);
+        amble_vec3 middle = random_within(&luck, run < 60 ? 0 : AMBLE_MAX_COORDINATE / 2);
         for (uint32_t i = 0; i < count; i++) {
-            points[i] = plus(middle, random_offset(&luck, spread));
+            points[i] = plus(middle, random_within(&luck, spread));
         }
         check_searches(points, count, reach);
     }

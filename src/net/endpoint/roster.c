@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-uint32_t amble_roster_position(const roster *list, uint32_t id) {
+/* Where the id is, or would go. */
+static uint32_t position_of(const roster *list, uint32_t id) {
     uint32_t low = 0;
     uint32_t high = list->by_id.count;
     while (low < high) {
@@ -16,9 +17,14 @@ uint32_t amble_roster_position(const roster *list, uint32_t id) {
     return low;
 }
 
+uint32_t amble_roster_find_position(const roster *list, uint32_t id) {
+    uint32_t at = position_of(list, id);
+    return at < list->by_id.count && list->by_id.items[at]->id == id ? at : NO_INDEX;
+}
+
 net_member *amble_roster_find(const roster *list, uint32_t id) {
-    uint32_t at = amble_roster_position(list, id);
-    return at < list->by_id.count && list->by_id.items[at]->id == id ? list->by_id.items[at] : NULL;
+    uint32_t at = amble_roster_find_position(list, id);
+    return at == NO_INDEX ? NULL : list->by_id.items[at];
 }
 
 net_member *amble_roster_find_handle(const roster *list, uint32_t index, uint32_t generation) {
@@ -41,7 +47,7 @@ void *amble_roster_add(roster *list, allocator *memory, net_member member, size_
         return NULL;
     }
     *added = member;
-    uint32_t at = amble_roster_position(list, member.id);
+    uint32_t at = position_of(list, member.id);
     net_member **place = &list->by_id.items[at];
     memmove(place + 1, place, (list->by_id.count++ - at) * sizeof(void *));
     *place = added;
@@ -53,7 +59,7 @@ void *amble_roster_add(roster *list, allocator *memory, net_member member, size_
 }
 
 void amble_roster_remove(roster *list, allocator *memory, net_member *member) {
-    uint32_t at = amble_roster_position(list, member->id);
+    uint32_t at = position_of(list, member->id);
     net_member **place = &list->by_id.items[at];
     memmove(place, place + 1, (--list->by_id.count - at) * sizeof(void *));
     if (list->by_index.items[member->index] == member) {

@@ -27,8 +27,8 @@ typedef struct roster {
     LIST_OF(net_member *) by_index; /* of the handle; null where there is none */
 } roster;
 
-/* Where the id is in `by_id`, or would go. */
-uint32_t amble_roster_position(const roster *list, uint32_t id);
+/* Its place in `by_id`, or NO_INDEX. */
+uint32_t amble_roster_find_position(const roster *list, uint32_t id);
 
 net_member *amble_roster_find(const roster *list, uint32_t id);
 net_member *amble_roster_find_handle(const roster *list, uint32_t index, uint32_t generation);

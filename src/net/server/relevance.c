@@ -172,10 +172,12 @@ static void consider_character(survey *scan, server_character *subject, double d
     keep(scan, entry);
 
     /* A pose means nothing without its frame. */
-    const roster *bodies = &scan->server->end.bodies;
-    if (subject->anchor_frame != 0 && amble_roster_find(bodies, subject->anchor_frame)) {
-        add_to_set(scan->scratch->carriers.items,
-                   amble_roster_position(bodies, subject->anchor_frame));
+    uint32_t frame =
+        subject->anchor_frame == 0
+            ? NO_INDEX
+            : amble_roster_find_position(&scan->server->end.bodies, subject->anchor_frame);
+    if (frame != NO_INDEX) {
+        add_to_set(scan->scratch->carriers.items, frame);
     }
 }
 
